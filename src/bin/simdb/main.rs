@@ -1,0 +1,3 @@
+//! The `simdb` tool.
+
+fn main() {}

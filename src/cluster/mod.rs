@@ -1,0 +1,1 @@
+//! Spanning forest and edge density over weighted edges.

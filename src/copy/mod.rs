@@ -1,0 +1,5 @@
+//! Decides whether two videos show the same footage.
+
+mod comparison;
+
+pub use comparison::{Comparison, Relation, Segment, Transform};

@@ -1,0 +1,1 @@
+//! The database: snapshots, batches, search and maintenance.

@@ -1,0 +1,1 @@
+//! The parallel, resumable pipeline from sources into a database.

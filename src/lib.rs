@@ -1,0 +1,20 @@
+//! An embedded, persistent database that finds similar point sets, above all copies of videos.
+
+mod align;
+mod cluster;
+mod copy;
+mod db;
+mod index;
+#[cfg(feature = "ffmpeg")]
+mod ingest;
+mod measure;
+mod picture;
+mod points;
+mod signature;
+#[cfg(feature = "ffmpeg")]
+mod source;
+mod store;
+
+pub use self::{align::*, cluster::*, copy::*, db::*, measure::*, picture::*, points::*, store::*};
+#[cfg(feature = "ffmpeg")]
+pub use self::{ingest::*, source::*};

@@ -1,0 +1,1 @@
+//! Thumbnails, tracks, descriptors, views and the spatial fit.

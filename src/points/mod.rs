@@ -1,0 +1,1 @@
+//! Point sets, metrics and the SIMD kernels under them.

@@ -1,0 +1,1 @@
+//! Seeds, ranked signatures and their T** projections.

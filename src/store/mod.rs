@@ -1,0 +1,1 @@
+//! Column files and the catalog, with one commit point.
