@@ -1,1 +1,29 @@
 //! Point sets, metrics and the SIMD kernels under them.
+
+mod cells;
+mod code;
+#[cfg(test)]
+pub(crate) mod fixtures;
+mod hash;
+mod kernel;
+mod metric;
+mod nearest;
+mod random;
+mod rows;
+mod set;
+mod space;
+
+pub(crate) use self::{
+    cells::Cells,
+    code::{CODE_NORM, dot_of_cosine, is_blank},
+    kernel::{CodeList, Packed, PackedBuf, dot, vectorized},
+    nearest::Nearest,
+    random::Random,
+    rows::{Row, RowBuf, Rows},
+};
+pub use self::{
+    hash::ContentHash,
+    metric::Metric,
+    set::{PointSet, PointsError},
+    space::{Element, Space},
+};

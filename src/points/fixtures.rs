@@ -1,0 +1,44 @@
+//! Made-up points for tests.
+
+use super::{CODE_NORM, Random, code::encode};
+
+/// The dimension of the codes made here, as for video.
+pub(crate) const DIMENSION: usize = 64;
+
+/// Floats from -1 to 1.
+pub(crate) fn noise(random: &mut Random, count: usize) -> Vec<f32> {
+    (0..count).map(|_| random.below(1 << 20) as f32 / (1 << 19) as f32 - 1.0).collect()
+}
+
+/// Any bytes, with the extremes over-represented.
+pub(crate) fn bytes(random: &mut Random, count: usize) -> Vec<i8> {
+    (0..count).map(|_| (random.below(300) as i32 - 150).clamp(-128, 127) as i8).collect()
+}
+
+/// Codes that each have about `cosine` with their original.
+pub(crate) fn edited(random: &mut Random, codes: &[i8], cosine: f32) -> Vec<i8> {
+    // The noise has a variance of a third in each number.
+    let spread = CODE_NORM * (3.0 * (1.0 - cosine * cosine) / DIMENSION as f32).sqrt();
+    let mut edited = codes.to_vec();
+    for code in edited.chunks_exact_mut(DIMENSION) {
+        let mix = |(noise, &number)| noise * spread + f32::from(number) * cosine;
+        encode(&noise(random, DIMENSION).into_iter().zip(&*code).map(mix).collect::<Vec<f32>>(), code);
+    }
+    edited
+}
+
+/// `count` codes from a random start, each with about `cosine` to the one before.
+pub(crate) fn walk(random: &mut Random, count: usize, cosine: f32) -> Vec<i8> {
+    let mut code = edited(random, &[0; DIMENSION], 0.0);
+    let mut codes = Vec::new();
+    for _ in 0..count {
+        codes.extend_from_slice(&code);
+        code = edited(random, &code, cosine);
+    }
+    codes
+}
+
+/// The scalar twin of every dot product.
+pub(crate) fn plain_dot(a: &[i8], b: &[i8]) -> i32 {
+    a.iter().zip(b).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum()
+}

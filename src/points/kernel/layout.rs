@@ -1,0 +1,127 @@
+//! The two layouts of codes that a scan multiplies: one side packed across lanes, the other listed.
+
+/// The numbers that one multiply-add instruction sums within a lane.
+pub(super) const GROUP_LEN: usize = 4;
+
+/// The rows of a block, one to each 32-bit lane of a 512-bit register.
+pub(super) const BLOCK_ROWS: usize = 16;
+
+/// Consecutive numbers of one code. Zeros fill a code's last group.
+pub(super) type Group = [i8; GROUP_LEN];
+
+/// The same group of each of a block's rows: what one register holds.
+pub(super) type Stripe = [Group; BLOCK_ROWS];
+
+/// Codes in blocks of 16 rows, each block a stripe for every group. Blank rows fill the last block.
+///
+/// Inverted lists are stored like this, so it is part of the file format. It needs no alignment.
+#[derive(Clone, Copy)]
+pub(crate) struct Packed<'a> {
+    stripes: &'a [Stripe],
+    groups: usize,
+    len: usize,
+}
+
+impl<'a> Packed<'a> {
+    /// The size of `len` packed codes.
+    pub(crate) fn size_bytes(dimension: usize, len: usize) -> usize {
+        len.div_ceil(BLOCK_ROWS).saturating_mul(group_count(dimension) * size_of::<Stripe>())
+    }
+
+    /// `None` unless `bytes` has the size of `len` packed codes.
+    pub(crate) fn from_bytes(bytes: &'a [u8], dimension: usize, len: usize) -> Option<Packed<'a>> {
+        (bytes.len() == Packed::size_bytes(dimension, len)).then(|| Packed {
+            stripes: bytemuck::cast_slice(bytes),
+            groups: group_count(dimension),
+            len,
+        })
+    }
+
+    pub(crate) fn as_bytes(self) -> &'a [u8] {
+        bytemuck::cast_slice(self.stripes)
+    }
+
+    pub(super) fn len(self) -> usize {
+        self.len
+    }
+
+    pub(super) fn blocks(self) -> impl Iterator<Item = &'a [Stripe]> {
+        self.stripes.chunks_exact(self.groups)
+    }
+}
+
+/// The owned form of [`Packed`].
+#[derive(Clone)]
+pub(crate) struct PackedBuf {
+    stripes: Vec<Stripe>,
+    groups: usize,
+    len: usize,
+}
+
+impl PackedBuf {
+    pub(crate) fn new<'a>(dimension: usize, codes: impl IntoIterator<Item = &'a [i8]>) -> PackedBuf {
+        let mut packed = PackedBuf { stripes: Vec::new(), groups: group_count(dimension), len: 0 };
+        let codes = codes.into_iter();
+        packed.stripes.reserve(codes.size_hint().0.div_ceil(BLOCK_ROWS) * packed.groups);
+        codes.for_each(|code| packed.push(code));
+        packed
+    }
+
+    pub(crate) fn push(&mut self, code: &[i8]) {
+        let (start, lane) = (self.len / BLOCK_ROWS * self.groups, self.len % BLOCK_ROWS);
+        self.stripes.resize(start + self.groups, Stripe::default());
+        let (block, (whole, rest)) = (&mut self.stripes[start..], code.as_chunks());
+        for (stripe, group) in block.iter_mut().zip(whole) {
+            stripe[lane] = *group;
+        }
+        if let Some(stripe) = block.get_mut(whole.len()) {
+            stripe[lane][..rest.len()].copy_from_slice(rest);
+        }
+        self.len += 1;
+    }
+
+    pub(crate) fn view(&self) -> Packed<'_> {
+        Packed { stripes: &self.stripes, groups: self.groups, len: self.len }
+    }
+}
+
+/// Codes one after another, each filled up to whole groups.
+#[derive(Clone)]
+pub(crate) struct CodeList {
+    numbers: Vec<i8>,
+    /// The sum of each code's numbers, which undoes the offset of an unsigned multiplication.
+    sums: Vec<i32>,
+    stride: usize,
+}
+
+impl CodeList {
+    pub(crate) fn new<'a>(dimension: usize, codes: impl IntoIterator<Item = &'a [i8]>) -> CodeList {
+        let (codes, stride) = (codes.into_iter(), group_count(dimension) * GROUP_LEN);
+        let (mut numbers, mut sums) = (Vec::with_capacity(codes.size_hint().0 * stride), Vec::new());
+        super::vectorized(
+            #[inline(always)]
+            || {
+                for code in codes {
+                    sums.push(code.iter().fold(0i32, |sum, &number| sum.wrapping_add(number.into())));
+                    numbers.extend_from_slice(code);
+                    numbers.resize(sums.len() * stride, 0);
+                }
+            },
+        );
+        CodeList { numbers, sums, stride }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.sums.len()
+    }
+
+    /// A code's groups, and the sum of its numbers.
+    #[inline(always)]
+    pub(super) fn get(&self, code: usize) -> (&[Group], i32) {
+        (self.numbers[code * self.stride..][..self.stride].as_chunks().0, self.sums[code])
+    }
+}
+
+fn group_count(dimension: usize) -> usize {
+    dimension.div_ceil(GROUP_LEN).max(1)
+}

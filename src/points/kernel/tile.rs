@@ -1,0 +1,101 @@
+//! The inner loop of every scan: the dot products of 8 listed codes with a block of 16 packed ones.
+
+use bytemuck::cast;
+use fearless_simd::{i16x32, i32x16, prelude::*};
+
+use super::layout::{CodeList, Group, Stripe};
+
+/// Two multiply-adds start in each cycle and take four, so eight independent sums keep the CPU busy.
+pub(super) const TILE_CODES: usize = 8;
+
+/// The listed codes that are multiplied together.
+pub(super) struct Tile<'a> {
+    codes: [&'a [Group]; TILE_CODES],
+    sums: [i32; TILE_CODES],
+}
+
+impl<'a> Tile<'a> {
+    /// The codes numbered `number(0)` to `number(TILE_CODES - 1)`.
+    #[inline(always)]
+    pub(super) fn new(list: &'a CodeList, number: impl Fn(usize) -> usize) -> Tile<'a> {
+        let mut tile = Tile { codes: [&[]; TILE_CODES], sums: [0; TILE_CODES] };
+        for slot in 0..TILE_CODES {
+            (tile.codes[slot], tile.sums[slot]) = list.get(number(slot));
+        }
+        tile
+    }
+
+    /// For each code, its exact dot product with each row of the block.
+    #[inline(always)]
+    pub(super) fn dots<S: Simd>(&self, simd: S, block: &[Stripe]) -> [i32x16<S>; TILE_CODES] {
+        let mut dots = [i32x16::splat(simd, 0); TILE_CODES];
+        // Slices of one known length spare the loops their bounds checks.
+        let mut codes = self.codes;
+        for code in &mut codes {
+            *code = &code[..block.len()];
+        }
+
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx512) = simd.level().as_avx512() {
+            let lanes = vnni::dots(avx512, block, &codes, &self.sums);
+            for slot in 0..TILE_CODES {
+                dots[slot] = i32x16::simd_from(simd, cast::<_, [i32; 16]>(lanes[slot]));
+            }
+            return dots;
+        }
+
+        // Half a tile at a time, since narrower registers cannot hold all of its sums.
+        const HALF: usize = TILE_CODES / 2;
+        for first in [0, HALF] {
+            let mut sums = [i32x16::splat(simd, 0); HALF];
+            for (group, stripe) in block.iter().enumerate() {
+                let rows = even_and_odd(i32x16::simd_from(simd, cast::<_, [i32; 16]>(*stripe)));
+                for slot in 0..HALF {
+                    let code = even_and_odd(i32x16::splat(simd, cast(codes[first + slot][group])));
+                    sums[slot] += rows.0.pairwise_dot_product(code.0) + rows.1.pairwise_dot_product(code.1);
+                }
+            }
+            dots[first..first + HALF].copy_from_slice(&sums);
+        }
+        dots
+    }
+}
+
+/// Widens bytes to 16 bits without moving any out of its group's lane.
+#[inline(always)]
+fn even_and_odd<S: Simd>(groups: i32x16<S>) -> (i16x32<S>, i16x32<S>) {
+    let pairs: i16x32<S> = groups.bitcast();
+    ((pairs << 8) >> 8, pairs >> 8)
+}
+
+#[cfg(target_arch = "x86_64")]
+mod vnni {
+    use std::arch::x86_64::*;
+
+    use super::{Group, Stripe, TILE_CODES, cast};
+
+    fearless_simd::kernel!(
+        /// `vpdpbusd` wants one side unsigned. Adding 128 to the rows adds 128 times the code's sum to
+        /// each result, so the results start that much below zero.
+        #[inline(always)]
+        pub(super) fn dots(
+            _avx512: Avx512,
+            block: &[Stripe],
+            codes: &[&[Group]; TILE_CODES],
+            sums: &[i32; TILE_CODES],
+        ) -> [__m512i; TILE_CODES] {
+            let mut dots = [_mm512_setzero_si512(); TILE_CODES];
+            for slot in 0..TILE_CODES {
+                dots[slot] = _mm512_set1_epi32(-128 * sums[slot]);
+            }
+            for (group, stripe) in block.iter().enumerate() {
+                let rows = _mm512_xor_si512(cast(*stripe), _mm512_set1_epi8(i8::MIN));
+                for slot in 0..TILE_CODES {
+                    dots[slot] =
+                        _mm512_dpbusd_epi32(dots[slot], rows, _mm512_set1_epi32(cast(codes[slot][group])));
+                }
+            }
+            dots
+        }
+    );
+}

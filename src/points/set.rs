@@ -1,0 +1,149 @@
+//! A caller's own points, checked once.
+
+use super::{Element, RowBuf, Rows, Space};
+
+/// The largest size of a number. Sums of squares stay finite in `f32` at any dimension.
+const MAX_MAGNITUDE: f32 = 1e15;
+
+/// Why some numbers are not a point set, or two sets cannot be compared. Rows and columns count from 0.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages explain the fields")]
+pub enum PointsError {
+    /// There are no points.
+    #[error("the set has no points; give at least one row")]
+    Empty,
+    /// The points have no numbers, or too many.
+    #[error("a point has {found} numbers; give from 1 to {}", Space::MAX_DIMENSION)]
+    Dimension { found: usize },
+    /// The rows differ in length.
+    #[error("row {row} has {found} numbers but row 0 has {expected}; give rows of one length")]
+    Ragged { row: usize, found: usize, expected: usize },
+    /// A number is NaN, infinite or huge.
+    #[error("row {row}, column {column} is {value:e}; give finite numbers within ±{MAX_MAGNITUDE:e}")]
+    OutOfRange { row: usize, column: usize, value: f32 },
+    /// There are more or fewer times than points.
+    #[error("there are {found} times for {expected} points; give one time for each point")]
+    TimeCount { found: usize, expected: usize },
+    /// A time is NaN or infinite.
+    #[error("the time of row {row} is {value}; give a finite number of seconds")]
+    Time { row: usize, value: f32 },
+    /// Two sets differ in their dimension or the type of their numbers.
+    #[error(
+        "points of {} x {} cannot be compared with points of {} x {}; give sets of one space",
+        first.0, first.1, second.0, second.1
+    )]
+    Unlike { first: (usize, Element), second: (usize, Element) },
+}
+
+/// One or more points of one dimension, each with a time if the caller has them.
+///
+/// ```
+/// use simdb::PointSet;
+///
+/// let set = PointSet::from_rows(&[[0.0, 1.0], [0.5, 2.0]])?.with_times([0.0, 0.04])?;
+/// assert_eq!((set.point_count(), set.dimension()), (2, 2));
+/// assert!(PointSet::from_rows(&[[f32::NAN]]).is_err());
+/// # Ok::<(), simdb::PointsError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct PointSet {
+    numbers: RowBuf,
+    dimension: usize,
+    times_s: Option<Vec<f32>>,
+}
+
+impl PointSet {
+    /// A set with a point for each row. Refuses no rows, rows of unequal length, and NaN.
+    pub fn from_rows(rows: &[impl AsRef<[f32]>]) -> Result<PointSet, PointsError> {
+        let (numbers, dimension) = flatten(rows)?;
+        if let Some(at) = numbers.iter().position(|value| value.is_nan() || value.abs() > MAX_MAGNITUDE) {
+            let (row, column) = (at / dimension, at % dimension);
+            return Err(PointsError::OutOfRange { row, column, value: numbers[at] });
+        }
+        Ok(PointSet { numbers: RowBuf::F32(numbers), dimension, times_s: None })
+    }
+
+    /// Like [`PointSet::from_rows`], for a space of [`Element::I8`].
+    pub fn from_i8_rows(rows: &[impl AsRef<[i8]>]) -> Result<PointSet, PointsError> {
+        let (numbers, dimension) = flatten(rows)?;
+        Ok(PointSet { numbers: RowBuf::I8(numbers), dimension, times_s: None })
+    }
+
+    /// Gives each point a time in seconds. The times need not be in order.
+    pub fn with_times(self, times_s: impl Into<Vec<f32>>) -> Result<PointSet, PointsError> {
+        let times_s = times_s.into();
+        if times_s.len() != self.point_count() {
+            return Err(PointsError::TimeCount { found: times_s.len(), expected: self.point_count() });
+        }
+        if let Some(row) = times_s.iter().position(|time_s| !time_s.is_finite()) {
+            return Err(PointsError::Time { row, value: times_s[row] });
+        }
+        Ok(PointSet { times_s: Some(times_s), ..self })
+    }
+
+    /// The count of points, which is at least one.
+    pub fn point_count(&self) -> usize {
+        self.rows().len()
+    }
+
+    /// The count of numbers in a point.
+    pub fn dimension(&self) -> usize {
+        self.dimension
+    }
+
+    /// The type of those numbers.
+    pub fn element(&self) -> Element {
+        self.rows().element()
+    }
+
+    /// The time of each point in seconds, if it was given.
+    pub fn times(&self) -> Option<&[f32]> {
+        self.times_s.as_deref()
+    }
+
+    pub(crate) fn rows(&self) -> Rows<'_> {
+        self.numbers.as_rows(self.dimension)
+    }
+}
+
+/// The rows end to end, and their common length.
+fn flatten<T: Copy>(rows: &[impl AsRef<[T]>]) -> Result<(Vec<T>, usize), PointsError> {
+    let expected = rows.first().ok_or(PointsError::Empty)?.as_ref().len();
+    if !(1..=Space::MAX_DIMENSION).contains(&expected) {
+        return Err(PointsError::Dimension { found: expected });
+    }
+    let mut numbers = Vec::new();
+    for (row, point) in rows.iter().map(AsRef::as_ref).enumerate() {
+        if point.len() != expected {
+            return Err(PointsError::Ragged { row, found: point.len(), expected });
+        }
+        numbers.extend_from_slice(point);
+    }
+    Ok((numbers, expected))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bad_rows_are_refused_by_place_and_cause() {
+        let refusal = |rows: &[&[f32]]| PointSet::from_rows(rows).unwrap_err();
+        assert_eq!(refusal(&[]), PointsError::Empty);
+        assert_eq!(refusal(&[&[]]), PointsError::Dimension { found: 0 });
+        assert_eq!(refusal(&[&[1.0, 2.0], &[3.0]]), PointsError::Ragged { row: 1, found: 1, expected: 2 });
+        for bad in [f32::NAN, f32::NEG_INFINITY, 1e20] {
+            let error = refusal(&[&[1.0, 2.0], &[bad, 4.0]]);
+            assert!(matches!(error, PointsError::OutOfRange { row: 1, column: 0, .. }), "{error}");
+        }
+    }
+
+    #[test]
+    fn times_are_finite_and_one_for_each_point() {
+        let set = PointSet::from_i8_rows(&[[1], [2]]).unwrap();
+        assert_eq!(set.clone().with_times([0.0]), Err(PointsError::TimeCount { found: 1, expected: 2 }));
+        assert!(matches!(set.clone().with_times([0.0, f32::NAN]), Err(PointsError::Time { row: 1, .. })));
+        assert_eq!(set.with_times([2.0, 1.0]).unwrap().times(), Some(&[2.0, 1.0][..]));
+    }
+}

@@ -1,0 +1,70 @@
+//! The kind of point that a store holds.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::Metric;
+
+/// The type of the numbers of a point. The order of the variants is part of the file format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Element {
+    /// 32-bit floats.
+    F32,
+    /// 16-bit floats. The file format reserves them; no [`PointSet`](crate::PointSet) holds them.
+    F16,
+    /// 8-bit signed integers.
+    I8,
+}
+
+impl fmt::Display for Element {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Element::F32 => "f32",
+            Element::F16 => "f16",
+            Element::I8 => "i8",
+        })
+    }
+}
+
+/// A kind of point. A store holds one kind, and points of different spaces are never compared.
+///
+/// ```
+/// use simdb::{Metric, Space};
+///
+/// let space = Space { metric: Metric::Cosine, tag: "my-model-2".into(), ..Space::euclidean(512) };
+/// assert_eq!(space.to_string(), "my-model-2 (512 x f32, cosine)");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Space {
+    /// The count of numbers in a point.
+    pub dimension: usize,
+    /// The type of those numbers.
+    pub element: Element,
+    /// The distance between two points.
+    pub metric: Metric,
+    /// The descriptor or model that made the points, with its version. May be empty.
+    pub tag: String,
+}
+
+impl Space {
+    /// The most numbers that a point may have: up to here, sums over `i8` points fit in 32 bits.
+    pub const MAX_DIMENSION: usize = 32_768;
+
+    /// Points of `dimension` floats under the straight-line distance, with no tag.
+    pub fn euclidean(dimension: usize) -> Space {
+        Space { dimension, element: Element::F32, metric: Metric::L2, tag: String::new() }
+    }
+}
+
+impl fmt::Display for Space {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Space { dimension, element, metric, tag } = self;
+        if tag.is_empty() {
+            write!(f, "{dimension} x {element}, {metric}")
+        } else {
+            write!(f, "{tag} ({dimension} x {element}, {metric})")
+        }
+    }
+}
