@@ -1,1 +1,15 @@
 //! Spanning forest and edge density over weighted edges.
+//!
+//! Everything here is a pure function of the edges and of the order of the nodes, so neither the order of
+//! insertion nor the size of a batch changes a result.
+
+mod attach;
+mod bridges;
+mod density;
+mod forest;
+mod graph;
+mod partition;
+mod regroup;
+
+pub(crate) use attach::{Part, attach};
+pub(crate) use regroup::{Bond, Group, Rules, regroup};

@@ -1,0 +1,163 @@
+//! Footage that proves nothing, because videos that are otherwise different share it: intros, adverts, end cards.
+
+use super::comparison::{Comparison, Side};
+use crate::align::{Span, Spans};
+
+/// Less footage than this tells nothing about a video: the ends of segments are not known well enough.
+const TELLING_S: f32 = 1.5;
+
+/// Two segments that only abut can seem to overlap by a sample each.
+const SLIVER_S: f32 = 0.7;
+
+/// A match covers nearly all of a video if it leaves no more than this, and this share of the footage.
+const LEFT_OVER_S: f32 = 1.0;
+const LEFT_OVER_SHARE: f32 = 0.01;
+
+/// How many videos a sharer is tried with. Two different ones are nearly always enough; the limit keeps the work
+/// linear when thousands share a stretch.
+const MAX_REPRESENTATIVES: usize = 8;
+
+/// The common stretches of one video, from its `matches`, in which it is the query.
+///
+/// A stretch is common when the video and two others that share it, and match each other, each have footage that
+/// both of the other two lack. So copies, excerpts and differently trimmed copies are never witnesses.
+/// `between(a, b)` compares two of the others, with `a` as the query. The order of `matches` changes nothing.
+pub(crate) fn common_footage<N: Copy + Ord, E>(
+    matches: &[(N, Comparison)],
+    mut between: impl FnMut(N, N) -> Result<Option<Comparison>, E>,
+) -> Result<Spans, E> {
+    let mut sharers: Vec<_> = matches.iter().filter_map(|(node, found)| Sharer::new(*node, found)).collect();
+    sharers.sort_by(|a, b| b.stretch.seconds().total_cmp(&a.stretch.seconds()).then(a.node.cmp(&b.node)));
+
+    let mut common = Spans::default();
+    let mut representatives: Vec<Sharer<N>> = Vec::new();
+    for sharer in sharers {
+        let undecided = sharer.stretch.minus(&common);
+        if undecided.seconds() < SLIVER_S {
+            continue;
+        }
+        let overlapping =
+            representatives.iter().filter(|it| it.stretch.intersect(&undecided).seconds() >= SLIVER_S);
+        let (mut tried, mut is_represented) = (0, false);
+        for other in overlapping.take(MAX_REPRESENTATIVES) {
+            tried += 1;
+            let Some(mutual) = between(sharer.node, other.node)?.filter(Comparison::is_match) else {
+                continue;
+            };
+            if !is_telling(&sharer.own.intersect(&unshared(&mutual.query, &mutual.in_query()))) {
+                is_represented |= undecided.minus(&other.stretch).seconds() < SLIVER_S;
+            } else if is_telling(&other.own.intersect(&unshared(&mutual.item, &mutual.in_item())))
+                && is_telling(&sharer.lacks.intersect(&other.lacks))
+            {
+                common = common.union(&sharer.stretch.intersect(&other.stretch));
+            }
+        }
+        if !is_represented && tried < MAX_REPRESENTATIVES {
+            representatives.push(sharer);
+        }
+    }
+    Ok(common)
+}
+
+/// Whether two videos that match share nothing but common footage.
+///
+/// A match that covers nearly all of either video stands even so, or a clip that sits in many compilations would
+/// no longer be found in them.
+pub(crate) fn is_only_common(comparison: &Comparison, query_common: &Spans, item_common: &Spans) -> bool {
+    comparison.is_match()
+        && !nearly_covered(comparison).contains(&true)
+        && !Uncommon::of(comparison, query_common, item_common).is_shared()
+}
+
+/// Whether the match covers nearly all of the query, and of the item.
+pub(super) fn nearly_covered(comparison: &Comparison) -> [bool; 2] {
+    [(&comparison.query, comparison.in_query()), (&comparison.item, comparison.in_item())].map(
+        |(side, shared)| {
+            side.footage.minus(&shared).seconds() <= LEFT_OVER_S + LEFT_OVER_SHARE * side.footage.seconds()
+        },
+    )
+}
+
+/// What is left of a comparison without the footage that is common in either video.
+pub(super) struct Uncommon {
+    pub(super) query: Rest,
+    pub(super) item: Rest,
+}
+
+/// One video's part of [`Uncommon`].
+pub(super) struct Rest {
+    pub(super) footage: Spans,
+    pub(super) shared: Spans,
+    /// How much was shared with the common footage left in.
+    all_shared_s: f32,
+}
+
+impl Uncommon {
+    pub(super) fn of(comparison: &Comparison, query_common: &Spans, item_common: &Spans) -> Uncommon {
+        let segments = || comparison.segments.iter();
+        let from_item = segments().flat_map(|segment| carry(item_common, segment.item, segment.query));
+        let from_query = segments().flat_map(|segment| carry(query_common, segment.query, segment.item));
+        let rest = |side: &Side, shared: Spans, common: Spans| Rest {
+            footage: side.footage.minus(&common),
+            shared: shared.minus(&common),
+            all_shared_s: shared.seconds(),
+        };
+        Uncommon {
+            query: rest(
+                &comparison.query,
+                comparison.in_query(),
+                query_common.iter().chain(from_item).collect(),
+            ),
+            item: rest(
+                &comparison.item,
+                comparison.in_item(),
+                item_common.iter().chain(from_query).collect(),
+            ),
+        }
+    }
+
+    /// Whether the two still share footage. Of a very short match, half is enough.
+    pub(super) fn is_shared(&self) -> bool {
+        [&self.query, &self.item]
+            .iter()
+            .all(|rest| rest.shared.seconds() >= TELLING_S.min(rest.all_shared_s / 2.0))
+    }
+}
+
+/// Another video that could be a witness: it shares a stretch, and each of the two has footage that the other lacks.
+struct Sharer<N> {
+    node: N,
+    /// What it shares, in the time of the video under study.
+    stretch: Spans,
+    /// What it lacks, likewise.
+    lacks: Spans,
+    /// What the video under study lacks, in the sharer's time.
+    own: Spans,
+}
+
+impl<N> Sharer<N> {
+    fn new(node: N, comparison: &Comparison) -> Option<Sharer<N>> {
+        let stretch = comparison.in_query();
+        let lacks = unshared(&comparison.query, &stretch);
+        let own = unshared(&comparison.item, &comparison.in_item());
+        let is_witness = comparison.is_match() && is_telling(&lacks) && is_telling(&own);
+        is_witness.then_some(Sharer { node, stretch, lacks, own })
+    }
+}
+
+/// The footage outside `shared`. Where other footage plays around the shared picture, the side's time says
+/// nothing about that picture, so it has none.
+fn unshared(side: &Side, shared: &Spans) -> Spans {
+    if side.shows_more { Spans::default() } else { side.footage.minus(shared) }
+}
+
+fn is_telling(footage: &Spans) -> bool {
+    footage.seconds() >= TELLING_S
+}
+
+/// The moments of `spans` that lie in `from`, at their places in `to`.
+fn carry(spans: &Spans, from: Span, to: Span) -> impl Iterator<Item = Span> + '_ {
+    let place = move |time_s: f32| to.start_s + (time_s - from.start_s) * to.seconds() / from.seconds();
+    let inside = spans.iter().filter_map(move |span| span.intersect(from));
+    inside.map(move |span| Span { start_s: place(span.start_s), end_s: place(span.end_s) })
+}
