@@ -10,6 +10,8 @@ mod forest;
 mod graph;
 mod partition;
 mod regroup;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use attach::{Part, attach};
 pub(crate) use regroup::{Bond, Group, Rules, regroup};

@@ -52,3 +52,6 @@ pub(crate) fn link(comparison: &Comparison, query_common: &Spans, item_common: &
         Relation::Overlaps => None,
     }
 }
+
+#[cfg(test)]
+mod tests;
