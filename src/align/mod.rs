@@ -1,6 +1,8 @@
 //! The stretches of time that two timed sets share.
 
+mod line;
 mod spans;
 
+pub(crate) use line::{COLUMNS_PER_SAMPLE, Line, best_line, best_run};
 pub use spans::Span;
 pub(crate) use spans::Spans;

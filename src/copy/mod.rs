@@ -1,9 +1,17 @@
 //! Decides whether two videos show the same footage.
 
+mod anchors;
 mod common;
 mod comparison;
+mod evidence;
 mod link;
+mod matcher;
+mod overlay;
+mod piece;
+mod reel;
+mod report;
 
 pub(crate) use common::{common_footage, is_only_common};
 pub use comparison::{Comparison, Relation, Segment, Transform};
 pub(crate) use link::{Inclusion, Link, link};
+pub(crate) use matcher::compare;

@@ -1,1 +1,32 @@
 //! Thumbnails, tracks, descriptors, views and the spatial fit.
+//!
+//! Frames become thumbnails once, in [`VideoBuilder`]. Everything else is computed from the
+//! thumbnails as they are stored, so it can be computed again when the videos are gone.
+
+mod affine;
+mod builder;
+mod coding;
+mod descriptor;
+mod footage;
+mod lens;
+mod plane;
+mod probes;
+mod rectangles;
+mod sample;
+#[cfg(test)]
+pub(crate) mod synthetic;
+mod video;
+mod view;
+mod window;
+
+pub(crate) use affine::{Affine, Region};
+pub(crate) use builder::{FRAMES_PER_SECOND, SAMPLES_PER_SECOND, VideoBuilder};
+pub(crate) use descriptor::CODE_LEN;
+pub(crate) use footage::{Footage, Track};
+pub(crate) use lens::{Grain, Lens, Scale};
+pub(crate) use plane::{Blur, Plane, SIDE, mean};
+pub(crate) use probes::Probes;
+pub(crate) use sample::FRAME_SIDE;
+pub use video::{Video, VideoFacts};
+pub(crate) use view::View;
+pub(crate) use window::Surround;

@@ -1,0 +1,97 @@
+//! The best straight line through a table of gains: where two timed sets run side by side.
+
+use std::ops::Range;
+
+use crate::points::vectorized;
+
+/// Speeds from half to double are tried, in this many steps each way. A step is then under 3%, so
+/// the nearest line stays within half a sample of the true one for 64 rows.
+const SPEED_STEPS: i32 = 26;
+
+/// Most copies play at their own speed, so another speed has to gain this much more.
+const OTHER_SPEED_MARGIN: f32 = 1.02;
+
+/// The tables' columns lie this much closer than their rows, since copies are sampled out of step.
+pub(crate) const COLUMNS_PER_SAMPLE: usize = 2;
+
+/// Pairs the samples of one set with times, in samples, of another.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Line {
+    pub(crate) rows: Range<usize>,
+    /// The time that goes with the first row.
+    pub(crate) start: f32,
+    pub(crate) slope: f32,
+}
+
+impl Line {
+    pub(crate) fn at(&self, row: usize) -> f32 {
+        self.start + (row as f32 - self.rows.start as f32) * self.slope
+    }
+
+    /// The same line over other rows.
+    pub(crate) fn over(&self, rows: Range<usize>) -> Line {
+        Line { start: self.at(rows.start), slope: self.slope, rows }
+    }
+}
+
+/// The stretch of a line whose gains have the greatest sum, if that is positive.
+pub(crate) fn best_line(gains: &[Vec<f32>]) -> Option<Line> {
+    let step = 2f32.powf(1.0 / SPEED_STEPS as f32);
+    let slopes = (1..=SPEED_STEPS).flat_map(|steps| [step.powi(steps), step.powi(-steps)]);
+    let (mut slope, (mut most, mut first_column)) = (1.0, best_start(gains, 1.0)?);
+    most *= OTHER_SPEED_MARGIN;
+    for other in slopes {
+        let (gain, column) = best_start(gains, other)?;
+        if gain > most {
+            (slope, most, first_column) = (other, gain, column);
+        }
+    }
+    let gain_at = |row: usize| {
+        let column = usize::try_from(first_column + advance(row, slope) as isize).ok();
+        column.and_then(|column| gains[row].get(column)).map_or(f32::NEG_INFINITY, |&gain| gain)
+    };
+    let rows = best_run((0..gains.len()).map(gain_at));
+    let whole = Line { rows: 0..gains.len(), start: first_column as f32 / COLUMNS_PER_SAMPLE as f32, slope };
+    (!rows.is_empty()).then(|| whole.over(rows))
+}
+
+/// The run of values with the greatest sum; empty if none is positive.
+pub(crate) fn best_run(values: impl Iterator<Item = f32>) -> Range<usize> {
+    let (mut best, mut most) = (0..0, 0.0);
+    let (mut start, mut sum) = (0, 0.0);
+    for (at, value) in values.enumerate() {
+        sum += value;
+        if sum <= 0.0 {
+            (start, sum) = (at + 1, 0.0);
+        } else if sum > most {
+            (best, most) = (start..at + 1, sum);
+        }
+    }
+    best
+}
+
+fn advance(row: usize, slope: f32) -> usize {
+    (row as f32 * slope * COLUMNS_PER_SAMPLE as f32 + 0.5) as usize
+}
+
+/// Follows all lines of one slope at once. Gives the greatest sum of a run, and the column, perhaps
+/// left of the table, that its line has in row 0.
+fn best_start(gains: &[Vec<f32>], slope: f32) -> Option<(f32, isize)> {
+    let reach = advance(gains.len().checked_sub(1)?, slope);
+    let mut sums = vec![0.0f32; reach + gains[0].len()];
+    let mut peaks = sums.clone();
+    vectorized(
+        #[inline(always)]
+        || {
+            for (row, gains) in gains.iter().enumerate() {
+                let first = reach - advance(row, slope);
+                for ((sum, peak), gain) in sums[first..].iter_mut().zip(&mut peaks[first..]).zip(gains) {
+                    *sum = (*sum + gain).max(0.0);
+                    *peak = peak.max(*sum);
+                }
+            }
+        },
+    );
+    let (line, &most) = peaks.iter().enumerate().rev().max_by(|a, b| a.1.total_cmp(b.1))?;
+    Some((most, line as isize - reach as isize))
+}

@@ -1,0 +1,79 @@
+//! Moments at which a view of one video looks like the other: where verification starts.
+
+use std::collections::BTreeMap;
+
+use crate::picture::{Affine, CODE_LEN, Footage, Region, View};
+use crate::points::{CODE_NORM, Nearest};
+
+/// Edited copies seldom fall under this cosine at every moment, and weaker anchors seldom verify.
+const MIN_COSINE: f32 = 0.4;
+
+/// Anchors this many samples apart support each other.
+const SUPPORT_SAMPLES: usize = 9;
+
+/// At most this many anchors are kept for a sample.
+const PER_SAMPLE: usize = 3;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Anchor {
+    /// In the first video and in the second.
+    pub(super) samples: [usize; 2],
+    /// The part of each frame that holds the shared picture.
+    pub(super) bounds: [Region; 2],
+    /// From the second video's frame to the first's.
+    pub(super) map: Affine,
+    pub(super) strength: f32,
+}
+
+struct Hit {
+    samples: [usize; 2],
+    tracks: [u32; 2],
+    view: View,
+    cosine: f32,
+}
+
+/// Strongest first.
+pub(super) fn find([first, second]: [&Footage; 2]) -> Vec<Anchor> {
+    let full_dot = CODE_NORM.powi(2);
+    let nearest = Nearest::new(second.codes(), CODE_LEN);
+    let mut anchors = Vec::new();
+    for probes in first.probes() {
+        let mut by_sample: BTreeMap<u32, Vec<Hit>> = BTreeMap::new();
+        for (probe, best) in
+            nearest.best(&probes.codes, (MIN_COSINE * full_dot) as i32).into_iter().enumerate()
+        {
+            let Some((row, dot)) = best else { continue };
+            let (track, sample) = second.locate(row as usize);
+            by_sample.entry(probes.moments[probe]).or_default().push(Hit {
+                samples: [probes.moments[probe] as usize, sample],
+                tracks: [probes.tracks[probe], track.number],
+                view: probes.views[probe],
+                cosine: dot as f32 / full_dot,
+            });
+        }
+        let best_of = |mut hits: Vec<Hit>| {
+            hits.sort_by(|a, b| b.cosine.total_cmp(&a.cosine));
+            hits.into_iter().take(PER_SAMPLE)
+        };
+        let hits: Vec<Hit> = by_sample.into_values().flat_map(best_of).collect();
+        anchors.extend(hits.iter().map(|hit| {
+            let bounds = [first.track(hit.tracks[0]).region, second.track(hit.tracks[1]).region];
+            let map = bounds[1].map().inverse().then(hit.view.map()).then(bounds[0].map());
+            Anchor { samples: hit.samples, bounds, map, strength: hit.cosine + support(hit, &hits) }
+        }));
+    }
+    anchors.sort_by(|a, b| b.strength.total_cmp(&a.strength));
+    anchors
+}
+
+/// A bonus for the best hit nearby that has the same view and lies on a possible line with `hit`.
+fn support(hit: &Hit, in_time_order: &[Hit]) -> f32 {
+    let from = in_time_order.partition_point(|other| other.samples[0] + SUPPORT_SAMPLES < hit.samples[0]);
+    let nearby =
+        in_time_order[from..].iter().take_while(|other| other.samples[0] <= hit.samples[0] + SUPPORT_SAMPLES);
+    let agrees = |other: &&Hit| {
+        let [rows, columns] = [0, 1].map(|side| other.samples[side] as f32 - hit.samples[side] as f32);
+        other.view == hit.view && rows.abs() >= 3.0 && (0.3..=2.5).contains(&(columns / rows))
+    };
+    nearby.filter(agrees).map(|other| (other.cosine - MIN_COSINE) / 2.0).fold(0.0, f32::max)
+}

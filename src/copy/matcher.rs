@@ -1,0 +1,129 @@
+//! Compares two videos: follows anchors until each is explained or ruled out.
+
+use std::ops::Range;
+
+use super::anchors::{self, Anchor};
+use super::comparison::{Comparison, MATCH_SCORE};
+use super::overlay::Overlay;
+use super::piece::{self, Piece};
+use super::report;
+use crate::picture::{Affine, Footage, Video};
+
+/// The most samples that are verified at once. A longer match is a chain of pieces, each with a
+/// line of its own, so memory is bounded and a slow drift does no harm.
+const PIECE_SAMPLES: usize = 64;
+
+/// Excerpts are found from two seconds, of which a sample at each end may be a blend.
+const MIN_SAMPLES: usize = 4;
+
+/// A stretch is given up after this many different anchors failed in it.
+const MAX_FAILURES: usize = 4;
+const FAILURE_REACH: usize = 24;
+
+impl Video {
+    /// What this video, as the query, shares with `item`. The verdict is the same either way round.
+    pub fn compare(&self, item: &Video) -> Comparison {
+        compare(&self.footage(), &item.footage())
+    }
+}
+
+pub(crate) fn compare(query: &Footage, item: &Footage) -> Comparison {
+    // The roles do not depend on which video asks. Views are made of the shorter, which costs less.
+    let rank = |footage: &Footage| (footage.sample_count(), footage.hash());
+    if rank(query) > rank(item) {
+        return compare(item, query).flipped();
+    }
+    let mut search = Search::new([query, item]);
+    anchors::find(search.videos).into_iter().for_each(|anchor| search.try_anchor(anchor));
+    report::comparison(search.videos, search.pieces, search.nearest_miss)
+}
+
+struct Search<'a> {
+    videos: [&'a Footage<'a>; 2],
+    /// For each sample of the first video.
+    covered: Vec<bool>,
+    failures: Vec<Anchor>,
+    pieces: Vec<Piece<'a>>,
+    nearest_miss: Option<Piece<'a>>,
+}
+
+impl<'a> Search<'a> {
+    fn new(videos: [&'a Footage<'a>; 2]) -> Search<'a> {
+        let covered = vec![false; videos[0].sample_count()];
+        Search { videos, covered, failures: Vec::new(), pieces: Vec::new(), nearest_miss: None }
+    }
+
+    fn try_anchor(&mut self, anchor: Anchor) {
+        if self.open_rows(anchor.samples[0]).is_none() || self.is_ruled_out(&anchor) {
+            return;
+        }
+        self.failures.push(anchor);
+        let overlay = Overlay { videos: self.videos, bounds: anchor.bounds, map: anchor.map };
+        let Ok(overlay) = piece::settle(overlay, anchor.samples) else { return };
+
+        // Each piece leads on to the samples before and after it.
+        let mut leads = vec![(overlay, anchor.samples)];
+        while let Some((overlay, samples)) = leads.pop() {
+            let Some(piece) =
+                self.open_rows(samples[0]).and_then(|rows| Piece::follow(overlay, samples, rows))
+            else {
+                continue;
+            };
+            if piece.line.rows.len() < self.min_samples() {
+                continue;
+            }
+            if piece.evidence.score() < MATCH_SCORE {
+                if self
+                    .nearest_miss
+                    .as_ref()
+                    .is_none_or(|miss| miss.evidence.score() < piece.evidence.score())
+                {
+                    self.nearest_miss = Some(piece);
+                }
+                continue;
+            }
+            let rows = piece.line.rows.clone();
+            self.covered[rows.clone()].fill(true);
+            self.failures.retain(|failure| !rows.contains(&failure.samples[0]));
+            for row in rows.start.checked_sub(1).into_iter().chain([rows.end]) {
+                let column = (piece.line.at(row) as usize).min(self.videos[1].sample_count() - 1);
+                leads.push((piece.overlay, [row, column]));
+            }
+            self.pieces.push(piece);
+        }
+    }
+
+    fn min_samples(&self) -> usize {
+        MIN_SAMPLES.min(self.videos[0].sample_count().div_ceil(2))
+    }
+
+    /// The samples around `row` that no piece covers, if they are enough for one.
+    fn open_rows(&self, row: usize) -> Option<Range<usize>> {
+        let is_open = |row: &usize| self.covered.get(*row) == Some(&false);
+        let before = (0..row).rev().take(PIECE_SAMPLES).take_while(is_open).count();
+        let after = (row..).take(PIECE_SAMPLES).take_while(is_open).count();
+        let before = before.min((PIECE_SAMPLES - after).max(PIECE_SAMPLES / 2));
+        let rows = row - before..row + after.min(PIECE_SAMPLES - before);
+        let shown = rows.clone().filter(|&row| !self.videos[0].is_blank_at(row)).count();
+        (after > 0 && shown >= self.min_samples()).then_some(rows)
+    }
+
+    /// Whether the same idea, or too many others, have failed near this anchor.
+    fn is_ruled_out(&self, anchor: &Anchor) -> bool {
+        let is_near = |other: &Anchor, side: usize, reach: usize| {
+            other.samples[side].abs_diff(anchor.samples[side]) <= reach
+        };
+        let near: Vec<&Anchor> =
+            self.failures.iter().filter(|other| is_near(other, 0, FAILURE_REACH)).collect();
+        let is_repeat =
+            |other: &&Anchor| is_near(other, 0, 6) && is_near(other, 1, 6) && is_alike(other.map, anchor.map);
+        near.len() >= MAX_FAILURES || near.iter().any(is_repeat)
+    }
+}
+
+/// Whether two maps put every corner in about the same place.
+pub(super) fn is_alike(a: Affine, b: Affine) -> bool {
+    const TOLERANCE: f32 = 0.04;
+    let agree_at = |(u, v)| a.apply(u, v).iter().zip(b.apply(u, v)).all(|(a, b)| (a - b).abs() < TOLERANCE);
+    [(0.0, 0.0), (0.0, 1.0), (1.0, 0.0), (1.0, 1.0)].into_iter().all(agree_at)
+}

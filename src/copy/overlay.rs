@@ -1,0 +1,179 @@
+//! Two videos laid over each other, and the spatial fit that lines them up.
+
+use std::array::from_fn;
+use std::sync::LazyLock;
+
+use nalgebra::{SMatrix, SVector};
+
+use crate::align::Line;
+use crate::picture::{Affine, Blur, Footage, Grain, Lens, Plane, Region, SIDE, Scale};
+
+/// The grid keeps this share of a picture's size away from its edges, which a border may have tinted.
+const MARGIN: f32 = 0.02;
+
+/// A fit has settled when it moves no corner by more than this many pixels.
+const SETTLED_PIXELS: f32 = 0.06;
+
+/// Six numbers for the map, and the line's offset and slope.
+const UNKNOWNS: usize = 8;
+
+#[derive(Clone, Copy)]
+pub(super) struct Overlay<'a> {
+    pub(super) videos: [&'a Footage<'a>; 2],
+    /// The part of each frame that may be compared.
+    pub(super) bounds: [Region; 2],
+    /// From the second video's frame to the first's.
+    pub(super) map: Affine,
+}
+
+impl<'a> Overlay<'a> {
+    /// What both videos show, in each one's frame.
+    pub(super) fn shared(&self) -> [Region; 2] {
+        let first = self.bounds[0].intersect(self.map.image(self.bounds[1]));
+        [first, self.map.inverse().image(first)]
+    }
+
+    /// Whether an editor could have done this: neither a sliver nor a shear.
+    pub(super) fn is_plausible(&self) -> bool {
+        const MIN_SHARE: f32 = 0.12;
+        const MIN_LARGER_SHARE: f32 = 0.45;
+        const MAX_TILT: f32 = 0.45;
+        let shared = self.shared();
+        let [a, b] = [0, 1].map(|side| shared[side].area() / self.bounds[side].area());
+        let Affine(rows) = self.grids()[1].then(shared[1].map().inverse());
+        let is_upright = rows.iter().all(|[a, b, _]| a.abs().min(b.abs()) <= MAX_TILT);
+        a.min(b) >= MIN_SHARE && a.max(b) >= MIN_LARGER_SHARE && is_upright
+    }
+
+    /// From the grid to each frame.
+    pub(super) fn grids(&self) -> [Affine; 2] {
+        let inner = Region { left: MARGIN, top: MARGIN, right: 1.0 - MARGIN, bottom: 1.0 - MARGIN };
+        let first = inner.map().then(self.shared()[0].map());
+        [first, first.then(self.map.inverse())]
+    }
+
+    /// Lenses of equal grain, as the videos are at these samples.
+    pub(super) fn lenses(&self, samples: [usize; 2]) -> [Lens<'a>; 2] {
+        let (grids, grain) = (self.grids(), self.grain(samples));
+        [0, 1].map(|side| Lens::new(self.videos[side], grids[side], grain))
+    }
+
+    pub(super) fn grain(&self, samples: [usize; 2]) -> Grain {
+        let grids = self.grids();
+        let [a, b] = [0, 1].map(|side| Lens::grain_at(self.videos[side], grids[side], samples[side]));
+        [a[0].max(b[0]), a[1].max(b[1])]
+    }
+
+    /// Moves the second video, in space and along `line`, until it agrees best with the first at
+    /// `rows`. With one row, time stays as it is. Gives the agreement before the last step.
+    pub(super) fn fit(&mut self, line: &mut Line, rows: &[usize], scale: Scale, max_steps: usize) -> f32 {
+        let last = self.videos[1].sample_count() - 1;
+        let grain = self.grain([rows[0], (line.at(rows[0]) as usize).min(last)]);
+        let [first_grid, mut grid] = self.grids();
+        let detail = |lens: &mut Lens, sample: usize| scale.detail(&scale.band(&lens.picture(sample)));
+        let mut lens = Lens::new(self.videos[0], first_grid, grain);
+        let targets: Vec<Plane> = rows.iter().map(|&row| detail(&mut lens, row)).collect();
+        let middle = (line.rows.start + line.rows.end - 1) as f32 / 2.0;
+        let half_len = line.rows.len() as f32 / 2.0;
+
+        let mut agreement = 0.0;
+        for _ in 0..max_steps {
+            let mut lens = Lens::new(self.videos[1], grid, grain);
+            let mut equations = Equations::default();
+            agreement = 0.0;
+            for (&row, target) in rows.iter().zip(&targets) {
+                let time = line.at(row).clamp(0.0, last as f32);
+                let sample = if rows.len() == 1 {
+                    time.round() as usize
+                } else {
+                    (time as usize).min(last.max(1) - 1)
+                };
+                let before = detail(&mut lens, sample);
+                let after =
+                    if rows.len() == 1 { before.clone() } else { detail(&mut lens, (sample + 1).min(last)) };
+                let moved = before.towards(&after, time - sample as f32);
+                agreement += target.correlation(&moved) / rows.len() as f32;
+                equations.add(
+                    target,
+                    &moved,
+                    &after.zip(&before, |a, b| a - b),
+                    (row as f32 - middle) / half_len,
+                );
+            }
+            let Some([xu, xv, x, yu, yv, y, later, stretch]) = equations.solve() else { break };
+            // The unknowns are in pixels, with u and v running from -1 to 1.
+            let unit = |[u, v, shift]: [f32; 3]| {
+                [2.0 * u, 2.0 * v, shift - u - v].map(|pixels| pixels / SIDE as f32)
+            };
+            let mut step = [unit([xu, xv, x]), unit([yu, yv, y])];
+            step[0][0] += 1.0;
+            step[1][1] += 1.0;
+            grid = Affine(step).then(grid);
+            line.start += later + stretch * (line.rows.start as f32 - middle) / half_len;
+            line.slope += stretch / half_len;
+            let moves =
+                [xu.abs() + xv.abs() + x.abs(), yu.abs() + yv.abs() + y.abs(), later.abs() + stretch.abs()];
+            if moves.iter().all(|&moved| moved < SETTLED_PIXELS) {
+                break;
+            }
+        }
+        self.map = grid.inverse().then(first_grid);
+        agreement
+    }
+}
+
+/// The normal equations of one Gauss-Newton step.
+#[derive(Default)]
+struct Equations {
+    curvature: SMatrix<f32, UNKNOWNS, UNKNOWNS>,
+    pull: SVector<f32, UNKNOWNS>,
+}
+
+impl Equations {
+    /// `change` is what one more sample of time does to `moved`; `place` runs from -1 to 1 along the line.
+    fn add(&mut self, target: &Plane, moved: &Plane, change: &Plane, place: f32) {
+        static NEARBY: LazyLock<Blur> = LazyLock::new(|| Blur::new(2.0));
+        static AXES: LazyLock<[Plane; 2]> = LazyLock::new(|| {
+            let centred = |pixel: usize| (2 * pixel + 1) as f32 / SIDE as f32 - 1.0;
+            [Plane::from_fn(|x, _| centred(x)), Plane::from_fn(|_, y| centred(y))]
+        });
+        // Captions and logos disagree wherever they are moved to, so they get little say.
+        let error = target.zip(moved, |a, b| a - b);
+        let misfit = NEARBY.apply(&error.map(|error| error * error));
+        let usual = misfit.mean() + 1e-3;
+        let weight = misfit.map(|misfit| usual / (usual + misfit));
+        let weighted = |plane: &Plane| plane.zip(&weight, |a, b| a * b);
+
+        let [across, down] = target.towards(moved, 0.5).slopes().map(|slope| weighted(&slope));
+        let change = weighted(change);
+        let by = |plane: &Plane, axis: usize| plane.zip(&AXES[axis], |a, b| a * b);
+        let terms = [
+            &by(&across, 0),
+            &by(&across, 1),
+            &across,
+            &by(&down, 0),
+            &by(&down, 1),
+            &down,
+            &change,
+            &change.map(|c| c * place),
+        ];
+        let error = weighted(&error);
+        for (i, term) in terms.iter().enumerate() {
+            self.pull[i] += term.dot(&error);
+            for (j, other) in terms[..=i].iter().enumerate() {
+                self.curvature[(i, j)] += term.dot(other);
+            }
+        }
+    }
+
+    fn solve(mut self) -> Option<[f32; UNKNOWNS]> {
+        /// Holds still whatever the pictures say nothing about.
+        const DAMPING: f32 = 2e-3;
+        const MAX_PIXELS: f32 = 1.5;
+        let damping = DAMPING * self.curvature.trace() / UNKNOWNS as f32;
+        (0..UNKNOWNS).for_each(|i| self.curvature[(i, i)] += damping);
+        let step = self.curvature.cholesky()?.solve(&self.pull);
+        let shrink = (MAX_PIXELS / step.amax()).min(1.0);
+        step.iter().all(|step| step.is_finite()).then(|| from_fn(|i| step[i] * shrink))
+    }
+}

@@ -1,0 +1,141 @@
+//! Ranks the items that an index has proposed, and decides how far down the list to verify.
+
+use std::collections::HashMap;
+
+use crate::points::{CODE_NORM, dot_of_cosine};
+
+/// Unrelated points pass this about once in a few thousand pairs; copies do at most moments.
+const MIN_COSINE: f32 = 0.5;
+
+pub(crate) const MIN_VOTE_DOT: i32 = dot_of_cosine(MIN_COSINE);
+
+/// The matches that an insertion looks for at each moment. It bounds the edges of a large group.
+pub(crate) const LINKS_PER_ITEM: usize = 16;
+
+/// Votes add up over this many moments, the length of a short excerpt.
+const WINDOW: u32 = 9;
+
+/// How long a shortlist goes on.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    /// The matches that are wanted at each moment of the query.
+    pub(crate) quota: usize,
+    /// The misses in a row after which the rest are taken to be misses too.
+    pub(crate) patience: usize,
+}
+
+impl Effort {
+    pub(crate) const INSERTION: Effort = Effort { quota: LINKS_PER_ITEM, patience: 3 };
+
+    /// Looks past `top`, since the order of votes is not quite that of scores.
+    pub(crate) fn search(top: usize) -> Effort {
+        Effort { quota: top.saturating_add(LINKS_PER_ITEM), patience: 16 }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Votes {
+    /// The best dot product for each item and moment.
+    parts: HashMap<(u32, u32), i32>,
+    wholes: HashMap<u32, f32>,
+}
+
+struct Candidate {
+    item: u32,
+    weight: f32,
+    /// The weight of its vote at each moment that has one, in order.
+    votes: Vec<(u32, f32)>,
+}
+
+impl Votes {
+    pub(crate) fn add(&mut self, item: u32, moment: u32, dot: i32) {
+        let best = self.parts.entry((item, moment)).or_insert(dot);
+        *best = dot.max(*best);
+    }
+
+    /// Proposes an item whose signature is at `distance`, a chord length, from the query's.
+    pub(crate) fn add_whole(&mut self, item: u32, distance: f32) {
+        self.wholes.insert(item, WINDOW as f32 * weight(1.0 - distance * distance / 2.0));
+    }
+
+    pub(crate) fn shortlist(mut self, effort: Effort) -> Shortlist {
+        let mut parts: Vec<((u32, u32), i32)> = self.parts.into_iter().collect();
+        parts.sort_unstable();
+        let moment_count = parts.iter().map(|&((_, moment), _)| moment as usize + 1).max().unwrap_or(0);
+        let mut candidates = Vec::new();
+        for parts in parts.chunk_by(|a, b| a.0.0 == b.0.0) {
+            let vote = |&((_, moment), dot): &((u32, u32), i32)| (moment, weight(dot as f32 / CODE_NORM.powi(2)));
+            let (item, votes) = (parts[0].0.0, parts.iter().map(vote).collect::<Vec<_>>());
+            let weight = tally(&votes).max(self.wholes.remove(&item).unwrap_or(0.0));
+            candidates.push(Candidate { item, weight, votes });
+        }
+        candidates.extend(self.wholes.into_iter().map(|(item, weight)| Candidate { item, weight, votes: Vec::new() }));
+        candidates.sort_by(|a, b| a.weight.total_cmp(&b.weight).then(b.item.cmp(&a.item)));
+        Shortlist { candidates, current: None, matches_at: vec![0; moment_count], match_count: 0, misses: 0, effort }
+    }
+}
+
+/// Chance gives many weak votes, so one strong vote outweighs several.
+fn weight(cosine: f32) -> f32 {
+    (cosine - MIN_COSINE + 0.05).max(0.0).powi(2)
+}
+
+/// The best window's votes, and a little for the rest, which puts whole copies before excerpts.
+fn tally(votes: &[(u32, f32)]) -> f32 {
+    let sum = |votes: &[(u32, f32)]| votes.iter().map(|&(_, weight)| weight).sum::<f32>();
+    let window = |first: usize| {
+        let len = votes[first..].iter().take_while(|vote| vote.0 < votes[first].0 + WINDOW).count();
+        sum(&votes[first..first + len])
+    };
+    let best = (0..votes.len()).map(window).fold(0.0, f32::max);
+    best * (1.0 + (sum(votes) / best.max(f32::MIN_POSITIVE)).max(1.0).ln() / 4.0)
+}
+
+/// Candidates, best first, for as long as verifying them is worth while.
+pub(crate) struct Shortlist {
+    /// Best last.
+    candidates: Vec<Candidate>,
+    current: Option<Candidate>,
+    /// How many matches have voted at each moment of the query.
+    matches_at: Vec<usize>,
+    match_count: usize,
+    misses: usize,
+    effort: Effort,
+}
+
+impl Shortlist {
+    /// The next item to verify. Those whose votes fall where the quota is met are passed over, so
+    /// that an intro which thousands share cannot hide a copy of what follows it.
+    pub(crate) fn next(&mut self) -> Option<u32> {
+        while self.misses < self.effort.patience {
+            let candidate = self.candidates.pop()?;
+            if self.is_wanted(&candidate) {
+                return Some(self.current.insert(candidate).item);
+            }
+        }
+        None
+    }
+
+    /// Takes the verdict on the item that `next` gave last.
+    pub(crate) fn report(&mut self, is_match: bool) {
+        let Some(candidate) = self.current.take() else { return };
+        if !is_match {
+            self.misses += 1;
+            return;
+        }
+        (self.misses, self.match_count) = (0, self.match_count + 1);
+        let strongest = candidate.votes.iter().map(|&(_, weight)| weight).fold(0.0, f32::max);
+        for &(moment, _) in candidate.votes.iter().filter(|&&(_, weight)| weight >= strongest / 4.0) {
+            self.matches_at[moment as usize] += 1;
+        }
+    }
+
+    fn is_wanted(&self, candidate: &Candidate) -> bool {
+        if self.match_count < self.effort.quota {
+            return true;
+        }
+        let is_open = |vote: &(u32, f32)| self.matches_at[vote.0 as usize] < self.effort.quota;
+        let open: Vec<(u32, f32)> = candidate.votes.iter().copied().filter(is_open).collect();
+        tally(&open) > candidate.weight / 3.0
+    }
+}

@@ -1,0 +1,99 @@
+//! Turns a stream of frames into a video, holding only a few seconds of them at a time.
+
+use super::coding::{self, Coded};
+use super::plane::Plane;
+use super::rectangles;
+use super::sample::{Frame, Rect, Sample, Shrinker};
+use super::video::{Video, VideoFacts};
+use super::window::{Layer, Window};
+
+/// The rate at which the decoder gives frames.
+pub(crate) const FRAMES_PER_SECOND: u32 = 6;
+
+/// The rate of thumbnails and points. Sample `n` is centred on frame `2n`.
+pub(crate) const SAMPLES_PER_SECOND: f32 = FRAMES_PER_SECOND as f32 / 2.0;
+
+/// Borders come and go at cuts, so a window ends at a cut if one falls between these lengths.
+const MIN_WINDOW_SAMPLES: usize = 6;
+const MAX_WINDOW_SAMPLES: usize = 36;
+
+/// A cut changes the picture this many times more than is usual in the window, plus some grey levels.
+const CUT_FACTOR: f32 = 3.0;
+const CUT_LEVELS: f32 = 8.0;
+
+/// Bytes for each sample's thumbnails, all layers together. With the points and the index, an hour
+/// then stays under 10 MB.
+const BUDGET_BYTES: usize = 520;
+
+#[derive(Default)]
+pub(crate) struct VideoBuilder {
+    /// The latest frames, ending with those that the next sample needs.
+    frames: Vec<Frame>,
+    samples: Vec<Sample>,
+    last_rects: Vec<Rect>,
+    thumbnails: Vec<u8>,
+}
+
+impl VideoBuilder {
+    pub(crate) fn new() -> VideoBuilder {
+        VideoBuilder::default()
+    }
+
+    pub(crate) fn push(&mut self, frame: &Frame) {
+        if let [before, centre] = &mut self.frames[..] {
+            self.samples.push(Sample::new(before, centre, frame));
+            self.frames.clear();
+        } else if self.frames.is_empty() {
+            // The first frame stands in for the one before it.
+            self.frames.push(*frame);
+        }
+        self.frames.push(*frame);
+        if self.samples.len() == MAX_WINDOW_SAMPLES + MIN_WINDOW_SAMPLES {
+            self.close_window();
+        }
+    }
+
+    /// `None` if no frame was pushed.
+    pub(crate) fn finish(mut self, facts: VideoFacts) -> Option<Video> {
+        if let [_, last] = self.frames[..] {
+            self.push(&last);
+        }
+        while !self.samples.is_empty() {
+            self.close_window();
+        }
+        Video::new(facts, self.thumbnails)
+    }
+
+    fn close_window(&mut self) {
+        let samples: Vec<Sample> = self.samples.drain(..window_len(&self.samples)).collect();
+        let rects = rectangles::find(&samples, &self.last_rects);
+        let code = |rect: Rect| {
+            let shrinker = Shrinker::new(rect);
+            let planes: Vec<Plane> = samples.iter().map(|sample| shrinker.shrink(sample)).collect();
+            coding::encode(&planes, BUDGET_BYTES / rects.len())
+        };
+        let coded: Vec<Coded> = rects.iter().map(|&(rect, _)| code(rect)).collect();
+        let layers = rects.iter().zip(&coded);
+        let layers = layers.map(|(&(rect, surround), Coded { step, bytes })| Layer {
+            rect,
+            surround,
+            step: *step,
+            coded: bytes,
+        });
+        Window { sample_count: samples.len() as u8, layers: layers.collect() }.write(&mut self.thumbnails);
+        self.last_rects = rects.into_iter().map(|(rect, _)| rect).collect();
+    }
+}
+
+/// How many of the waiting samples make the next window.
+fn window_len(samples: &[Sample]) -> usize {
+    // A cut is spread over two samples, so each is compared with the one two places on.
+    let changes: Vec<f32> = samples.windows(3).map(|three| three[0].distance(&three[2])).collect();
+    let mut sorted = changes.clone();
+    sorted.sort_by(f32::total_cmp);
+    let cut = sorted.get(sorted.len() / 2).map_or(0.0, |usual| usual * CUT_FACTOR + CUT_LEVELS);
+    let longest = samples.len().saturating_sub(MIN_WINDOW_SAMPLES);
+    let without_cut =
+        if samples.len() < MAX_WINDOW_SAMPLES + MIN_WINDOW_SAMPLES { samples.len() } else { longest };
+    (MIN_WINDOW_SAMPLES..=longest).find(|&len| changes[len - 2] > cut).unwrap_or(without_cut)
+}

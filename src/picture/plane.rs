@@ -1,0 +1,184 @@
+//! A small grey picture in floats, and the filters on it.
+//!
+//! Sums run in a fixed order and without fused multiply-adds, so every CPU gives the same bits.
+
+use std::array::from_fn;
+
+use crate::points::vectorized;
+
+/// The width and height of a thumbnail.
+pub(crate) const SIDE: usize = 32;
+
+pub(super) type Row = [f32; SIDE];
+
+/// Grey levels, row by row.
+pub(super) type Thumbnail = [u8; SIDE * SIDE];
+
+#[derive(Clone)]
+#[repr(align(64))]
+pub(crate) struct Plane(pub(crate) [Row; SIDE]);
+
+impl Plane {
+    pub(crate) const ZERO: Plane = Plane([[0.0; SIDE]; SIDE]);
+
+    #[inline(always)]
+    pub(crate) fn from_fn(value_at: impl Fn(usize, usize) -> f32) -> Plane {
+        let mut plane = Plane::ZERO;
+        vectorized(
+            #[inline(always)]
+            || {
+                for y in 0..SIDE {
+                    for x in 0..SIDE {
+                        plane.0[y][x] = value_at(x, y);
+                    }
+                }
+            },
+        );
+        plane
+    }
+
+    pub(super) fn from_thumbnail(thumbnail: &Thumbnail) -> Plane {
+        Plane::from_fn(|x, y| f32::from(thumbnail[y * SIDE + x]))
+    }
+
+    #[inline(always)]
+    pub(crate) fn map(&self, f: impl Fn(f32) -> f32) -> Plane {
+        Plane::from_fn(|x, y| f(self.0[y][x]))
+    }
+
+    #[inline(always)]
+    pub(crate) fn zip(&self, other: &Plane, f: impl Fn(f32, f32) -> f32) -> Plane {
+        Plane::from_fn(|x, y| f(self.0[y][x], other.0[y][x]))
+    }
+
+    /// The mean of the products of the two planes' pixels.
+    pub(crate) fn dot(&self, other: &Plane) -> f32 {
+        mean(|x, y| self.0[y][x] * other.0[y][x])
+    }
+
+    pub(crate) fn mean(&self) -> f32 {
+        mean(|x, y| self.0[y][x])
+    }
+
+    /// The correlation of two planes whose means are about zero.
+    pub(crate) fn correlation(&self, other: &Plane) -> f32 {
+        self.dot(other) / (self.dot(self) * other.dot(other)).sqrt().max(1e-6)
+    }
+
+    /// The plane that lies `share` of the way to `other`.
+    pub(crate) fn towards(&self, other: &Plane, share: f32) -> Plane {
+        self.zip(other, |from, to| from + (to - from) * share)
+    }
+
+    /// The change for each pixel across, and for each pixel down; zero at the edges.
+    pub(crate) fn slopes(&self) -> [Plane; 2] {
+        let (mut across, mut down) = (Plane::ZERO, Plane::ZERO);
+        for at in 1..SIDE - 1 {
+            down.0[at] = from_fn(|x| (self.0[at + 1][x] - self.0[at - 1][x]) / 2.0);
+        }
+        for (slopes, row) in across.0.iter_mut().zip(&self.0) {
+            (1..SIDE - 1).for_each(|at| slopes[at] = (row[at + 1] - row[at - 1]) / 2.0);
+        }
+        [across, down]
+    }
+
+    pub(super) fn transposed(&self) -> Plane {
+        Plane::from_fn(|x, y| self.0[x][y])
+    }
+
+    /// What is left when the blurred picture is taken away.
+    pub(crate) fn finer_than(&self, blur: &Blur) -> Plane {
+        self.zip(&blur.apply(self), |pixel, blurred| pixel - blurred)
+    }
+
+    /// Divides by the contrast nearby, so that a bright caption counts by its area and no more.
+    /// Contrast under `floor`, or far under the picture's own, is taken for noise and stays small.
+    pub(crate) fn levelled(&self, nearby: &Blur, floor: f32) -> Plane {
+        const FAINT_SHARE: f32 = 0.1;
+        let energy = nearby.apply(&self.map(|pixel| pixel * pixel));
+        let floor = floor * floor + FAINT_SHARE * FAINT_SHARE * energy.mean();
+        self.zip(&energy, |pixel, energy| pixel / (energy + floor).sqrt())
+    }
+}
+
+/// The mean over all pixels.
+#[inline(always)]
+pub(crate) fn mean(value_at: impl Fn(usize, usize) -> f32) -> f32 {
+    vectorized(
+        #[inline(always)]
+        || {
+            let mut sums = [0.0; SIDE];
+            for y in 0..SIDE {
+                for (x, sum) in sums.iter_mut().enumerate() {
+                    *sum += value_at(x, y);
+                }
+            }
+            for half in [16, 8, 4, 2, 1] {
+                for x in 0..half {
+                    sums[x] += sums[x + half];
+                }
+            }
+            sums[0] / (SIDE * SIDE) as f32
+        },
+    )
+}
+
+/// The matrix product, into `out`, which has as many rows as `left`.
+pub(super) fn multiply<const N: usize>(left: &[Row], right: &[[f32; N]; SIDE], out: &mut [[f32; N]]) {
+    // Four rows at once give the adders enough independent work.
+    const ROWS: usize = 4;
+    vectorized(
+        #[inline(always)]
+        || {
+            for (left, out) in left.as_chunks::<ROWS>().0.iter().zip(out.as_chunks_mut::<ROWS>().0) {
+                let mut sums = [[0.0; N]; ROWS];
+                for (k, right) in right.iter().enumerate() {
+                    for row in 0..ROWS {
+                        for x in 0..N {
+                            sums[row][x] += left[row][k] * right[x];
+                        }
+                    }
+                }
+                *out = sums;
+            }
+        },
+    );
+}
+
+/// A bell-shaped blur, as one matrix for each axis. Near an edge it averages the pixels that exist.
+pub(crate) struct Blur {
+    vertical: Plane,
+    horizontal: Plane,
+}
+
+impl Blur {
+    /// A narrower bell does not reach the next pixel.
+    pub(super) const LEAST_RADIUS: f32 = 1.0 / 3.0;
+
+    /// The bell's standard deviation is `radius` pixels.
+    pub(crate) fn new(radius: f32) -> Blur {
+        Blur::oval(radius, radius)
+    }
+
+    pub(super) fn oval(across: f32, down: f32) -> Blur {
+        // A triweight bell needs no exp(), whose last bit differs between platforms.
+        let by_source = |radius: f32| {
+            let weights = Plane::from_fn(|to, from| {
+                let offset = (from as f32 - to as f32) / (3.0 * radius.max(Blur::LEAST_RADIUS));
+                let root = (1.0 - offset * offset).max(0.0);
+                root * root * root
+            });
+            let totals =
+                weights.0.iter().fold([0.0; SIDE], |sums: Row, row| from_fn(|to| sums[to] + row[to]));
+            Plane::from_fn(|to, from| weights.0[from][to] / totals[to])
+        };
+        Blur { horizontal: by_source(across), vertical: by_source(down).transposed() }
+    }
+
+    pub(crate) fn apply(&self, plane: &Plane) -> Plane {
+        let (mut half, mut whole) = (Plane::ZERO, Plane::ZERO);
+        multiply(&self.vertical.0, &plane.0, &mut half.0);
+        multiply(&half.0, &self.horizontal.0, &mut whole.0);
+        whole
+    }
+}

@@ -1,0 +1,106 @@
+//! A decoded video: all that simdb keeps of one.
+
+use std::fmt;
+
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+use super::descriptor::{CODE_LEN, TAG};
+use super::footage::{Footage, codes_of};
+use crate::points::{ContentHash, Element, Metric, Space};
+
+/// A video reduced to thumbnails and points, ready to be stored, searched for or compared.
+///
+/// It can be serialised, so that one machine decodes and another stores.
+#[derive(Clone, Serialize)]
+pub struct Video {
+    facts: VideoFacts,
+    #[serde(with = "serde_bytes")]
+    thumbnails: Vec<u8>,
+    #[serde(skip)]
+    codes: Vec<i8>,
+}
+
+/// What is known about a video's file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct VideoFacts {
+    /// The hash of the file's bytes.
+    pub hash: ContentHash,
+    /// The size of the file.
+    pub size_bytes: u64,
+    /// The width in pixels, as displayed.
+    pub width: u32,
+    /// The height in pixels, as displayed.
+    pub height: u32,
+    /// The length of what could be decoded.
+    pub seconds: f32,
+    /// Frames a second, or 0 if the file does not say.
+    pub frame_rate: f32,
+    /// The codec, as ffmpeg names it.
+    pub codec: String,
+    /// Whether the file has a soundtrack.
+    pub has_sound: bool,
+    /// Whether the file is cut off or damaged, and was decoded as far as it goes.
+    pub partial: bool,
+}
+
+impl Video {
+    /// `None` if the thumbnails are empty or malformed.
+    pub(crate) fn new(facts: VideoFacts, thumbnails: Vec<u8>) -> Option<Video> {
+        Some(Video { facts, codes: codes_of(&thumbnails)?, thumbnails })
+    }
+
+    /// What is known about the file.
+    pub fn facts(&self) -> &VideoFacts {
+        &self.facts
+    }
+
+    /// Whether every frame is black or flat. Such a video matches nothing.
+    pub fn is_blank(&self) -> bool {
+        self.footage().is_blank()
+    }
+
+    /// The number of points: three a second, for the frame and for each picture inside it.
+    pub fn point_count(&self) -> usize {
+        self.codes.len() / CODE_LEN
+    }
+
+    pub(crate) fn thumbnails(&self) -> &[u8] {
+        &self.thumbnails
+    }
+
+    pub(crate) fn codes(&self) -> &[i8] {
+        &self.codes
+    }
+
+    pub(crate) fn footage(&self) -> Footage<'_> {
+        Footage::new(self.facts.hash, &self.thumbnails, &self.codes).expect("checked by Video::new")
+    }
+}
+
+impl<'de> Deserialize<'de> for Video {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Video, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(rename = "Video")]
+        struct Fields {
+            facts: VideoFacts,
+            #[serde(with = "serde_bytes")]
+            thumbnails: Vec<u8>,
+        }
+        let Fields { facts, thumbnails } = Fields::deserialize(deserializer)?;
+        Video::new(facts, thumbnails).ok_or_else(|| de::Error::custom("the video's thumbnails are damaged"))
+    }
+}
+
+impl fmt::Debug for Video {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Video").field("facts", &self.facts).finish_non_exhaustive()
+    }
+}
+
+impl Space {
+    /// The space of videos under the default descriptor.
+    pub fn video() -> Space {
+        Space { dimension: CODE_LEN, element: Element::I8, metric: Metric::Cosine, tag: TAG.into() }
+    }
+}

@@ -1,0 +1,97 @@
+//! The ways in which a query is looked at, so that one of them looks like the stored picture.
+
+use std::array::from_fn;
+use std::sync::LazyLock;
+
+use super::affine::{Affine, Region};
+use super::descriptor::{Basis, Code, TERMS};
+
+/// Crops as (width, height, positions across, positions down). The descriptor bears a shift of
+/// about a twentieth of the picture, which sets how many positions a size needs.
+const CROPS: [(f32, f32, usize, usize); 14] = [
+    (0.88, 0.88, 1, 1),
+    (0.78, 0.78, 1, 1),
+    (0.66, 0.66, 1, 1),
+    (0.54, 0.54, 1, 1),
+    (0.86, 0.86, 2, 2),
+    (0.74, 0.74, 4, 4),
+    (0.76, 1.0, 3, 1),
+    (1.0, 0.76, 1, 3),
+    (0.53, 1.0, 7, 1),
+    (1.0, 0.53, 1, 7),
+    (0.42, 1.0, 1, 1),
+    (1.0, 0.42, 1, 1),
+    (0.32, 1.0, 1, 1),
+    (1.0, 0.32, 1, 1),
+];
+
+/// The first framings are the whole picture and its mildest centred crops, both ways. Only they are
+/// tried turned, and on insets.
+pub(super) const MILD_FRAMINGS: usize = 5;
+
+/// A region of the query that may be all of a stored picture. It reaches beyond the query if the
+/// query is the cropped one.
+pub(super) struct Framing {
+    region: Region,
+    pub(super) basis: Basis,
+}
+
+/// The whole picture first.
+pub(super) static FRAMINGS: LazyLock<Vec<Framing>> = LazyLock::new(|| {
+    let mut regions = vec![Region::WHOLE];
+    for (width, height, across, down) in CROPS {
+        let start = |size: f32, at: usize, count: usize| (1.0 - size) * (at as f32 + 0.5) / count as f32;
+        for at in 0..across * down {
+            let (left, top) = (start(width, at % across, across), start(height, at / across, down));
+            let crop = Region { left, top, right: left + width, bottom: top + height };
+            regions.extend([crop, crop.map().inverse().image(Region::WHOLE)]);
+        }
+    }
+    regions.into_iter().map(|region| Framing { region, basis: Basis::new(region) }).collect()
+});
+
+/// One of the eight mirrors and quarter turns: a set of the flags below.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Orientation(u8);
+
+const FLIP_ACROSS: u8 = 1;
+const FLIP_DOWN: u8 = 2;
+const TRANSPOSE: u8 = 4;
+
+impl Orientation {
+    /// As it is and mirrored; if `turned`, the other six too.
+    pub(super) fn all(turned: bool) -> impl Iterator<Item = Orientation> {
+        (0..if turned { 8 } else { 2 }).map(Orientation)
+    }
+
+    /// Flips change the signs of the odd terms, and a transpose swaps the axes.
+    pub(super) fn apply(self, code: &Code) -> Code {
+        let has = |flag| self.0 & flag != 0;
+        let code: Code =
+            if has(TRANSPOSE) { from_fn(|at| code[at % TERMS * TERMS + at / TERMS]) } else { *code };
+        from_fn(|at| {
+            let flips = (has(FLIP_ACROSS) & (at % 2 == 1)) ^ (has(FLIP_DOWN) & (at / TERMS % 2 == 1));
+            if flips { code[at].wrapping_neg() } else { code[at] }
+        })
+    }
+
+    fn map(self) -> Affine {
+        let x = if self.0 & FLIP_ACROSS != 0 { [-1.0, 0.0, 1.0] } else { [1.0, 0.0, 0.0] };
+        let y = if self.0 & FLIP_DOWN != 0 { [0.0, -1.0, 1.0] } else { [0.0, 1.0, 0.0] };
+        Affine(if self.0 & TRANSPOSE != 0 { [y, x] } else { [x, y] })
+    }
+}
+
+/// A framing in an orientation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct View {
+    pub(super) framing: u8,
+    pub(super) orientation: Orientation,
+}
+
+impl View {
+    /// From the stored thumbnail to the query's, if this view of the query looks like it.
+    pub(crate) fn map(self) -> Affine {
+        self.orientation.map().then(FRAMINGS[usize::from(self.framing)].region.map())
+    }
+}
