@@ -64,14 +64,26 @@ impl Votes {
         let moment_count = parts.iter().map(|&((_, moment), _)| moment as usize + 1).max().unwrap_or(0);
         let mut candidates = Vec::new();
         for parts in parts.chunk_by(|a, b| a.0.0 == b.0.0) {
-            let vote = |&((_, moment), dot): &((u32, u32), i32)| (moment, weight(dot as f32 / CODE_NORM.powi(2)));
+            let vote =
+                |&((_, moment), dot): &((u32, u32), i32)| (moment, weight(dot as f32 / CODE_NORM.powi(2)));
             let (item, votes) = (parts[0].0.0, parts.iter().map(vote).collect::<Vec<_>>());
             let weight = tally(&votes).max(self.wholes.remove(&item).unwrap_or(0.0));
             candidates.push(Candidate { item, weight, votes });
         }
-        candidates.extend(self.wholes.into_iter().map(|(item, weight)| Candidate { item, weight, votes: Vec::new() }));
+        candidates.extend(self.wholes.into_iter().map(|(item, weight)| Candidate {
+            item,
+            weight,
+            votes: Vec::new(),
+        }));
         candidates.sort_by(|a, b| a.weight.total_cmp(&b.weight).then(b.item.cmp(&a.item)));
-        Shortlist { candidates, current: None, matches_at: vec![0; moment_count], match_count: 0, misses: 0, effort }
+        Shortlist {
+            candidates,
+            current: None,
+            matches_at: vec![0; moment_count],
+            match_count: 0,
+            misses: 0,
+            effort,
+        }
     }
 }
 
