@@ -1,1 +1,36 @@
 //! Column files and the catalog, with one commit point.
+//!
+//! A [`Store`] hands out [`View`]s. A reader's view is fixed. A writer's view also collects changes,
+//! which its [`Turn`] makes durable all at once. What the bytes mean is up to the caller; FORMAT.md
+//! describes the files.
+
+mod blocks;
+mod catalog;
+mod codec;
+mod column;
+mod disk;
+mod error;
+mod folder;
+mod handle;
+mod manifest;
+mod record;
+mod table;
+mod turn;
+mod view;
+
+pub(crate) use blocks::{BlockFile, BlockWriter};
+pub(crate) use codec::{decode, encode};
+pub(crate) use disk::OsDisk;
+pub use error::StoreError;
+pub(crate) use folder::FolderLock;
+pub(crate) use handle::Store;
+pub(crate) use manifest::{ColumnId, FileEntry};
+pub(crate) use record::{Kind, Offset};
+pub(crate) use table::{Key, Table};
+pub(crate) use turn::Turn;
+pub(crate) use view::View;
+
+/// The version of the files that this build reads and writes.
+const FORMAT_VERSION: u32 = 1;
+
+type Result<T> = std::result::Result<T, StoreError>;

@@ -1,0 +1,112 @@
+//! An append-only file of records.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::disk::{Access, Disk, DiskFile, Mapping};
+use super::manifest::{Extent, FileEntry};
+use super::record::{self, Kind, Offset, Record, RecordBuffer};
+use super::{Result, StoreError};
+
+/// The first bytes of a column file, mapped, with its header checked.
+pub(super) struct MappedFile {
+    pub(super) path: PathBuf,
+    mapping: Mapping,
+}
+
+impl MappedFile {
+    pub(super) fn open(disk: &dyn Disk, path: PathBuf, len_bytes: u64) -> Result<MappedFile> {
+        let (file, _) = open_at_least(disk, &path, Access::Read, len_bytes)?;
+        let mapping = file.map(len_bytes).map_err(StoreError::io(&path))?;
+        let mapped = MappedFile { path, mapping };
+        record::check_file_header(&mapped.path, mapped.bytes())?;
+        Ok(mapped)
+    }
+
+    pub(super) fn bytes(&self) -> &[u8] {
+        (*self.mapping).as_ref()
+    }
+
+    pub(super) fn len_bytes(&self) -> u64 {
+        self.bytes().len() as u64
+    }
+}
+
+/// Opens a file and tells its length. Reading a map past the end of its file would kill the process.
+pub(super) fn open_at_least(
+    disk: &dyn Disk,
+    path: &Path,
+    access: Access,
+    least_bytes: u64,
+) -> Result<(Box<dyn DiskFile>, u64)> {
+    let file = disk.open(path, access).map_err(|cause| match cause.kind() {
+        ErrorKind::NotFound => StoreError::damaged(path, 0, "the file is missing"),
+        _ => StoreError::io(path)(cause),
+    })?;
+    let len_bytes = file.len_bytes().map_err(StoreError::io(path))?;
+    if len_bytes < least_bytes {
+        return Err(StoreError::damaged(path, len_bytes, "the file is cut off"));
+    }
+    Ok((file, len_bytes))
+}
+
+/// A primary column as one view sees it: the mapped records, then those that a writer has yet to write.
+pub(super) struct Column {
+    name: String,
+    mapped: Arc<MappedFile>,
+    pending: RecordBuffer,
+    checksum: u32,
+}
+
+impl Column {
+    pub(super) fn new(extent: &Extent, mapped: Arc<MappedFile>) -> Column {
+        let name = extent.file.name.clone();
+        Column { name, mapped, pending: RecordBuffer::default(), checksum: extent.checksum }
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.mapped.path
+    }
+
+    pub(super) fn extent(&self) -> Extent {
+        let file = FileEntry { name: self.name.clone(), len_bytes: self.len_bytes() };
+        Extent { file, checksum: self.checksum }
+    }
+
+    pub(super) fn len_bytes(&self) -> u64 {
+        self.mapped.len_bytes() + self.pending_bytes() as u64
+    }
+
+    pub(super) fn pending_bytes(&self) -> usize {
+        self.pending.bytes().len()
+    }
+
+    pub(super) fn read(&self, at: Offset, kind: Kind) -> Result<&[u8]> {
+        let record = match at.0.checked_sub(self.mapped.len_bytes()) {
+            None => Record::at(self.mapped.bytes(), at.0, kind),
+            Some(start) => Record::at(self.pending.bytes(), start, kind),
+        };
+        record.and_then(Record::checked).map_err(|cause| StoreError::damaged(self.path(), at.0, cause))
+    }
+
+    pub(super) fn append(&mut self, kind: Kind, payload: &[u8]) -> Offset {
+        let at = Offset(self.len_bytes());
+        self.checksum = record::chain(self.checksum, self.pending.push(kind, payload));
+        at
+    }
+
+    /// Writes the pending records. After a failure it can be called again.
+    pub(super) fn write(&self, file: &mut dyn DiskFile) -> Result<()> {
+        file.write_at(self.mapped.len_bytes(), self.pending.bytes()).map_err(StoreError::io(self.path()))
+    }
+
+    /// Writes the pending records, and from then on reads them from the file.
+    pub(super) fn spill(&mut self, file: &mut dyn DiskFile) -> Result<()> {
+        self.write(file)?;
+        let mapping = file.map(self.len_bytes()).map_err(StoreError::io(self.path()))?;
+        self.mapped = Arc::new(MappedFile { path: self.path().to_owned(), mapping });
+        self.pending.clear();
+        Ok(())
+    }
+}

@@ -1,0 +1,144 @@
+//! An open store.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use super::blocks::{BlockFile, BlockWriter};
+use super::catalog::{Catalog, Entries};
+use super::column::{Column, MappedFile, open_at_least};
+use super::disk::{Access, Disk};
+use super::folder::{CATALOG, Folder, FolderLock};
+use super::manifest::{FileEntry, MANIFEST, Manifest, VERSION};
+use super::record::Kind;
+use super::turn::Turn;
+use super::view::View;
+use super::{FORMAT_VERSION, Result, StoreError};
+
+pub(crate) struct Store {
+    pub(super) folder: Folder,
+    pub(super) catalog: Catalog,
+    /// The last view's files. The next view reuses those that have not changed.
+    maps: Mutex<Maps>,
+}
+
+#[derive(Default)]
+struct Maps {
+    columns: BTreeMap<String, Arc<MappedFile>>,
+    block_files: BTreeMap<String, Arc<BlockFile>>,
+}
+
+impl Store {
+    /// Creates a store with a primary column for each of `stems`, of which there is at least one. `first`
+    /// becomes the first record of the first column.
+    pub(crate) fn create(
+        disk: Arc<dyn Disk>,
+        path: &Path,
+        stems: &[&str],
+        first: (Kind, &[u8]),
+    ) -> Result<Store> {
+        let folder = Folder::new(disk, path)?;
+        folder.create(stems, first)?;
+        Store::open(folder.disk, path)
+    }
+
+    pub(crate) fn open(disk: Arc<dyn Disk>, path: &Path) -> Result<Store> {
+        let folder = Folder::new(disk.clone(), path)?;
+        folder.expect_store()?;
+        let catalog = Catalog::open(disk, folder.path.join(CATALOG))?;
+        Ok(Store { folder, catalog, maps: Mutex::default() })
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.folder.path
+    }
+
+    pub(crate) fn catalog_bytes(&self) -> Result<u64> {
+        Ok(open_at_least(self.folder.disk(), &self.path().join(CATALOG), Access::Read, 0)?.1)
+    }
+
+    /// The latest committed state, with all of its files open.
+    pub(crate) fn read(&self) -> Result<View> {
+        let (mut entries, mut manifest) = self.latest()?;
+        loop {
+            let error = match self.open_files(&manifest) {
+                Ok((columns, block_files)) => return Ok(View { entries, manifest, columns, block_files }),
+                Err(error) => error,
+            };
+            // A commit in the meantime may have replaced a file. If none has, the error stands.
+            let failed = manifest;
+            (entries, manifest) = self.latest()?;
+            if manifest.files().eq(failed.files()) {
+                return Err(error);
+            }
+        }
+    }
+
+    /// Waits for the turn to write, and gives the view to make the changes in.
+    pub(crate) fn write(&self, timeout: Duration) -> Result<(Turn<'_>, View)> {
+        let busy = || StoreError::Busy { path: self.path().to_owned(), waited: timeout };
+        let transaction = self.catalog.lock(timeout)?.ok_or_else(busy)?;
+        let view = self.read()?;
+        Ok((Turn::new(self, transaction, &view)?, view))
+    }
+
+    /// The right to make and sweep write-once files, unless someone else has it.
+    pub(crate) fn try_lock(&self) -> Result<Option<FolderLock>> {
+        self.folder.try_lock()
+    }
+
+    /// Starts a write-once file. The caller never uses a committed `number` again.
+    pub(crate) fn create_blocks(&self, _: &FolderLock, stem: &str, number: u32) -> Result<BlockWriter> {
+        let name = FileEntry::name_for(stem, number);
+        let path = self.path().join(&name);
+        Ok(BlockWriter::new(self.folder.create_file(&name)?, name, path))
+    }
+
+    /// Deletes the files of these stems that the catalog does not list: replaced, or never committed.
+    pub(crate) fn sweep(&self, _: &FolderLock, stems: &[&str]) -> Result<()> {
+        let (_, manifest) = self.latest()?;
+        for name in self.folder.list()? {
+            let is_swept = FileEntry::stem_of(&name).is_some_and(|stem| stems.contains(&stem));
+            if is_swept && manifest.files().all(|file| file.name != name) {
+                // Windows keeps a file that a reader has mapped; a later sweep gets it.
+                self.folder.remove(&name).ok();
+            }
+        }
+        Ok(())
+    }
+
+    fn latest(&self) -> Result<(Entries, Manifest)> {
+        let entries = self.catalog.read()?;
+        if let Some(version) = VERSION.get(&entries, &())?.filter(|&version| version > FORMAT_VERSION) {
+            return Err(StoreError::NewerFormat { path: entries.path.to_path_buf(), version });
+        }
+        let manifest = MANIFEST.get(&entries, &())?.ok_or_else(|| MANIFEST.damaged(&entries))?;
+        Ok((entries, manifest))
+    }
+
+    fn open_files(&self, manifest: &Manifest) -> Result<(Vec<Column>, BTreeMap<String, Arc<BlockFile>>)> {
+        let map = |file: &FileEntry| {
+            MappedFile::open(self.folder.disk(), self.path().join(&file.name), file.len_bytes).map(Arc::new)
+        };
+        let mut cached = self.maps.lock().unwrap_or_else(PoisonError::into_inner);
+        let (mut maps, mut columns) = (Maps::default(), Vec::new());
+        for extent in &manifest.primary.columns {
+            let mapped = match cached.columns.get(&extent.file.name) {
+                Some(mapped) if mapped.len_bytes() == extent.file.len_bytes => mapped.clone(),
+                _ => map(&extent.file)?,
+            };
+            maps.columns.insert(extent.file.name.clone(), mapped.clone());
+            columns.push(Column::new(extent, mapped));
+        }
+        for file in &manifest.derived {
+            let blocks = match cached.block_files.get(&file.name) {
+                Some(blocks) => blocks.clone(),
+                None => Arc::new(BlockFile::new(map(file)?)),
+            };
+            maps.block_files.insert(file.name.clone(), blocks);
+        }
+        *cached = maps;
+        Ok((columns, cached.block_files.clone()))
+    }
+}

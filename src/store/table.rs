@@ -1,0 +1,129 @@
+//! Typed tables within the catalog's one ordered map of bytes.
+
+use std::marker::PhantomData;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::catalog::{Changes, Entries};
+use super::{Result, StoreError, decode, encode};
+
+/// The keys that start with one byte. Numbers below 16 are the store's own.
+pub(crate) struct Table<K, V> {
+    number: u8,
+    types: PhantomData<fn(K) -> V>,
+}
+
+impl<K: Key, V: Serialize + DeserializeOwned> Table<K, V> {
+    pub(crate) const fn new(number: u8) -> Self {
+        Table { number, types: PhantomData }
+    }
+
+    pub(super) fn get(&self, entries: &Entries, key: &K) -> Result<Option<V>> {
+        let key = self.key_bytes(key);
+        entries.get(&key, |stored| self.value(&key, stored).ok_or_else(|| self.damaged(entries)))
+    }
+
+    /// The entries whose keys start with `prefix`, in order.
+    pub(super) fn scan(&self, entries: &Entries, prefix: &impl Key) -> Result<Vec<(K, V)>> {
+        let mut found = Vec::new();
+        entries.scan(&self.key_bytes(prefix), |key, stored| {
+            let entry = K::read(&mut &key[1..]).zip(self.value(key, stored));
+            found.push(entry.ok_or_else(|| self.damaged(entries))?);
+            Ok(())
+        })?;
+        Ok(found)
+    }
+
+    pub(super) fn put(&self, changes: &mut Changes, key: &K, value: &V) -> Result<()> {
+        let (key, mut stored) = (self.key_bytes(key), encode(value)?);
+        stored.extend(checksum(&key, &stored));
+        changes.insert(key, Some(stored));
+        Ok(())
+    }
+
+    pub(super) fn remove(&self, changes: &mut Changes, key: &K) {
+        changes.insert(self.key_bytes(key), None);
+    }
+
+    pub(super) fn damaged(&self, entries: &Entries) -> StoreError {
+        StoreError::catalog(&entries.path, format!("an entry of table {} is wrong or missing", self.number))
+    }
+
+    fn key_bytes(&self, key: &impl Key) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(32);
+        bytes.push(self.number);
+        key.write(&mut bytes);
+        bytes
+    }
+
+    fn value(&self, key: &[u8], stored: &[u8]) -> Option<V> {
+        let (value, expected) = stored.split_last_chunk()?;
+        (checksum(key, value) == *expected).then(|| decode(value))?
+    }
+}
+
+/// redb does not check its pages on a read, so each entry checks itself.
+fn checksum(key: &[u8], value: &[u8]) -> [u8; 4] {
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(key);
+    hasher.update(value);
+    hasher.finalize().to_le_bytes()
+}
+
+/// A value whose bytes sort as it does.
+pub(crate) trait Key: Sized {
+    fn write(&self, bytes: &mut Vec<u8>);
+    /// Takes a key off the front of `bytes`.
+    fn read(bytes: &mut &[u8]) -> Option<Self>;
+}
+
+impl Key for () {
+    fn write(&self, _: &mut Vec<u8>) {}
+
+    fn read(_: &mut &[u8]) -> Option<()> {
+        Some(())
+    }
+}
+
+impl<const N: usize> Key for [u8; N] {
+    fn write(&self, bytes: &mut Vec<u8>) {
+        bytes.extend(self);
+    }
+
+    fn read(bytes: &mut &[u8]) -> Option<Self> {
+        bytes.split_off(..N)?.try_into().ok()
+    }
+}
+
+impl Key for u32 {
+    fn write(&self, bytes: &mut Vec<u8>) {
+        self.to_be_bytes().write(bytes);
+    }
+
+    fn read(bytes: &mut &[u8]) -> Option<u32> {
+        Key::read(bytes).map(u32::from_be_bytes)
+    }
+}
+
+/// Takes all that is left, so it can only be the last part of a key.
+impl Key for Vec<u8> {
+    fn write(&self, bytes: &mut Vec<u8>) {
+        bytes.extend(self);
+    }
+
+    fn read(bytes: &mut &[u8]) -> Option<Vec<u8>> {
+        Some(std::mem::take(bytes).to_vec())
+    }
+}
+
+impl<A: Key, B: Key> Key for (A, B) {
+    fn write(&self, bytes: &mut Vec<u8>) {
+        self.0.write(bytes);
+        self.1.write(bytes);
+    }
+
+    fn read(bytes: &mut &[u8]) -> Option<(A, B)> {
+        Some((A::read(bytes)?, B::read(bytes)?))
+    }
+}
