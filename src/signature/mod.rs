@@ -1,1 +1,17 @@
-//! Seeds, ranked signatures and their T** projections.
+//! Seeds, ranked signatures and their T** projections, after Cheung and Zakhor.
+//!
+//! A signature stands for a set of any size by its nearest point to each of 100 seeds. Two sets that are
+//! alike pick nearby points for most seeds. T** shrinks each picked point to 8 bytes, which rule out most
+//! pairs before any real point is read. All of it works under any [`Metric`](crate::Metric).
+
+mod projection;
+mod ranked;
+mod scheme;
+mod seeds;
+
+pub(crate) use self::{
+    projection::{PROJECTED_LEN, Projected},
+    ranked::{SIGNATURE_BYTES, Signature},
+    scheme::Scheme,
+    seeds::SEED_COUNT,
+};

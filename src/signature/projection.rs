@@ -1,0 +1,148 @@
+//! T* and T**: a point as its squared distances to the seeds, and those reduced by PCA to 8 bytes.
+//!
+//! The triangle inequality bounds d(x, y) below by |d(x, s) − d(y, s)| and above by d(x, s) + d(y, s).
+//! Their product is the difference of the squares, so the distance between T* vectors weighs both bounds.
+
+use std::array;
+
+use nalgebra::{DMatrix, SymmetricEigen};
+use serde::{Deserialize, Serialize};
+
+use super::seeds::{SEED_COUNT, Seeds};
+use crate::points::{Metric, Row};
+
+/// The most that the source tried, and one 64-bit word.
+pub(crate) const PROJECTED_LEN: usize = 8;
+
+/// The share of the pairs a whole radius apart that pruning lets through. Closer pairs fare better.
+const NEAR_PAIR_RECALL: f64 = 0.99;
+
+/// Added to λ for rounding both sides to whole steps, which moves them 1.2 steps apart on average.
+const ROUNDING_STEPS: f64 = 2.0;
+
+/// The eigenvalues converge within a few hundred iterations.
+const MAX_ITERATIONS: usize = 10_000;
+
+/// A T** vector.
+pub(crate) type Projected = [i8; PROJECTED_LEN];
+
+/// The map from T* to T**, and λ, the distance in T** beyond which two points are taken to differ.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Projection {
+    /// For each seed: the mean of its number in T*, and its weight on each principal axis.
+    seeds: Vec<(f64, [f64; PROJECTED_LEN])>,
+    /// Scales the sample's widest coordinate to ±127.
+    steps_per_unit: f64,
+    lambda_squared_steps: i32,
+}
+
+impl Projection {
+    /// `None` if the sample's numbers are not finite. Every sum has a fixed order.
+    pub(super) fn learn(seeds: &Seeds, sample: &[Row<'_>]) -> Option<Projection> {
+        let points = seeds.points();
+        let stars: Vec<_> = sample.iter().map(|&point| star(seeds.metric, &points, point)).collect();
+        let mut projection =
+            Projection { seeds: principal_axes(&stars)?, steps_per_unit: 1.0, lambda_squared_steps: 0 };
+        let reduced: Vec<_> = stars.iter().map(|star| projection.reduce(star)).collect();
+        let widest = reduced.as_flattened().iter().fold(0.0, |widest, number| number.abs().max(widest));
+        if widest > 0.0 {
+            projection.steps_per_unit = f64::from(i8::MAX) / widest;
+        }
+        let lambda = stretch(seeds.metric, sample, &reduced) * f64::from(seeds.radius);
+        let lambda_steps = lambda * projection.steps_per_unit + ROUNDING_STEPS;
+        projection.lambda_squared_steps = (lambda_steps * lambda_steps) as i32;
+        Some(projection)
+    }
+
+    /// A point beyond the sample's range is clamped, which only brings pairs closer and so loses none.
+    pub(super) fn project(&self, metric: Metric, seeds: &[Row<'_>], point: Row<'_>) -> Projected {
+        self.reduce(&star(metric, seeds, point)).map(|number| (number * self.steps_per_unit).round() as i8)
+    }
+
+    /// Whether the points behind two T** vectors may be within the radius.
+    #[inline(always)]
+    pub(super) fn may_be_near(&self, a: Projected, b: Projected) -> bool {
+        let squares = a.into_iter().zip(b).map(|(a, b)| (i32::from(a) - i32::from(b)).pow(2));
+        squares.sum::<i32>() <= self.lambda_squared_steps
+    }
+
+    fn reduce(&self, star: &[f64]) -> [f64; PROJECTED_LEN] {
+        let mut reduced = [0.0; PROJECTED_LEN];
+        for (number, (mean, weights)) in star.iter().zip(&self.seeds) {
+            for (sum, weight) in reduced.iter_mut().zip(weights) {
+                *sum += (number - mean) * weight;
+            }
+        }
+        reduced
+    }
+}
+
+/// T*.
+fn star(metric: Metric, seeds: &[Row<'_>], point: Row<'_>) -> Vec<f64> {
+    let mut distances = Vec::new();
+    metric.distances(point, seeds, &mut distances);
+    distances.into_iter().map(f64::from).map(|distance| distance * distance).collect()
+}
+
+/// For each seed, its mean and its weights: on the widest axis first, and with each axis's largest
+/// weight positive, since an eigenvector's sign is arbitrary.
+fn principal_axes(stars: &[Vec<f64>]) -> Option<Vec<(f64, [f64; PROJECTED_LEN])>> {
+    let means: [f64; SEED_COUNT] =
+        array::from_fn(|seed| stars.iter().map(|star| star[seed]).sum::<f64>() / stars.len() as f64);
+    // Summed here, because a matrix product would round differently on CPUs with fused multiply-add.
+    let mut scatter = vec![0.0; SEED_COUNT * SEED_COUNT];
+    for star in stars {
+        let centred: [f64; SEED_COUNT] = array::from_fn(|seed| star[seed] - means[seed]);
+        for (column, a) in scatter.chunks_exact_mut(SEED_COUNT).zip(centred) {
+            column.iter_mut().zip(centred).for_each(|(sum, b)| *sum += a * b);
+        }
+    }
+    let scatter = DMatrix::from_vec(SEED_COUNT, SEED_COUNT, scatter);
+    let eigen = SymmetricEigen::try_new(scatter, f64::EPSILON, MAX_ITERATIONS)?;
+    let mut order: [usize; SEED_COUNT] = array::from_fn(|axis| axis);
+    order.sort_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
+    let axes: [_; PROJECTED_LEN] = array::from_fn(|place| {
+        let axis = eigen.eigenvectors.column(order[place]);
+        axis * axis[axis.iamax()].signum()
+    });
+    Some((0..SEED_COUNT).map(|seed| (means[seed], array::from_fn(|place| axes[place][seed]))).collect())
+}
+
+/// The distance in T** per unit of real distance that [`NEAR_PAIR_RECALL`] of the sample's points keep
+/// to with their nearest neighbour.
+///
+/// A ratio, because the near pairs of a sample are mostly consecutive frames, far closer than copies are.
+/// It is infinite, and nothing is pruned, if all points are equal.
+fn stretch(metric: Metric, sample: &[Row<'_>], reduced: &[[f64; PROJECTED_LEN]]) -> f64 {
+    let (mut ratios, mut distances) = (Vec::new(), Vec::new());
+    for (&point, here) in sample.iter().zip(reduced) {
+        metric.distances(point, sample, &mut distances);
+        let others = distances.iter().zip(reduced).filter(|&(&distance, _)| distance > 0.0);
+        if let Some((&distance, there)) = others.min_by(|a, b| a.0.total_cmp(b.0)) {
+            let apart = here.iter().zip(there).map(|(a, b)| (a - b) * (a - b)).sum::<f64>().sqrt();
+            ratios.push(apart / f64::from(distance));
+        }
+    }
+    ratios.sort_by(f64::total_cmp);
+    ratios.get((ratios.len() as f64 * NEAR_PAIR_RECALL) as usize).copied().unwrap_or(f64::INFINITY)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn axes_come_widest_first_with_their_largest_weight_positive() {
+        let star = |wide: f64, narrow: f64| {
+            let mut star = vec![7.0; SEED_COUNT];
+            (star[5], star[9], star[2]) = (3.0 * wide, -4.0 * wide, narrow);
+            star
+        };
+        let seeds =
+            principal_axes(&[star(1.0, 0.0), star(-1.0, 0.0), star(0.0, 1.0), star(0.0, -1.0)]).unwrap();
+        assert_eq!(seeds[0].0, 7.0);
+        for (seed, axis, weight) in [(5, 0, -0.6), (9, 0, 0.8), (2, 0, 0.0), (2, 1, 1.0)] {
+            assert!((seeds[seed].1[axis] - weight).abs() < 1e-9, "{:?}", seeds[seed]);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! All that is learned for signatures, and what can be done with it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    projection::{PROJECTED_LEN, Projected, Projection},
+    ranked::{self, Signature},
+    seeds::{SEED_COUNT, Seeds},
+};
+use crate::points::{Metric, Random, Rows, vectorized};
+
+/// Ten points for each seed and for each number of T*. Learning takes their square in time.
+const SAMPLE_POINTS: usize = 1024;
+
+/// Seeds and their projection. Signatures can be compared only if one scheme made both.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Scheme {
+    seeds: Seeds,
+    projection: Projection,
+}
+
+impl Scheme {
+    /// Learns from a sample of the sets' points, of which two are alike if they are within `radius`.
+    /// `None` if all are blank.
+    pub(crate) fn learn(metric: Metric, radius: f32, sets: &[Rows<'_>]) -> Option<Scheme> {
+        let mut random = Random::new(0);
+        let points = sets.iter().flat_map(|set| set.iter()).filter(|&point| !metric.is_blank(point));
+        let sample = Some(random.sample(points, SAMPLE_POINTS)).filter(|sample| !sample.is_empty())?;
+        let seeds = Seeds::draw(metric, radius, &sample, &mut random);
+        Some(Scheme { projection: Projection::learn(&seeds, &sample)?, seeds })
+    }
+
+    /// The distance up to which two sets are alike.
+    pub(crate) fn radius(&self) -> f32 {
+        self.seeds.radius
+    }
+
+    /// A set's signature, and T** of the point chosen for each seed. `None` if the set is blank.
+    pub(crate) fn sign(&self, set: Rows<'_>) -> Option<(Signature, [Projected; SEED_COUNT])> {
+        let signature = Signature::new(&self.seeds, set)?;
+        let (seeds, rows) = (self.seeds.points(), signature.rows());
+        let mut projected = [[0; PROJECTED_LEN]; SEED_COUNT];
+        for (seed, &row) in rows.iter().enumerate() {
+            // Short sets choose the same row for many seeds.
+            projected[seed] = match rows[..seed].iter().position(|&earlier| earlier == row) {
+                Some(earlier) => projected[earlier],
+                None => self.projection.project(self.seeds.metric, &seeds, set.get(row as usize)?),
+            };
+        }
+        Some((signature, projected))
+    }
+
+    /// Sets `passed` for each of `others` whose point may be within the radius of `query`'s.
+    pub(crate) fn mark_near(&self, query: Projected, others: &[Projected], passed: &mut [bool]) {
+        vectorized(
+            #[inline(always)]
+            || {
+                for (passed, &other) in passed.iter_mut().zip(others) {
+                    *passed |= self.projection.may_be_near(query, other);
+                }
+            },
+        );
+    }
+
+    /// The ranked distance, on the real points. `None` if a signature names a row that its set lacks.
+    pub(crate) fn distance(&self, a: (&Signature, Rows<'_>), b: (&Signature, Rows<'_>)) -> Option<f32> {
+        ranked::distance(self.seeds.metric, a, b)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{PointSet, points::fixtures::noise};
+
+    #[test]
+    fn pruning_keeps_near_pairs_and_drops_most_others_under_every_metric() {
+        let mut random = Random::new(1);
+        let points = noise(&mut random, 1000 * 24);
+        let moved: Vec<f32> =
+            points.iter().zip(noise(&mut random, points.len())).map(|(a, b)| a + b / 4.0).collect();
+        let [points, moved] =
+            [points, moved].map(|all| PointSet::from_rows(&all.chunks(24).collect::<Vec<_>>()).unwrap());
+        let (points, moved) = (points.rows(), moved.rows());
+        for metric in [Metric::L1, Metric::L2, Metric::Cosine] {
+            let radius =
+                points.iter().zip(moved.iter()).map(|(a, b)| metric.distance(a, b)).sum::<f32>() / 1000.0;
+            let Scheme { seeds, projection } = Scheme::learn(metric, radius, &[points]).unwrap();
+            let seeds = seeds.points();
+            let project = |point| projection.project(metric, &seeds, point);
+            let passes = |&(a, b): &(_, _)| projection.may_be_near(project(a), project(b));
+            let near: Vec<_> =
+                points.iter().zip(moved.iter()).filter(|&(a, b)| metric.distance(a, b) <= radius).collect();
+            let kept = near.iter().copied().filter(passes).count();
+            assert!(kept * 100 >= near.len() * 97, "{metric}: {kept} of {} near pairs", near.len());
+            let kept = points.iter().zip(moved.iter().skip(1)).filter(passes).count();
+            assert!(kept <= 20, "{metric}: {kept} of 999 unrelated pairs");
+        }
+    }
+
+    #[test]
+    fn one_point_is_enough_to_learn_from_and_a_blank_one_is_not() {
+        let [one, blank] = [1.0, 0.0].map(|number| PointSet::from_rows(&[[number, 0.0]]).unwrap());
+        assert!(Scheme::learn(Metric::Cosine, 0.5, &[blank.rows()]).is_none());
+        let scheme = Scheme::learn(Metric::Cosine, 0.5, &[one.rows()]).unwrap();
+        let (signature, projected) = scheme.sign(one.rows()).unwrap();
+        let mut passed = [false];
+        scheme.mark_near(projected[0], &projected[..1], &mut passed);
+        assert_eq!(passed, [true]);
+        assert_eq!(scheme.distance((&signature, one.rows()), (&signature, one.rows())), Some(0.0));
+    }
+}

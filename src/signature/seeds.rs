@@ -1,0 +1,76 @@
+//! The fixed points from which every set is looked at.
+
+use serde::{Deserialize, Serialize};
+
+use crate::points::{Metric, Random, Row, RowBuf};
+
+/// The source's count. Only the few best-ranked seeds are compared; the rest give the ranking its choice.
+pub(crate) const SEED_COUNT: usize = 100;
+
+/// [`SEED_COUNT`] points, and the sense of "near" that goes with them.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Seeds {
+    pub(super) metric: Metric,
+    /// ε: points this close show the same thing.
+    pub(super) radius: f32,
+    points: Vec<RowBuf>,
+}
+
+impl Seeds {
+    /// Draws evenly over the clusters of `sample`, so that a look that is common gets no more seeds than
+    /// a rare one. `sample` is in random order, and repeats among the seeds if it is small.
+    pub(super) fn draw(metric: Metric, radius: f32, sample: &[Row<'_>], random: &mut Random) -> Seeds {
+        let clusters = clusters(metric, radius, sample);
+        // Large clusters tend to be founded first, so the order is drawn anew.
+        let clusters = random.sample(&clusters, SEED_COUNT);
+        let draws = clusters.iter().cycle().take(SEED_COUNT).enumerate();
+        let points = draws.map(|(draw, members)| members[draw / clusters.len() % members.len()].into());
+        Seeds { metric, radius, points: points.collect() }
+    }
+
+    pub(super) fn points(&self) -> Vec<Row<'_>> {
+        self.points.iter().map(RowBuf::as_row).collect()
+    }
+}
+
+/// Each point joins the first cluster whose founder is within `radius`, or founds one.
+fn clusters<'a>(metric: Metric, radius: f32, points: &[Row<'a>]) -> Vec<Vec<Row<'a>>> {
+    let (mut founders, mut clusters, mut distances) = (Vec::new(), Vec::<Vec<_>>::new(), Vec::new());
+    for &point in points {
+        metric.distances(point, &founders, &mut distances);
+        match distances.iter().position(|&distance| distance <= radius) {
+            Some(cluster) => clusters[cluster].push(point),
+            None => {
+                founders.push(point);
+                clusters.push(vec![point]);
+            }
+        }
+    }
+    clusters
+}
+
+#[cfg(test)]
+impl Seeds {
+    /// The given points, repeated as needed.
+    pub(super) fn of(metric: Metric, radius: f32, points: crate::points::Rows<'_>) -> Seeds {
+        Seeds { metric, radius, points: points.iter().cycle().take(SEED_COUNT).map(RowBuf::from).collect() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::PointSet;
+
+    #[test]
+    fn a_crowded_cluster_gets_no_more_seeds_than_the_others() {
+        let crowd = (0..900).map(|point| [point as f32 / 1000.0]);
+        let set = PointSet::from_rows(&crowd.chain([[10.0], [20.0], [30.0]]).collect::<Vec<_>>()).unwrap();
+        let seeds = Seeds::draw(Metric::L1, 1.0, &set.rows().iter().collect::<Vec<_>>(), &mut Random::new(1));
+        let points = seeds.points();
+        assert_eq!(points.len(), SEED_COUNT);
+        for lone in [10.0, 20.0, 30.0] {
+            assert_eq!(points.iter().filter(|&&seed| seed == Row::F32(&[lone])).count(), SEED_COUNT / 4);
+        }
+    }
+}
