@@ -1,4 +1,31 @@
-//! From a query to candidates.
+//! From a query to candidates, for items whose points are codes.
+//!
+//! This layer does no I/O and knows items only as `u32` numbers. Its caller:
+//!
+//! 1. learns a [`Model`] from the items that [`Model::sample`] names, whenever [`Model::is_due`];
+//! 2. has [`build_segment`] index a range of items, and stores the blocks. Segments never change, and
+//!    to merge some is to build one over their joint range;
+//! 3. searches each segment with a [`PartQuery`] and a [`WholeQuery`] made from that segment's model,
+//!    and the items that no segment covers with a [`Tail`].
+
+mod column;
+mod list;
+mod model;
+mod parts;
+mod segment;
+mod tail;
+#[cfg(test)]
+mod tests;
+mod wholes;
+
+pub(crate) use self::{
+    column::{Column, MalformedBlock},
+    model::Model,
+    parts::PartQuery,
+    segment::build_segment,
+    tail::Tail,
+    wholes::WholeQuery,
+};
 
 mod votes;
 

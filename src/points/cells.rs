@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{CodeList, PackedBuf, Random, code::encode, is_blank};
 
-/// Cell numbers have 16 bits.
-const MAX_CELLS: usize = 1 << 16;
+/// Cell numbers have 16 bits, with one value to spare for "none".
+const MAX_CELLS: usize = u16::MAX as usize;
 
 /// The sample for k-means. More points for each cell hardly move the centres.
 const SAMPLE_PER_CELL: usize = 64;

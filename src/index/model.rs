@@ -1,0 +1,54 @@
+//! What the index learns from a store's own points.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    points::{Cells, Metric, Random, Rows},
+    signature::Scheme,
+};
+
+/// Below this, scanning every point takes a short query about a millisecond, and cells would save little.
+const FIRST_LEARNING_POINTS: u64 = 8192;
+
+/// Learning again rebuilds every segment. At each fourfold growth, that adds up to a third more than one
+/// build of the whole store.
+const RELEARNING_GROWTH: u64 = 4;
+
+/// The chord of a cosine of 0.9. The points of a plain copy stay within it; edits are left to the lists.
+const WHOLE_RADIUS: f32 = 0.447;
+
+/// A sample drawn from fewer items would reflect those items, however long they are, and not the store.
+const MIN_SAMPLE_ITEMS: u64 = 1024;
+
+/// Seeds, the T** projection with its λ, and cells. The same sample gives the same model anywhere.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Model {
+    /// The points that the store had at the time.
+    total_points: u64,
+    pub(super) scheme: Scheme,
+    pub(super) cells: Cells,
+}
+
+impl Model {
+    /// Whether a store that now has `total_points` should learn a new model.
+    pub(crate) fn is_due(current: Option<&Model>, total_points: u64) -> bool {
+        let outgrown = current.map_or(0, |model| model.total_points.saturating_mul(RELEARNING_GROWTH));
+        total_points >= outgrown.max(FIRST_LEARNING_POINTS)
+    }
+
+    /// The items to learn from, in order, out of `0..item_count`.
+    pub(crate) fn sample(item_count: u32, total_points: u64) -> Vec<u32> {
+        let mean_points = (total_points / u64::from(item_count.max(1))).max(1);
+        let wanted = (Cells::sample_size(total_points) as u64).div_ceil(mean_points).max(MIN_SAMPLE_ITEMS);
+        let mut items = Random::new(total_points).sample(0..item_count, wanted as usize);
+        items.sort_unstable();
+        items
+    }
+
+    /// Learns from some items of a store of `total_points`. `None` if they are blank, or are not codes.
+    pub(crate) fn learn(sample: &[Rows<'_>], total_points: u64) -> Option<Model> {
+        let codes = sample.iter().filter_map(|item| Some(item.codes()?.chunks_exact(item.dimension())));
+        let cells = Cells::learn(codes.flatten(), total_points)?;
+        Some(Model { total_points, scheme: Scheme::learn(Metric::Cosine, WHOLE_RADIUS, sample)?, cells })
+    }
+}

@@ -1,0 +1,115 @@
+//! Building a segment from its items' points.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::{
+    Column, Model,
+    column::pages,
+    list::{ListBuf, codes, entries},
+    wholes::NO_SIGNATURE,
+};
+use crate::{
+    points::{Cells, Rows},
+    signature::{Projected, SEED_COUNT},
+};
+
+/// The codes gathered into lists in one pass over the points. A million video points take one pass.
+const MAX_GATHERED_BYTES: usize = 64 << 20;
+
+/// In place of a cell, for a point that is not indexed. There are fewer cells than this.
+const NO_CELL: u16 = u16::MAX;
+
+/// Indexes `items`, and gives `write` the blocks of each column in order. The lists come last; blocks of
+/// the other two columns alternate.
+///
+/// `points` gives an item's points, or `None` if it is gone. It is asked more than once about each, and
+/// must answer the same. Besides a bounded buffer, a build holds two bytes for each point.
+pub(crate) fn build_segment<'a, E: Send>(
+    model: &Model,
+    items: Range<u32>,
+    points: impl Fn(u32) -> Result<Option<Rows<'a>>, E> + Sync,
+    mut write: impl FnMut(Column, &[u8]) -> Result<(), E>,
+) -> Result<(), E> {
+    for page in pages(items.clone()) {
+        write_page(model, page, &points, &mut write)?;
+    }
+    write_lists(&model.cells, items, MAX_GATHERED_BYTES, &points, &mut write)
+}
+
+/// Writes the signatures and projections of one page of items.
+fn write_page<'a, E: Send>(
+    model: &Model,
+    page: Range<u32>,
+    points: &(impl Fn(u32) -> Result<Option<Rows<'a>>, E> + Sync),
+    write: &mut impl FnMut(Column, &[u8]) -> Result<(), E>,
+) -> Result<(), E> {
+    let sign = |item| Ok(points(item)?.and_then(|points| model.scheme.sign(points)));
+    let signed = page.into_par_iter().map(sign).collect::<Result<Vec<_>, E>>()?;
+    for item in &signed {
+        match item {
+            Some((signature, _)) => write(Column::Signatures, &signature.to_bytes())?,
+            None => write(Column::Signatures, &NO_SIGNATURE)?,
+        }
+    }
+    for seed in 0..SEED_COUNT {
+        let projected = signed.iter().map(|item| item.as_ref().map(|(_, projected)| projected[seed]));
+        let block: Vec<Projected> = projected.map(Option::unwrap_or_default).collect();
+        write(Column::Projections, bytemuck::cast_slice(&block))?;
+    }
+    Ok(())
+}
+
+/// Finds every point's cell, then gathers as many lists at a time as `max_bytes` allows, and at least one.
+pub(super) fn write_lists<'a, E: Send>(
+    cells: &Cells,
+    items: Range<u32>,
+    max_bytes: usize,
+    points: &(impl Fn(u32) -> Result<Option<Rows<'a>>, E> + Sync),
+    write: &mut impl FnMut(Column, &[u8]) -> Result<(), E>,
+) -> Result<(), E> {
+    let dimension = cells.dimension();
+    let assign = |item| Ok(points(item)?.map(|points| homes(cells, points)).unwrap_or_default());
+    let homes = items.clone().into_par_iter().map(assign).collect::<Result<Vec<_>, E>>()?;
+    let mut sizes_bytes = vec![0; cells.count()];
+    for &home in homes.iter().flatten().filter(|&&home| home != NO_CELL) {
+        sizes_bytes[usize::from(home)] += dimension;
+    }
+    for pass in passes(&sizes_bytes, max_bytes) {
+        let mut lists = vec![ListBuf::new(dimension); pass.len()];
+        for (item, homes) in items.clone().zip(&homes) {
+            let Some(points) = points(item)? else { continue };
+            for (code, home) in codes(points, dimension).zip(homes.iter().copied().map(usize::from)) {
+                if pass.contains(&home) {
+                    lists[home - pass.start].push(item, code);
+                }
+            }
+        }
+        lists.into_iter().try_for_each(|list| write(Column::Lists, &list.to_bytes()))?;
+    }
+    Ok(())
+}
+
+/// The cell of each of an item's points.
+fn homes(cells: &Cells, points: Rows<'_>) -> Vec<u16> {
+    let entries: Vec<_> = entries(points, cells.dimension()).collect();
+    let mut assigned = cells.assign(&entries.iter().copied().flatten().collect::<Vec<_>>()).into_iter();
+    entries.iter().map(|entry| entry.and_then(|_| assigned.next()).unwrap_or(NO_CELL)).collect()
+}
+
+/// Consecutive cells whose sizes add up to at most `max_bytes`, or a larger cell alone.
+fn passes(sizes_bytes: &[usize], max_bytes: usize) -> Vec<Range<usize>> {
+    let (mut passes, mut total_bytes) = (Vec::<Range<usize>>::new(), 0);
+    for (cell, &size_bytes) in sizes_bytes.iter().enumerate() {
+        total_bytes += size_bytes;
+        match passes.last_mut() {
+            Some(pass) if total_bytes <= max_bytes => pass.end += 1,
+            _ => {
+                passes.push(cell..cell + 1);
+                total_bytes = size_bytes;
+            }
+        }
+    }
+    passes
+}

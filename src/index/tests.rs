@@ -1,0 +1,236 @@
+//! The index against the exhaustive searches that it stands in for.
+
+use std::{collections::BTreeMap, ops::Range};
+
+use super::{segment::write_lists, *};
+use crate::points::{
+    Random, Rows, dot_of_cosine,
+    fixtures::{DIMENSION, bytes, edited, plain_dot, walk},
+};
+
+/// Segments need not start at item 0.
+const FIRST_ITEM: u32 = 1000;
+
+const MIN_DOT: i32 = dot_of_cosine(0.45);
+
+type Blocks = BTreeMap<Column, Vec<Vec<u8>>>;
+type Hit = (u32, u32, i32);
+
+/// Made-up clips and one segment over them. An empty clip stands for an item that is gone.
+struct Store {
+    clips: Vec<Vec<i8>>,
+    model: Model,
+    blocks: Blocks,
+}
+
+fn rows(codes: &[i8]) -> Rows<'_> {
+    Rows::from_codes(codes, DIMENSION).unwrap()
+}
+
+/// Clips that move quickly, slowly or not at all, then a blank one and one that is gone.
+fn clips(count: usize, points: usize) -> Vec<Vec<i8>> {
+    let mut random = Random::new(1);
+    let moving = (0..count).map(|clip| walk(&mut random, points, [0.7, 0.9, 0.95, 0.999][clip % 4]));
+    moving.chain([vec![0; DIMENSION], Vec::new()]).collect()
+}
+
+fn keep(blocks: &mut Blocks) -> impl FnMut(Column, &[u8]) -> Result<(), MalformedBlock> {
+    |column, block| {
+        blocks.entry(column).or_default().push(block.to_vec());
+        Ok(())
+    }
+}
+
+fn sorted(search: impl FnOnce(&mut dyn FnMut(u32, u32, i32))) -> Vec<Hit> {
+    let mut hits = Vec::new();
+    search(&mut |probe, item, dot| hits.push((probe, item, dot)));
+    hits.sort_unstable();
+    hits
+}
+
+impl Store {
+    fn new(clips: Vec<Vec<i8>>) -> Store {
+        let sample: Vec<_> = clips.iter().map(|clip| rows(clip)).collect();
+        let model = Model::learn(&sample, sample.iter().map(|clip| clip.len() as u64).sum()).unwrap();
+        let (store, mut blocks) = (Store { clips, model, blocks: Blocks::new() }, Blocks::new());
+        build_segment(&store.model, store.items(), |item| store.points(item), keep(&mut blocks)).unwrap();
+        Store { blocks, ..store }
+    }
+
+    fn items(&self) -> Range<u32> {
+        FIRST_ITEM..FIRST_ITEM + self.clips.len() as u32
+    }
+
+    fn points(&self, item: u32) -> Result<Option<Rows<'_>>, MalformedBlock> {
+        Ok(Some(rows(&self.clips[(item - FIRST_ITEM) as usize])).filter(|clip| clip.len() > 0))
+    }
+
+    fn block(&self, column: Column, number: u32) -> Result<&[u8], MalformedBlock> {
+        Ok(&self.blocks[&column][number as usize])
+    }
+
+    fn parts(&self, query: &PartQuery) -> Result<Vec<Hit>, MalformedBlock> {
+        let mut result = Ok(());
+        let hits = sorted(|hit| result = query.search(self.items(), MIN_DOT, |c, n| self.block(c, n), hit));
+        result.map(|()| hits)
+    }
+
+    /// What is found, and how many items' points were read for it.
+    fn wholes(&self, codes: &[i8]) -> Result<(Vec<(u32, f32)>, usize), MalformedBlock> {
+        let mut refined = 0;
+        let points = |item| {
+            refined += 1;
+            self.points(item)
+        };
+        let query = WholeQuery::new(&self.model, rows(codes)).unwrap();
+        Ok((query.search(self.items(), |c, n| self.block(c, n), points)?, refined))
+    }
+
+    fn exact(&self, probes: &[i8]) -> Vec<Hit> {
+        let mut tail = Tail::new(DIMENSION);
+        self.items().zip(&self.clips).for_each(|(item, clip)| tail.push(item, rows(clip)));
+        sorted(|hit| tail.search(probes, MIN_DOT, hit))
+    }
+}
+
+#[test]
+fn the_tail_holds_a_run_once_and_no_blank_point() {
+    let mut random = Random::new(2);
+    let (still, other) = (walk(&mut random, 5, 0.999), walk(&mut random, 1, 0.0));
+    let mut tail = Tail::new(DIMENSION);
+    tail.push(7, rows(&[&[0; DIMENSION], &still[..], &other, &still[DIMENSION..]].concat()));
+    let probes = [&[0; DIMENSION], &still[..DIMENSION]].concat();
+    let mut expected = [0, DIMENSION].map(|at| (1, 7, plain_dot(&still[..DIMENSION], &still[at..])));
+    expected.sort_unstable();
+    assert_eq!(sorted(|hit| tail.search(&probes, MIN_DOT, hit)), expected);
+}
+
+#[test]
+fn probing_every_cell_equals_the_exact_scan() {
+    for count in [1, 9, 100] {
+        let store = Store::new(clips(count, 30));
+        assert!(store.model.cells.count() <= 64);
+        let probes = [edited(&mut Random::new(2), &store.clips.concat(), 0.6), vec![0; DIMENSION]].concat();
+        let hits = store.parts(&PartQuery::probing::<64>(&store.model, &probes)).unwrap();
+        assert!(hits.len() >= count * 25);
+        assert_eq!(hits, store.exact(&probes));
+    }
+}
+
+#[test]
+fn a_few_cells_hold_most_hits_of_an_edited_copy() {
+    let store = Store::new(clips(400, 30));
+    let probes = edited(&mut Random::new(2), &store.clips[..40].concat(), 0.7);
+    let (found, exact) = (store.parts(&PartQuery::new(&store.model, &probes)).unwrap(), store.exact(&probes));
+    assert!(found.iter().all(|hit| exact.binary_search(hit).is_ok()));
+    let strong = |hits: &[Hit]| hits.iter().filter(|hit| hit.2 >= dot_of_cosine(0.6)).count();
+    assert!(strong(&found) * 100 >= strong(&exact) * 90, "{} of {}", strong(&found), strong(&exact));
+
+    let mut lists_read = 0;
+    let block = |column, number| {
+        lists_read += 1;
+        store.block(column, number)
+    };
+    PartQuery::new(&store.model, &probes[..DIMENSION])
+        .search(store.items(), MIN_DOT, block, |_, _, _| ())
+        .unwrap();
+    assert!(lists_read * 5 < store.model.cells.count());
+}
+
+#[test]
+fn pruning_keeps_what_refining_everything_finds_and_reads_few_items() {
+    let (store, mut random) = (Store::new(clips(300, 20)), Random::new(2));
+    let scheme = &store.model.scheme;
+    let signed: Vec<_> = store.clips.iter().map(|clip| scheme.sign(rows(clip))).collect();
+    let (mut found_count, mut exact_count, mut refined_count) = (0, 0, 0);
+    for clip in &store.clips[..200] {
+        let copy = edited(&mut random, clip, 0.95);
+        let (signature, _) = scheme.sign(rows(&copy)).unwrap();
+        let distance = |(item, (clip, signed)): (u32, (&Vec<i8>, &Option<(_, _)>))| {
+            Some((item, scheme.distance((&signature, rows(&copy)), (&signed.as_ref()?.0, rows(clip)))?))
+        };
+        let all = store.items().zip(store.clips.iter().zip(&signed)).filter_map(distance);
+        let exact: Vec<_> = all.filter(|&(_, distance)| distance <= scheme.radius()).collect();
+        let (found, refined) = store.wholes(&copy).unwrap();
+        assert!(found.iter().all(|hit| exact.contains(hit)));
+        found_count += found.len();
+        exact_count += exact.len();
+        refined_count += refined;
+    }
+    assert!((170..=200).contains(&exact_count), "{exact_count} matches for 200 copies");
+    assert!(found_count * 100 >= exact_count * 99, "{found_count} of {exact_count}");
+    assert!(refined_count * 10 <= 200 * 300, "{refined_count} of {} pairs were refined", 200 * 300);
+}
+
+#[test]
+fn items_on_every_page_are_found() {
+    let store = Store::new(clips(4200, 1));
+    for clip in [0, 4095, 4096, 4199] {
+        assert_eq!(store.wholes(&store.clips[clip]).unwrap().0, [(FIRST_ITEM + clip as u32, 0.0)]);
+    }
+}
+
+#[test]
+fn threads_and_buffer_sizes_change_no_byte() {
+    let build = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| Store::new(clips(40, 20)))
+    };
+    let (store, other) = (build(1), build(3));
+    assert_eq!(serde_json::to_string(&store.model).unwrap(), serde_json::to_string(&other.model).unwrap());
+    assert!(store.blocks == other.blocks);
+    for max_bytes in [0, 5000] {
+        let (mut blocks, points) = (Blocks::new(), |item| store.points(item));
+        write_lists(&store.model.cells, store.items(), max_bytes, &points, &mut keep(&mut blocks)).unwrap();
+        assert!(blocks[&Column::Lists] == store.blocks[&Column::Lists]);
+    }
+}
+
+#[test]
+fn a_stored_model_gives_the_same_answers() {
+    let mut store = Store::new(clips(40, 20));
+    let copy = edited(&mut Random::new(2), &store.clips[3], 0.97);
+    let answers = |store: &Store| (store.parts(&PartQuery::new(&store.model, &copy)), store.wholes(&copy));
+    let before = answers(&store);
+    store.model = serde_json::from_value(serde_json::to_value(&store.model).unwrap()).unwrap();
+    assert_eq!(answers(&store), before);
+}
+
+#[test]
+fn malformed_blocks_give_errors() {
+    let (mut store, mut random) = (Store::new(clips(12, 20)), Random::new(2));
+    let (sound, query) = (store.blocks.clone(), store.clips[0].clone());
+    let mut search = |column, damage: &mut dyn FnMut(&mut Vec<u8>)| {
+        store.blocks = sound.clone();
+        store.blocks.get_mut(&column).unwrap().iter_mut().for_each(damage);
+        let hits = store.parts(&PartQuery::new(&store.model, &query))?;
+        assert!(hits.iter().all(|hit| store.items().contains(&hit.1)));
+        store.wholes(&query).map(drop)
+    };
+    for column in [Column::Signatures, Column::Projections, Column::Lists] {
+        for damage in [Vec::clear, |block: &mut Vec<u8>| block.push(0), |block: &mut Vec<u8>| _ = block.pop()]
+        {
+            assert_eq!(search(column, &mut |block| damage(block)).unwrap_err().column, column);
+        }
+        // Wrong numbers of the right size are for checksums to find. Here they must only do no harm.
+        for _ in 0..100 {
+            let result = search(column, &mut |block| {
+                let at = random.below(block.len());
+                block[at] = bytes(&mut random, 1)[0].cast_unsigned();
+            });
+            assert!(result.err().is_none_or(|error| error.column == column));
+        }
+    }
+    assert!(search(Column::Signatures, &mut |block| block[..400].fill(1)).is_err(), "rows past the end");
+    assert!(search(Column::Lists, &mut |block| block[4..].fill(100)).is_err(), "items of no segment");
+}
+
+#[test]
+fn learning_is_due_at_8192_points_and_at_each_fourfold_growth() {
+    assert!(!Model::is_due(None, 8191) && Model::is_due(None, 8192));
+    let model = Model::learn(&[rows(&clips(1, 5)[0])], 9000);
+    assert!(!Model::is_due(model.as_ref(), 35_999) && Model::is_due(model.as_ref(), 36_000));
+    assert!(Model::learn(&[rows(&[0; DIMENSION])], 9000).is_none());
+    assert_eq!(Model::sample(3, 9000), [0, 1, 2]);
+    assert_eq!(Model::sample(1_000_000, 100_000_000).len(), 6400);
+}

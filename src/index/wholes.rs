@@ -1,0 +1,79 @@
+//! The search for whole items, by their signatures.
+
+use std::ops::Range;
+
+use super::{Column, MalformedBlock, Model, column::pages};
+use crate::{
+    points::Rows,
+    signature::{PROJECTED_LEN, Projected, SEED_COUNT, SIGNATURE_BYTES, Scheme, Signature},
+};
+
+/// The block of an item that has no signature.
+pub(super) const NO_SIGNATURE: [u8; SIGNATURE_BYTES] = [u8::MAX; SIGNATURE_BYTES];
+
+/// A query's signature. It serves every segment of one model.
+pub(crate) struct WholeQuery<'a> {
+    scheme: &'a Scheme,
+    points: Rows<'a>,
+    signature: Signature,
+    projected: [Projected; SEED_COUNT],
+}
+
+impl<'a> WholeQuery<'a> {
+    /// `None` if the query is blank.
+    pub(crate) fn new(model: &'a Model, points: Rows<'a>) -> Option<WholeQuery<'a>> {
+        let (signature, projected) = model.scheme.sign(points)?;
+        Some(WholeQuery { scheme: &model.scheme, points, signature, projected })
+    }
+
+    /// The items that are alike as a whole in the segment that covers `items`, in order, each with its
+    /// ranked distance: a chord from 0 to 0.447.
+    ///
+    /// `points` gives an item's points, or `None` to leave it out. It is asked only about the few items
+    /// that T** does not rule out.
+    pub(crate) fn search<'b, 'p, E: From<MalformedBlock>>(
+        &self,
+        items: Range<u32>,
+        mut block: impl FnMut(Column, u32) -> Result<&'b [u8], E>,
+        mut points: impl FnMut(u32) -> Result<Option<Rows<'p>>, E>,
+    ) -> Result<Vec<(u32, f32)>, E> {
+        let mut found = Vec::new();
+        for item in self.prune(items.clone(), &mut block)? {
+            let malformed = MalformedBlock { column: Column::Signatures, block: item - items.start };
+            let bytes = block(malformed.column, malformed.block)?;
+            if bytes == NO_SIGNATURE {
+                continue;
+            }
+            let signature = Signature::from_bytes(bytes).ok_or(malformed)?;
+            let Some(points) = points(item)? else { continue };
+            let distance = self.scheme.distance((&self.signature, self.points), (&signature, points));
+            let distance = distance.ok_or(malformed)?;
+            if distance <= self.scheme.radius() {
+                found.push((item, distance));
+            }
+        }
+        Ok(found)
+    }
+
+    /// The items whose point may be near the query's for any of the query's best seeds.
+    fn prune<'b, E: From<MalformedBlock>>(
+        &self,
+        items: Range<u32>,
+        block: &mut impl FnMut(Column, u32) -> Result<&'b [u8], E>,
+    ) -> Result<Vec<u32>, E> {
+        let mut kept = Vec::new();
+        for (number, page) in pages(items).enumerate() {
+            let mut passed = vec![false; page.len()];
+            for seed in self.signature.best_seeds() {
+                let (column, number) = (Column::Projections, (number * SEED_COUNT + seed) as u32);
+                let bytes = block(column, number)?;
+                if bytes.len() != page.len() * PROJECTED_LEN {
+                    return Err(MalformedBlock { column, block: number }.into());
+                }
+                self.scheme.mark_near(self.projected[seed], bytemuck::cast_slice(bytes), &mut passed);
+            }
+            kept.extend(page.zip(passed).filter_map(|(item, passed)| passed.then_some(item)));
+        }
+        Ok(kept)
+    }
+}
