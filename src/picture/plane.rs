@@ -4,6 +4,9 @@
 
 use std::array::from_fn;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8, f32x16};
+
 use crate::points::vectorized;
 
 /// The width and height of a thumbnail.
@@ -123,26 +126,40 @@ pub(crate) fn mean(value_at: impl Fn(usize, usize) -> f32) -> f32 {
     )
 }
 
-/// The matrix product, into `out`, which has as many rows as `left`.
+/// The matrix product, into `out`, which has as many rows as `left`. `N` is 8 or [`SIDE`].
 pub(super) fn multiply<const N: usize>(left: &[Row], right: &[[f32; N]; SIDE], out: &mut [[f32; N]]) {
+    dispatch!(Level::new(), simd => if N == SIDE {
+        multiply_in::<_, f32x16<_>, 2, N>(simd, left, right, out);
+    } else {
+        multiply_in::<_, f32x8<_>, 1, N>(simd, left, right, out);
+    });
+}
+
+/// A row of `N` numbers is `PARTS` vectors.
+#[inline(always)]
+fn multiply_in<S: Simd, V: SimdFloat<S, Element = f32>, const PARTS: usize, const N: usize>(
+    simd: S,
+    left: &[Row],
+    right: &[[f32; N]; SIDE],
+    out: &mut [[f32; N]],
+) {
     // Four rows at once give the adders enough independent work.
     const ROWS: usize = 4;
-    vectorized(
-        #[inline(always)]
-        || {
-            for (left, out) in left.as_chunks::<ROWS>().0.iter().zip(out.as_chunks_mut::<ROWS>().0) {
-                let mut sums = [[0.0; N]; ROWS];
-                for (k, right) in right.iter().enumerate() {
-                    for row in 0..ROWS {
-                        for x in 0..N {
-                            sums[row][x] += left[row][k] * right[x];
-                        }
-                    }
+    for (left, out) in left.as_chunks::<ROWS>().0.iter().zip(out.as_chunks_mut::<ROWS>().0) {
+        let mut sums = [[V::splat(simd, 0.0); PARTS]; ROWS];
+        for (k, right) in right.iter().enumerate() {
+            for (sums, left) in sums.iter_mut().zip(left) {
+                for (sum, right) in sums.iter_mut().zip(right.chunks_exact(V::LEN)) {
+                    *sum += V::from_slice(simd, right) * left[k];
                 }
-                *out = sums;
             }
-        },
-    );
+        }
+        for (sums, out) in sums.iter().zip(out) {
+            for (sum, out) in sums.iter().zip(out.chunks_exact_mut(V::LEN)) {
+                sum.store_slice(out);
+            }
+        }
+    }
 }
 
 /// A bell-shaped blur, as one matrix for each axis. Near an edge it averages the pixels that exist.
