@@ -16,6 +16,7 @@ mod segment;
 mod tail;
 #[cfg(test)]
 mod tests;
+mod votes;
 mod wholes;
 
 pub(crate) use self::{
@@ -24,9 +25,6 @@ pub(crate) use self::{
     parts::PartQuery,
     segment::build_segment,
     tail::Tail,
+    votes::{Effort, LINKS_PER_ITEM, MIN_VOTE_DOT, Shortlist, Votes},
     wholes::WholeQuery,
 };
-
-mod votes;
-
-pub(crate) use votes::{Effort, LINKS_PER_ITEM, MIN_VOTE_DOT, Shortlist, Votes};

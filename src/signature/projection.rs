@@ -112,7 +112,8 @@ fn principal_axes(stars: &[Vec<f64>]) -> Option<Vec<(f64, [f64; PROJECTED_LEN])>
 /// to with their nearest neighbour.
 ///
 /// A ratio, because the near pairs of a sample are mostly consecutive frames, far closer than copies are.
-/// It is infinite, and nothing is pruned, if all points are equal.
+/// Under l1 the ratio shrinks with distance, so a sample without near pairs gives too low a value. If all
+/// points are equal it is infinite, and nothing is pruned.
 fn stretch(metric: Metric, sample: &[Row<'_>], reduced: &[[f64; PROJECTED_LEN]]) -> f64 {
     let (mut ratios, mut distances) = (Vec::new(), Vec::new());
     for (&point, here) in sample.iter().zip(reduced) {

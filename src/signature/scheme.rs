@@ -73,28 +73,31 @@ mod tests {
     use super::*;
     use crate::{PointSet, points::fixtures::noise};
 
+    /// 500 points, and each of them moved a little.
+    fn near_pairs(random: &mut Random) -> [PointSet; 2] {
+        let points = noise(random, 500 * 24);
+        let moved = points.iter().zip(noise(random, points.len())).map(|(a, b)| a + b / 4.0).collect();
+        [points, moved].map(|all| PointSet::from_rows(&all.chunks(24).collect::<Vec<_>>()).unwrap())
+    }
+
     #[test]
-    fn pruning_keeps_near_pairs_and_drops_most_others_under_every_metric() {
+    fn pruning_keeps_unseen_near_pairs_and_drops_most_others_under_every_metric() {
         let mut random = Random::new(1);
-        let points = noise(&mut random, 1000 * 24);
-        let moved: Vec<f32> =
-            points.iter().zip(noise(&mut random, points.len())).map(|(a, b)| a + b / 4.0).collect();
-        let [points, moved] =
-            [points, moved].map(|all| PointSet::from_rows(&all.chunks(24).collect::<Vec<_>>()).unwrap());
-        let (points, moved) = (points.rows(), moved.rows());
-        for metric in [Metric::L1, Metric::L2, Metric::Cosine] {
-            let radius =
-                points.iter().zip(moved.iter()).map(|(a, b)| metric.distance(a, b)).sum::<f32>() / 1000.0;
-            let Scheme { seeds, projection } = Scheme::learn(metric, radius, &[points]).unwrap();
+        let (sample, [points, moved]) = (near_pairs(&mut random), near_pairs(&mut random));
+        let pairs = |shift| points.rows().iter().zip(moved.rows().iter().skip(shift));
+        // Under l1 and l2 the widest axis is mostly the point's length, so they prune less.
+        for (metric, most_kept) in [(Metric::L1, 75), (Metric::L2, 75), (Metric::Cosine, 10)] {
+            let radius = pairs(0).map(|(a, b)| metric.distance(a, b)).sum::<f32>() / 500.0;
+            let Scheme { seeds, projection } =
+                Scheme::learn(metric, radius, &sample.each_ref().map(PointSet::rows)).unwrap();
             let seeds = seeds.points();
             let project = |point| projection.project(metric, &seeds, point);
             let passes = |&(a, b): &(_, _)| projection.may_be_near(project(a), project(b));
-            let near: Vec<_> =
-                points.iter().zip(moved.iter()).filter(|&(a, b)| metric.distance(a, b) <= radius).collect();
-            let kept = near.iter().copied().filter(passes).count();
-            assert!(kept * 100 >= near.len() * 97, "{metric}: {kept} of {} near pairs", near.len());
-            let kept = points.iter().zip(moved.iter().skip(1)).filter(passes).count();
-            assert!(kept <= 20, "{metric}: {kept} of 999 unrelated pairs");
+            let near = pairs(0).filter(|&(a, b)| metric.distance(a, b) <= radius);
+            let (kept, all) = (near.clone().filter(passes).count(), near.count());
+            assert!(kept * 100 >= all * 98, "{metric}: {kept} of {all} near pairs");
+            let kept = pairs(1).filter(passes).count();
+            assert!(kept <= most_kept, "{metric}: {kept} of 499 unrelated pairs");
         }
     }
 
