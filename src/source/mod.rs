@@ -1,1 +1,26 @@
 //! Turns files and folders into videos.
+//!
+//! The user's `ffmpeg` program does the decoding, so a decoder that crashes or hangs cannot take
+//! the caller with it. For each input it writes two streams: small grey frames, and a listing of
+//! the packets that they came from. Every fact is read from those two. Its log can quote the
+//! input, so it is only ever used to learn that something went wrong, and what.
+
+mod batch;
+mod command;
+mod error;
+mod extractor;
+mod frames;
+mod input;
+mod kind;
+mod lines;
+mod log;
+mod packets;
+mod process;
+mod run;
+mod walk;
+
+pub(crate) use batch::batches;
+pub use error::DecodeError;
+pub use extractor::Extractor;
+pub(crate) use kind::FileKind;
+pub(crate) use walk::{WalkError, walk};

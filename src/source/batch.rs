@@ -1,0 +1,255 @@
+//! Many short videos in one ffmpeg process, which takes longer to start than a clip does to decode.
+
+use std::cell::Cell;
+use std::fs;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+
+use super::input::Input;
+use super::kind::FileKind;
+use super::run::{Outcome, Watcher, run};
+use super::{DecodeError, Extractor, process};
+use crate::picture::Video;
+use crate::points::ContentHash;
+
+/// With this many clips, starting ffmpeg is a twentieth of the work.
+const MAX_BATCH_FILES: usize = 32;
+/// So is it with this many bytes.
+const MAX_BATCH_BYTES: u64 = 16 << 20;
+/// A batch that fails is tried again in this many parts, and so on down to the file to blame.
+const RETRY_PARTS: usize = 6;
+
+/// Splits files of these sizes into runs of neighbours that are worth decoding together.
+pub(crate) fn batches(sizes_bytes: impl IntoIterator<Item = u64>) -> Vec<Range<usize>> {
+    let max_files = MAX_BATCH_FILES.min(process::max_inputs());
+    let mut batches: Vec<Range<usize>> = Vec::new();
+    let mut batch_bytes = 0_u64;
+    for (n, size_bytes) in sizes_bytes.into_iter().enumerate() {
+        batch_bytes = batch_bytes.saturating_add(size_bytes);
+        match batches.last_mut() {
+            Some(batch) if batch.len() < max_files && batch_bytes <= MAX_BATCH_BYTES => batch.end += 1,
+            _ => {
+                batches.push(n..n + 1);
+                batch_bytes = size_bytes;
+            }
+        }
+    }
+    batches
+}
+
+impl Extractor {
+    /// Decodes one of [`batches`] on one decoder thread, and gives each file the result that it
+    /// would have had alone.
+    ///
+    /// `on_progress` is told of each further stretch of bytes that has been got through. The
+    /// stretches add up to the sizes of the files that were opened.
+    pub(crate) fn from_files(
+        &self,
+        files: &[(PathBuf, ContentHash)],
+        is_cancelled: &dyn Fn() -> bool,
+        on_progress: &dyn Fn(u64),
+    ) -> Vec<Result<Video, DecodeError>> {
+        let mut results = Vec::with_capacity(files.len());
+        let mut inputs = Vec::new();
+        for (place, (path, hash)) in files.iter().enumerate() {
+            match open(path, *hash) {
+                Ok(input) => inputs.push((place, input)),
+                Err(error) => results.push((place, Err(error))),
+            }
+        }
+        let total_bytes = inputs.iter().map(|(_, input)| input.size_bytes).sum();
+        let mut batch = Batch {
+            extractor: self,
+            is_cancelled,
+            progress: Progress { on_progress, total_bytes, settled_bytes: 0, told_bytes: Cell::new(0) },
+            results,
+        };
+        // A file of unknown kind is seldom a video, and would fail its whole batch.
+        let (doubtful, likely): (Vec<_>, Vec<_>) =
+            inputs.into_iter().partition(|(_, input)| input.kind == FileKind::Unknown);
+        likely
+            .chunks(process::max_inputs())
+            .chain(doubtful.chunks(1))
+            .for_each(|inputs| batch.decode(inputs));
+
+        batch.results.sort_by_key(|&(place, _)| place);
+        batch.results.into_iter().map(|(_, result)| result).collect()
+    }
+}
+
+fn open(path: &Path, hash: ContentHash) -> Result<Input<'_>, DecodeError> {
+    Ok(Input::new(path, FileKind::of_path(path)?.playable()?, hash, fs::metadata(path)?.len()))
+}
+
+/// The work on a batch. Each input and result goes with its file's place in the caller's list.
+struct Batch<'a> {
+    extractor: &'a Extractor,
+    is_cancelled: &'a dyn Fn() -> bool,
+    progress: Progress<'a>,
+    results: Vec<(usize, Result<Video, DecodeError>)>,
+}
+
+impl Batch<'_> {
+    fn decode(&mut self, inputs: &[(usize, Input)]) {
+        let on_progress = |bytes| self.progress.tell(bytes);
+        let watcher = Watcher { is_cancelled: self.is_cancelled, on_progress: &on_progress };
+        if let &[(place, input)] = inputs {
+            let result = self.extractor.decode(input, || Ok(Stdio::null()), watcher);
+            return self.settle(place, &input, result);
+        }
+        let together: Vec<_> = inputs.iter().map(|&(_, input)| input).collect();
+        match run(self.extractor, &together, Stdio::null(), watcher) {
+            Ok(outcomes) => {
+                let mut again = Vec::new();
+                for (&(place, input), outcome) in inputs.iter().zip(outcomes) {
+                    match outcome {
+                        Outcome::Done(video) => self.settle(place, &input, Ok(video)),
+                        Outcome::Again(other_way) => again.push((place, other_way)),
+                    }
+                }
+                if !again.is_empty() {
+                    self.decode(&again);
+                }
+            }
+            Err(error) => {
+                // Each round of narrowing down a hang would cost a whole time-out.
+                let parts =
+                    if matches!(error, DecodeError::TimedOut(_)) { inputs.len() } else { RETRY_PARTS };
+                inputs.chunks(inputs.len().div_ceil(parts)).for_each(|part| self.decode(part));
+            }
+        }
+    }
+
+    fn settle(&mut self, place: usize, input: &Input, result: Result<Video, DecodeError>) {
+        self.results.push((place, result));
+        self.progress.settled_bytes += input.size_bytes;
+        self.progress.tell(0);
+    }
+}
+
+/// Progress that never goes back, although work is sometimes done again.
+struct Progress<'a> {
+    on_progress: &'a dyn Fn(u64),
+    total_bytes: u64,
+    settled_bytes: u64,
+    told_bytes: Cell<u64>,
+}
+
+impl Progress<'_> {
+    fn tell(&self, running_bytes: u64) {
+        let done_bytes = (self.settled_bytes + running_bytes).min(self.total_bytes);
+        if done_bytes > self.told_bytes.get() {
+            (self.on_progress)(done_bytes - self.told_bytes.replace(done_bytes));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+
+    use super::*;
+
+    /// Makes each file from the ffmpeg options that go with its name, and hashes it.
+    fn clips(folder: &Path, recipes: &[(&str, &str)]) -> Vec<(PathBuf, ContentHash)> {
+        let clip = |&(name, options): &(&str, &str)| {
+            let path = folder.join(name);
+            let mut ffmpeg = Command::new("ffmpeg");
+            assert!(
+                ffmpeg
+                    .args("-v error -f lavfi -i".split(' ').chain(options.split(' ')))
+                    .arg(&path)
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+            let hash = ContentHash::of(&fs::read(&path).unwrap());
+            (path, hash)
+        };
+        recipes.iter().map(clip).collect()
+    }
+
+    fn assert_same_as_alone(files: &[(PathBuf, ContentHash)]) {
+        let extractor = Extractor::new();
+        let told_bytes = Cell::new(0);
+        let results =
+            extractor.from_files(files, &|| false, &|bytes| told_bytes.set(told_bytes.get() + bytes));
+        assert_eq!(results.len(), files.len());
+        let summary = |result: Result<Video, DecodeError>| {
+            result
+                .map(|video| (video.facts().clone(), ContentHash::of(video.thumbnails())))
+                .map_err(|error| error.to_string())
+        };
+        for ((path, _), result) in files.iter().zip(results) {
+            assert_eq!(summary(result), summary(extractor.from_path(path)), "{}", path.display());
+        }
+        let total_bytes: u64 =
+            files.iter().flat_map(|(path, _)| fs::metadata(path)).map(|file| file.len()).sum();
+        assert_eq!(told_bytes.get(), total_bytes);
+    }
+
+    const GOOD: &[(&str, &str)] = &[
+        ("ntsc.mp4", "testsrc2=s=160x120:r=30000/1001:d=2 -c:v mpeg4 -bf 2"),
+        ("sound.mkv", "testsrc=s=96x160:d=1.3 -f lavfi -i sine=d=2 -c:v mpeg4 -c:a mp2"),
+        ("slides.mp4", "testsrc2=s=160x120:r=1:d=5 -c:v mpeg4 -bf 2"),
+        ("blink.gif", "testsrc2=s=64x64:r=25:d=0.08"),
+        ("still.png", "testsrc2=s=64x64 -frames:v 1"),
+        ("stream.ts", "testsrc2=s=160x120:d=1 -bf 2"),
+        ("program.mpg", "testsrc=s=160x120:d=1"),
+        ("old.avi", "testsrc2=s=160x120:r=30:d=1 -bf 2"),
+    ];
+
+    #[test]
+    fn a_batch_gives_what_each_file_gives_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        assert_same_as_alone(&clips(folder.path(), GOOD));
+    }
+
+    #[test]
+    fn bad_files_do_not_harm_their_neighbours() {
+        let folder = tempfile::tempdir().unwrap();
+        let bad = [
+            ("song.m4a", "sine=d=1"),
+            ("cut.mkv", "testsrc2=d=2 -c:v mpeg4"),
+            ("gone.avi", "testsrc2=d=0.1"),
+        ];
+        let mut files = clips(folder.path(), &[&GOOD[..2], &bad, &GOOD[2..6]].concat());
+        let whole = fs::read(&files[3].0).unwrap();
+        fs::write(&files[3].0, &whole[..whole.len() / 2]).unwrap();
+        files[3].1 = ContentHash::of(&whole[..whole.len() / 2]);
+        fs::remove_file(&files[4].0).unwrap();
+        assert_same_as_alone(&files);
+    }
+
+    #[test]
+    fn cancelling_ends_every_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let has_started = Cell::new(false);
+        let files = clips(folder.path(), &GOOD[..2]);
+        let results = Extractor::new().from_files(&files, &|| has_started.replace(true), &|_| ());
+        assert!(matches!(results[..], [Err(DecodeError::Cancelled), Err(DecodeError::Cancelled)]));
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_hang_is_traced_to_its_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let script = folder.path().join("ffmpeg");
+        // Written by another process: a file that any thread of this one has open for writing cannot be run.
+        let write = r#"printf '#!/bin/sh\ncase "$*" in *sound.mkv*) exec sleep 600;; esac\nexec ffmpeg "$@"\n' >"$0"; chmod +x "$0""#;
+        assert!(Command::new("sh").args(["-c", write]).arg(&script).status().unwrap().success());
+        let extractor = Extractor::new().ffmpeg(script).timeout(std::time::Duration::from_secs(2));
+        let results = extractor.from_files(&clips(folder.path(), &GOOD[..3]), &|| false, &|_| ());
+        assert!(matches!(results[..], [Ok(_), Err(DecodeError::TimedOut(_)), Ok(_)]), "{results:?}");
+    }
+
+    #[test]
+    fn batches_cover_all_files_and_leave_large_ones_alone() {
+        let sizes = [vec![1000; 70], vec![u64::MAX, MAX_BATCH_BYTES, 1]].concat();
+        let batches = batches(sizes.iter().copied());
+        assert!(batches.iter().cloned().flatten().eq(0..sizes.len()));
+        assert!(batches.iter().all(|batch| batch.len() <= MAX_BATCH_FILES));
+        assert!(batches.ends_with(&[70..71, 71..72, 72..73]));
+    }
+}

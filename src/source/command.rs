@@ -1,0 +1,107 @@
+//! What ffmpeg is asked to do.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::Command;
+
+use super::input::{Input, Pace};
+use super::kind::FileKind;
+use super::process::{Channel, Outputs};
+use crate::picture::{FRAME_SIDE, FRAMES_PER_SECOND};
+
+/// The pixels in one frame of all of a process's inputs together, which bounds its memory. One
+/// input may be 8192×8192, which is more than 8K video and most photographs.
+const MAX_PIXELS: usize = 8192 * 8192;
+/// The same for several inputs. Video that is too large for its share is decoded in a smaller batch.
+const MAX_BATCH_PIXELS: usize = 32 * 1280 * 768;
+
+/// A longer wait between two frames is a jump of the clock, not a picture that stays, and is closed up.
+const MAX_GAP_SECONDS: u32 = 3600;
+
+/// ffmpeg works on whichever input is earliest. Moving each this far behind the one before makes it
+/// take them in turn, so that one decoder at a time has the processor's cache: a tenth less work.
+const STAGGER_SECONDS: usize = 1000;
+
+/// The formats that ffmpeg may recognise by itself. None of them opens other files, as playlists
+/// and image sequences do, or draws a picture of what is not one, as `tty` and `bintext` do.
+const FORMATS: &str = "mov,matroska,avi,flv,live_flv,asf,mpeg,mpegts,mpegvideo,ogg,rm,mxf,gxf,nut,dv,wtv,swf,\
+    nsv,nuv,dhav,ivf,h261,h263,h264,hevc,vvc,m4v,vc1,av1,obu,dirac,dnxhd,mpjpeg,bink,smk,roq,flic";
+
+/// The option that stops ffmpeg from adding and dropping frames. No spelling suits every version.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Dialect {
+    /// ffmpeg 5.1 and later.
+    FpsMode,
+    /// Earlier versions.
+    Vsync,
+}
+
+/// The command that decodes `inputs` into `outputs`.
+pub(super) fn command(program: &Path, dialect: Dialect, inputs: &[Input], outputs: &Outputs) -> Command {
+    let mut command = Command::new(program);
+    command.env_remove("FFREPORT").env("AV_LOG_FORCE_NOCOLOR", "1");
+    words(&mut command, "-nostdin -y -loglevel repeat+error -max_error_rate 1 -filter_threads 1");
+    if dialect == Dialect::Vsync {
+        words(&mut command, "-vsync passthrough");
+    }
+    let max_pixels = if inputs.len() == 1 { MAX_PIXELS } else { MAX_BATCH_PIXELS / inputs.len() };
+    for (n, input) in inputs.iter().enumerate() {
+        words(&mut command, &format!("-max_pixels {max_pixels} -itsoffset {}", n * STAGGER_SECONDS));
+        open(&mut command, input);
+    }
+    for (n, input) in inputs.iter().enumerate() {
+        words(&mut command, &format!("-map {n}:V:0 -threads 1 -vf {}", filters(input.pace, n)));
+        if dialect == Dialect::FpsMode {
+            words(&mut command, "-fps_mode passthrough");
+        }
+        if let Pace::First(frames) = input.pace {
+            words(&mut command, &format!("-frames:v {frames}"));
+        }
+        words(&mut command, "-flush_packets 0 -f yuv4mpegpipe").arg(outputs.url(Channel::Frames(n)));
+
+        words(&mut command, &format!("-map {n}:V:0"));
+        if !input.has_broken_sound {
+            words(&mut command, &format!("-map {n}:a:0?"));
+        }
+        words(&mut command, "-c copy -copyinkf -flush_packets 0 -f framecrc")
+            .arg(outputs.url(Channel::Packets(n)));
+    }
+    command
+}
+
+fn open(command: &mut Command, input: &Input) {
+    // Deblocking is a third of the work, and makes no difference that a thumbnail shows. Without
+    // a queue, ffmpeg 4 and 5 do not hand each packet from one thread to another.
+    words(command, &format!("-threads {} -skip_loop_filter all -thread_queue_size 0", input.threads));
+    if input.pace == Pace::Skipping {
+        words(command, "-skip_frame noref");
+    }
+    match input.kind {
+        // An MP4's header says all that is needed, and to probe further is to decode frames twice.
+        FileKind::Video("mov") => words(command, "-f mov -probesize 32"),
+        FileKind::Video(format) | FileKind::Still(format) => command.args(["-f", format]),
+        FileKind::Unknown | FileKind::Other(_) => command.args(["-format_whitelist", FORMATS]),
+    };
+    let mut url = OsString::from("file:");
+    url.push(input.path);
+    words(command, "-protocol_whitelist file -i").arg(url);
+}
+
+/// The filters for the `n`th input. The frames that they pick do not depend on `n`.
+fn filters(pace: Pace, n: usize) -> String {
+    let timing = match pace {
+        Pace::First(_) => String::new(),
+        // Counts time from the first frame, then takes the frame that is on show at each tick.
+        Pace::Skipping | Pace::Full => format!(
+            "setpts='if(N,PREV_OUTPTS+if(between(PTS-PREV_INPTS,-1/TB,{MAX_GAP_SECONDS}/TB),PTS-PREV_INPTS))',\
+             fps={FRAMES_PER_SECOND}:round=up,setpts=PTS+{}/TB,",
+            n * STAGGER_SECONDS
+        ),
+    };
+    // With square pixels going in, the aspect ratio that comes out shows whether ffmpeg turned the picture.
+    format!("{timing}setsar=1,scale={FRAME_SIDE}:{FRAME_SIDE}:flags=area:out_range=pc,format=gray")
+}
+
+fn words<'a>(command: &'a mut Command, words: &str) -> &'a mut Command {
+    command.args(words.split(' '))
+}

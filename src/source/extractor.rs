@@ -1,0 +1,155 @@
+//! The public way from a file to a [`Video`].
+
+use std::fs::File;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+use std::{env, io, thread};
+
+use super::DecodeError;
+use super::command::Dialect;
+use super::input::Input;
+use super::kind::FileKind;
+use super::process::Scratch;
+use super::run::{Outcome, Watcher, run};
+use crate::picture::Video;
+use crate::points::ContentHash;
+
+/// Long enough for a sleeping disk to wake, and for a few frames of 8K on a busy machine.
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+const DEFAULT_MAX_LENGTH: Duration = Duration::from_secs(24 * 3600);
+/// Decoders gain little from more, and each thread holds frames of its own.
+const MAX_THREADS: usize = 8;
+/// A smaller file is decoded before more threads would have paid for themselves.
+const MIN_THREADED_BYTES: u64 = 2 << 20;
+
+/// Decodes videos and still pictures by running the `ffmpeg` program, version 4.4 or later.
+///
+/// ffmpeg is given the one file and nothing else: playlists, image sequences and the network are
+/// closed to it. A file that is cut off or damaged is decoded as far as it goes, and marked
+/// [`partial`](crate::VideoFacts::partial). Pictures of more than 8192×8192 pixels are refused,
+/// and a wait of more than an hour between two frames is closed up.
+///
+/// ```
+/// # use std::process::Command;
+/// use simdb::{DecodeError, Extractor};
+///
+/// # let make = "-v error -f lavfi -i testsrc=size=320x240:duration=2 -f avi -";
+/// # let upload = Command::new("ffmpeg").args(make.split(' ')).output()?.stdout;
+/// let extractor = Extractor::new();
+/// let video = extractor.from_bytes(&upload)?;
+/// assert_eq!((video.facts().width, video.facts().height), (320, 240));
+///
+/// assert!(matches!(extractor.from_bytes(b"hello"), Err(DecodeError::NotVideo(_))));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Extractor {
+    pub(super) program: PathBuf,
+    pub(super) timeout: Duration,
+    pub(super) max_length: Duration,
+    threads: Option<usize>,
+    /// Learned from ffmpeg's first refusal, which spares every other user a run of `ffmpeg -version`.
+    is_ffmpeg_old: Arc<AtomicBool>,
+}
+
+impl Default for Extractor {
+    fn default() -> Extractor {
+        Extractor::new()
+    }
+}
+
+impl Extractor {
+    /// Uses the program that the environment variable `SIMDB_FFMPEG` names, or else `ffmpeg` on the `PATH`.
+    pub fn new() -> Extractor {
+        let program = env::var_os("SIMDB_FFMPEG").filter(|program| !program.is_empty());
+        Extractor {
+            program: program.map_or_else(|| "ffmpeg".into(), PathBuf::from),
+            timeout: DEFAULT_TIMEOUT,
+            max_length: DEFAULT_MAX_LENGTH,
+            threads: None,
+            is_ffmpeg_old: Arc::default(),
+        }
+    }
+
+    /// Uses this program.
+    #[must_use]
+    pub fn ffmpeg(self, program: impl Into<PathBuf>) -> Extractor {
+        Extractor { program: program.into(), is_ffmpeg_old: Arc::default(), ..self }
+    }
+
+    /// Gives up on a file when ffmpeg has made no progress for this long. The default is a minute.
+    #[must_use]
+    pub fn timeout(self, timeout: Duration) -> Extractor {
+        Extractor { timeout, ..self }
+    }
+
+    /// Refuses a video that turns out longer than this. The default is 24 hours.
+    #[must_use]
+    pub fn max_length(self, max_length: Duration) -> Extractor {
+        Extractor { max_length, ..self }
+    }
+
+    /// Lets [`from_path`](Self::from_path) and [`from_bytes`](Self::from_bytes) decode a large file
+    /// on this many threads. The default is one for each core, up to 8. The result is the same.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Extractor {
+        Extractor { threads: Some(threads), ..self }
+    }
+
+    /// Decodes a file.
+    pub fn from_path(&self, path: impl AsRef<Path>) -> Result<Video, DecodeError> {
+        let path = path.as_ref();
+        let kind = FileKind::of_path(path)?.playable()?;
+        let file = File::open(path)?;
+        let input = Input::new(path, kind, ContentHash::of_reader(&file)?, file.metadata()?.len());
+        self.decode(self.threaded(input), || Ok(Stdio::null()), Watcher::NONE)
+    }
+
+    /// Decodes a file that is in memory. The bytes pass through a temporary file, because many
+    /// formats cannot be read from front to back.
+    pub fn from_bytes(&self, bytes: &[u8]) -> Result<Video, DecodeError> {
+        let kind = FileKind::of(bytes).playable()?;
+        let scratch = Scratch::holding(bytes)?;
+        let input = Input::new(scratch.path(), kind, ContentHash::of(bytes), bytes.len() as u64);
+        self.decode(self.threaded(input), || scratch.stdin(), Watcher::NONE)
+    }
+
+    /// Decodes one input in a process of its own.
+    pub(super) fn decode(
+        &self,
+        mut input: Input,
+        stdin: impl Fn() -> io::Result<Stdio>,
+        watcher: Watcher,
+    ) -> Result<Video, DecodeError> {
+        loop {
+            match run(self, &[input], stdin()?, watcher)?.remove(0) {
+                Outcome::Done(video) => return Ok(video),
+                Outcome::Again(other_way) => input = other_way,
+            }
+        }
+    }
+
+    fn threaded<'a>(&self, input: Input<'a>) -> Input<'a> {
+        if input.size_bytes < MIN_THREADED_BYTES {
+            return input;
+        }
+        let threads = self.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));
+        Input { threads: threads.clamp(1, MAX_THREADS), ..input }
+    }
+
+    pub(super) fn dialect(&self) -> Dialect {
+        if self.is_ffmpeg_old.load(Ordering::Relaxed) { Dialect::Vsync } else { Dialect::FpsMode }
+    }
+
+    pub(super) fn note_old_ffmpeg(&self) {
+        self.is_ffmpeg_old.store(true, Ordering::Relaxed);
+    }
+
+    pub(super) fn no_ffmpeg(&self, cause: String) -> DecodeError {
+        DecodeError::NoFfmpeg { program: self.program.clone(), cause }
+    }
+}

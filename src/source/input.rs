@@ -1,0 +1,41 @@
+//! One file to decode, and how to go about it.
+
+use std::path::Path;
+
+use super::kind::FileKind;
+use crate::points::ContentHash;
+
+/// How much of a video is decoded, from the cheapest way to the surest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Pace {
+    /// Skips the frames that no other is predicted from, which halves the work.
+    Skipping,
+    /// Decodes every frame, for video so slow that a skipped one would be a lost picture.
+    Full,
+    /// Takes this many frames whatever their times, for what ends before a second one is due.
+    First(u64),
+}
+
+/// One file to decode, and how to go about it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Input<'a> {
+    pub(super) path: &'a Path,
+    pub(super) hash: ContentHash,
+    pub(super) size_bytes: u64,
+    pub(super) kind: FileKind,
+    pub(super) pace: Pace,
+    /// Set once the soundtrack has proved too broken for ffmpeg even to list it.
+    pub(super) has_broken_sound: bool,
+    pub(super) threads: usize,
+}
+
+impl<'a> Input<'a> {
+    pub(super) fn new(path: &'a Path, kind: FileKind, hash: ContentHash, size_bytes: u64) -> Input<'a> {
+        let pace = match kind {
+            FileKind::Still(_) => Pace::First(1),
+            FileKind::Video("gif" | "apng") => Pace::Full,
+            _ => Pace::Skipping,
+        };
+        Input { path, hash, size_bytes, kind, pace, has_broken_sound: false, threads: 1 }
+    }
+}

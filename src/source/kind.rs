@@ -1,0 +1,134 @@
+//! What a file is, going by its first bytes. Names say too little: downloads often have wrong ones.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::DecodeError;
+
+/// Enough to get past a PNG's colour profile to the chunk that makes it an animation.
+const HEAD_BYTES: usize = 4096;
+const TRANSPORT_PACKET_BYTES: usize = 188;
+
+const OTHER_SIGNATURES: &[(&str, &[&[u8]])] = &[
+    ("it is a sound file", &[b"ID3", b"fLaC", b"MThd"]),
+    (
+        "it is an archive",
+        &[b"PK\x03\x04", b"\x1f\x8b\x08", b"7z\xbc\xaf", b"Rar!", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"],
+    ),
+    ("it is a document", &[b"%PDF", b"\xd0\xcf\x11\xe0"]),
+    ("it is a program", &[b"\x7fELF", b"MZ\x90\0", b"\xcf\xfa\xed\xfe"]),
+    ("it is a database", &[b"SQLite format 3", b"\0\0\0\x01Bud1"]),
+    ("it is text", &[b"\xff\xfe", b"\xfe\xff"]),
+];
+
+/// What a file's first bytes say about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FileKind {
+    /// A container for video, with ffmpeg's name for it. It may still hold only sound.
+    Video(&'static str),
+    /// A single picture, with ffmpeg's name for its format.
+    Still(&'static str),
+    /// Certainly neither, with the reason in words.
+    Other(&'static str),
+    /// Only ffmpeg can tell.
+    Unknown,
+}
+
+impl FileKind {
+    pub(crate) fn of_path(path: &Path) -> io::Result<FileKind> {
+        // Opening a named pipe would block.
+        if !fs::metadata(path)?.is_file() {
+            return Ok(FileKind::Other("it is not a regular file"));
+        }
+        let mut head = Vec::with_capacity(HEAD_BYTES);
+        File::open(path)?.take(HEAD_BYTES as u64).read_to_end(&mut head)?;
+        Ok(FileKind::of(&head))
+    }
+
+    /// `bytes` is a whole file, or its beginning.
+    pub(crate) fn of(bytes: &[u8]) -> FileKind {
+        let head = &bytes[..bytes.len().min(HEAD_BYTES)];
+        media(head).or_else(|| other(head).map(FileKind::Other)).unwrap_or(FileKind::Unknown)
+    }
+
+    /// Refuses what is not worth starting ffmpeg for.
+    pub(super) fn playable(self) -> Result<FileKind, DecodeError> {
+        match self {
+            FileKind::Other(reason) => Err(DecodeError::NotVideo(reason)),
+            kind => Ok(kind),
+        }
+    }
+}
+
+fn media(head: &[u8]) -> Option<FileKind> {
+    use FileKind::{Other, Still, Video};
+    let at = |offset: usize, magic: &[u8]| head.get(offset..).is_some_and(|rest| rest.starts_with(magic));
+    Some(match head {
+        [_, _, _, _, b'f', b't', b'y', b'p', rest @ ..] => match rest.get(..4)? {
+            b"heic" | b"heix" | b"mif1" | b"avif" | b"crx " => Still("mov"),
+            _ => Video("mov"),
+        },
+        [b'R', b'I', b'F', b'F', _, _, _, _, rest @ ..] => match rest.get(..4)? {
+            b"AVI " => Video("avi"),
+            b"WEBP" => Still("webp_pipe"),
+            b"WAVE" => Other("it is a sound file"),
+            _ => return None,
+        },
+        _ if at(0, b"\x1a\x45\xdf\xa3") => Video("matroska"),
+        _ if at(0, b"GIF87a") || at(0, b"GIF89a") => Video("gif"),
+        _ if at(0, b"FLV\x01") => Video("flv"),
+        _ if at(0, b"\x30\x26\xb2\x75\x8e\x66\xcf\x11") => Video("asf"),
+        _ if at(0, b"YUV4MPEG2 ") => Video("yuv4mpegpipe"),
+        _ if at(0, b"\x89PNG") && head.windows(8).any(|chunk| chunk == b"\0\0\0\x08acTL") => Video("apng"),
+        _ if at(0, b"\x89PNG") => Still("png_pipe"),
+        _ if at(0, b"\xff\xd8\xff") => Still("jpeg_pipe"),
+        _ if at(0, b"II*\0") || at(0, b"MM\0*") => Still("tiff_pipe"),
+        _ if at(0, b"BM") && at(6, &[0; 4]) => Still("bmp_pipe"),
+        _ if (0..4).all(|n| at(n * TRANSPORT_PACKET_BYTES, b"G")) && !is_text(head) => Video("mpegts"),
+        _ => return None,
+    })
+}
+
+fn other(head: &[u8]) -> Option<&'static str> {
+    if head.is_empty() {
+        return Some("it is empty");
+    }
+    let known =
+        OTHER_SIGNATURES.iter().find(|(_, magics)| magics.iter().any(|magic| head.starts_with(magic)));
+    known.map(|&(reason, _)| reason).or(is_text(head).then_some("it is text"))
+}
+
+/// True of any 8-bit encoding. Compressed data has a control character every ten bytes or so.
+fn is_text(head: &[u8]) -> bool {
+    const ESCAPE: u8 = 0x1b;
+    head.iter().all(|&byte| byte >= b' ' || byte.is_ascii_whitespace() || byte == ESCAPE)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::FileKind::{self, Other, Still, Unknown, Video};
+
+    #[test]
+    fn tells_videos_from_stills_in_the_same_container() {
+        assert_eq!(FileKind::of(b"\0\0\0\x18ftypisom"), Video("mov"));
+        assert_eq!(FileKind::of(b"\0\0\0\x18ftypheic"), Still("mov"));
+        assert_eq!(FileKind::of(b"\x89PNG\r\n\x1a\n\0\0\0\x08acTL"), Video("apng"));
+        assert_eq!(FileKind::of(b"\x89PNG\r\n\x1a\n\0\0\0\x08IDAT"), Still("png_pipe"));
+    }
+
+    #[test]
+    fn text_in_any_encoding_is_no_video() {
+        let texts: [&[u8]; 5] =
+            [b"{\"id\": 1}\n", b"#EXTM3U\r\nclip.ts", b"caf\xe9", b"\xff\xfeh\0i\0", &[b'G'; 1000]];
+        for text in texts {
+            assert_eq!(FileKind::of(text), Other("it is text"));
+        }
+    }
+
+    #[test]
+    fn leaves_the_rest_to_ffmpeg() {
+        assert_eq!(FileKind::of(b"\0\0\x01\xba\x44"), Unknown);
+        assert_eq!(FileKind::of(b"\0\0\0\x18ftyp"), Unknown);
+    }
+}

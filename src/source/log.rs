@@ -1,0 +1,117 @@
+//! The errors that ffmpeg reports, and what they mean.
+
+use std::process::ExitStatus;
+
+use super::DecodeError;
+use super::kind::FileKind;
+use super::lines::Lines;
+use super::process;
+
+/// The cause comes first; what follows is its consequences.
+const MAX_MESSAGES: usize = 32;
+const MAX_CAUSE_CHARS: usize = 160;
+
+/// Messages that ffmpeg calls errors although the picture is whole.
+const HARMLESS: &[&str] = &["chapter track not found", "non monotonically increasing dts", "Duplicated SDTP"];
+
+/// Messages that have a plainer wording.
+const CAUSES: &[(&str, &str)] = &[
+    ("moov atom not found", "its index is missing, as after an unfinished download"),
+    ("exceeds specified max pixel count", "its picture has more pixels than 8192×8192"),
+    ("not found for input stream", NO_DECODER),
+    ("no decoder found", NO_DECODER),
+];
+const NO_DECODER: &str = "this ffmpeg has no decoder for its codec; a newer or fuller build may have one";
+
+/// The first errors of one ffmpeg process.
+#[derive(Default)]
+pub(super) struct Log {
+    lines: Lines,
+    messages: Vec<String>,
+}
+
+impl Log {
+    pub(super) fn accept(&mut self, bytes: &[u8]) {
+        self.lines.accept(bytes, |line| {
+            let is_harmless = line.is_empty() || HARMLESS.iter().any(|words| line.contains(words));
+            if !is_harmless && self.messages.len() < MAX_MESSAGES {
+                self.messages.push(without_sources(line).to_owned());
+            }
+        });
+    }
+
+    pub(super) fn has_errors(&self) -> bool {
+        !self.messages.is_empty()
+    }
+
+    /// The option that ffmpeg did not know, if that is why it stopped.
+    pub(super) fn unknown_option(&self) -> Option<&str> {
+        self.messages.first()?.strip_prefix("Unrecognized option '")?.strip_suffix("'.")
+    }
+
+    /// Whether the listing could not be started, which a soundtrack without a valid header causes.
+    pub(super) fn may_blame_sound(&self) -> bool {
+        self.mentions("sample rate not set")
+    }
+
+    /// The first error, short and fit to print.
+    pub(super) fn cause(&self) -> Option<String> {
+        if let Some((_, cause)) = CAUSES.iter().find(|(words, _)| self.mentions(words)) {
+            return Some((*cause).to_owned());
+        }
+        let message = self.messages.first()?;
+        let message =
+            message.strip_prefix("file:").and_then(|rest| rest.rsplit(": ").next()).unwrap_or(message);
+        Some(message.chars().filter(|letter| !letter.is_control()).take(MAX_CAUSE_CHARS).collect())
+    }
+
+    /// Why a process that ended with `status` gave no video for its one input.
+    pub(super) fn failure(&self, status: ExitStatus, kind: FileKind) -> DecodeError {
+        let is_unrecognised =
+            self.mentions("not on whitelist") || self.mentions("Invalid data found when processing input");
+        if process::has_crashed(status) {
+            DecodeError::Undecodable(format!("it crashed ffmpeg ({status})"))
+        } else if self.mentions("matches no streams") {
+            DecodeError::NotVideo("it has no video track")
+        } else if kind == FileKind::Unknown && is_unrecognised {
+            DecodeError::NotVideo("it is in no known video format")
+        } else if let Some(cause) = self.cause() {
+            DecodeError::Undecodable(cause)
+        } else if status.success() {
+            DecodeError::Undecodable("it holds no frames".into())
+        } else {
+            DecodeError::Undecodable(format!("ffmpeg failed ({status})"))
+        }
+    }
+
+    fn mentions(&self, words: &str) -> bool {
+        self.messages.iter().any(|message| message.contains(words))
+    }
+}
+
+/// Drops the likes of `[h264 @ 0x5581]` from the start of a message.
+fn without_sources(mut line: &str) -> &str {
+    while let Some((_, rest)) = line.strip_prefix('[').and_then(|line| line.split_once("] ")) {
+        line = rest;
+    }
+    line
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cause(text: &str) -> Option<String> {
+        let mut log = Log::default();
+        log.accept(text.as_bytes());
+        log.cause()
+    }
+
+    #[test]
+    fn causes_are_short_and_plain() {
+        assert_eq!(cause("[in#0 @ 0x1] [h264 @ 0x2] no \x1bframe!\nlater\n").unwrap(), "no frame!");
+        assert_eq!(cause("file:/a: b.avi: End of file\n").unwrap(), "End of file");
+        assert_eq!(cause(&format!("{}\n", "x".repeat(9999))).unwrap().len(), MAX_CAUSE_CHARS);
+        assert_eq!(cause("[mov @ 0x1] Referenced QT chapter track not found\n"), None);
+    }
+}

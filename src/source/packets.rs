@@ -1,0 +1,146 @@
+//! The listing that ffmpeg writes of one input's packets, in `framecrc` format. It holds only
+//! numbers and ffmpeg's own names, so nothing in a file's metadata can forge it.
+
+use super::lines::Lines;
+
+/// Skipping drops every second frame or so. Below 11 frames a second that leaves fewer than are kept.
+const SLOW_GAP_SECONDS: f64 = 0.09;
+/// The share of its time that a video may spend on slow frames before none of it is skipped.
+const MAX_SLOW_SHARE: f64 = 0.05;
+/// Many videos stutter as they start, so it takes this much slow time to judge one before its end.
+const EARLY_SLOW_SECONDS: f64 = 2.0;
+
+const FLAG_CORRUPT: u32 = 2;
+/// Set on the packets that an edit list hides.
+const FLAG_DISCARD: u32 = 4;
+
+/// Reads a listing, in whatever pieces it arrives.
+#[derive(Default)]
+pub(super) struct Listing {
+    lines: Lines,
+    pub(super) packets: Packets,
+}
+
+impl Listing {
+    pub(super) fn accept(&mut self, bytes: &[u8]) {
+        self.lines.accept(bytes, |line| {
+            // Versions differ in which other lines they write.
+            let _ = match line.strip_prefix('#') {
+                Some(header) => self.packets.read_header(header),
+                None => self.packets.read_packet(line),
+            };
+        });
+    }
+}
+
+/// What the listing has said so far. Stream 0 is the video, and stream 1 its sound.
+#[derive(Default)]
+pub(super) struct Packets {
+    pub(super) codec: String,
+    pub(super) has_sound: bool,
+    /// Of video packets that are meant to be shown.
+    pub(super) count: u64,
+    /// Of all packets.
+    pub(super) bytes: u64,
+    pub(super) any_corrupt: bool,
+    /// Whether the video is too slow for skipping, whatever follows.
+    pub(super) is_surely_slow: bool,
+    coded_size: (f64, f64),
+    pixel_aspect: Option<f64>,
+    tick_seconds: f64,
+    last_tick: Option<i64>,
+    /// From the first packet to the last.
+    span_seconds: f64,
+    slow_seconds: f64,
+}
+
+impl Packets {
+    /// Whether so much of the video is slow that skipping frames would lose pictures.
+    pub(super) fn is_slow(&self) -> bool {
+        self.is_surely_slow || self.slow_seconds > MAX_SLOW_SHARE * self.span_seconds
+    }
+
+    /// The mean rate, or 0 for a single frame.
+    pub(super) fn frame_rate(&self) -> f32 {
+        if self.span_seconds > 0.0 { ((self.count - 1) as f64 / self.span_seconds) as f32 } else { 0.0 }
+    }
+
+    /// Width and height on the screen, given whether the upright picture has more columns than rows.
+    pub(super) fn display_size(&self, is_wide: bool) -> (u32, u32) {
+        let (columns, rows) = self.coded_size;
+        let (width, height) = ((columns * self.pixel_aspect.unwrap_or(1.0)).round() as u32, rows as u32);
+        if is_wide == (columns > rows) { (width, height) } else { (height, width) }
+    }
+
+    fn read_header(&mut self, line: &str) -> Option<()> {
+        let (key, value) = line.split_once(": ")?;
+        let pair = |separator| {
+            let (a, b) = value.split_once(separator)?;
+            Some((a.parse::<f64>().ok()?, b.parse::<f64>().ok()?))
+        };
+        let ratio = || pair('/').map(|(a, b)| a / b).filter(|ratio| ratio.is_normal());
+        match key {
+            "tb 0" => self.tick_seconds = ratio()?,
+            "codec_id 0" => self.codec = value.to_owned(),
+            "dimensions 0" => self.coded_size = pair('x')?,
+            "sar 0" => self.pixel_aspect = ratio(),
+            "media_type 1" => self.has_sound = true,
+            _ => {}
+        }
+        Some(())
+    }
+
+    /// The fields are stream, decoding time, display time, duration, size, checksum and flags.
+    fn read_packet(&mut self, line: &str) -> Option<()> {
+        let mut fields = line.split(',').map(str::trim);
+        let (stream, tick) = (fields.next()?, fields.next()?.parse::<i64>().ok()?);
+        self.bytes += u64::from(fields.nth(2)?.parse::<u32>().ok()?);
+        let flags = fields.find_map(|field| u32::from_str_radix(field.strip_prefix("F=0x")?, 16).ok());
+        self.any_corrupt |= flags.is_some_and(|flags| flags & FLAG_CORRUPT != 0);
+        if stream != "0" || flags.is_some_and(|flags| flags & FLAG_DISCARD != 0) {
+            return Some(());
+        }
+        self.count += 1;
+        // ffmpeg writes the least number for an unknown time.
+        let last_tick = self.last_tick.replace(tick).filter(|&last| last != i64::MIN)?;
+        let gap_seconds = tick.saturating_sub(last_tick).max(0) as f64 * self.tick_seconds;
+        self.span_seconds += gap_seconds;
+        if gap_seconds > SLOW_GAP_SECONDS {
+            self.slow_seconds += gap_seconds;
+            self.is_surely_slow |= self.slow_seconds >= EARLY_SLOW_SECONDS && self.is_slow();
+        }
+        Some(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn listing(times_ms: impl Iterator<Item = i64>) -> Packets {
+        let mut listing = Listing::default();
+        listing.accept(
+            b"#tb 0: 1/1000\n#codec_id 0: h264\n#dimensions 0: 480x576\n#sar 0: 8/5\n#media_type 1: audio\n",
+        );
+        for time in times_ms {
+            let lines = format!("0, {time}, {time}, 40, 100, 0x1, F=0x0, S=1, 1\n1, 0, 0, 9, 10, 0x2\n");
+            lines.as_bytes().chunks(5).for_each(|piece| listing.accept(piece));
+        }
+        listing.packets
+    }
+
+    #[test]
+    fn reads_the_facts() {
+        let packets = listing((0..50).map(|n| n * 40));
+        assert_eq!((packets.codec.as_str(), packets.count, packets.bytes), ("h264", 50, 5500));
+        assert_eq!(packets.frame_rate(), 25.0);
+        assert_eq!((packets.display_size(false), packets.display_size(true)), ((768, 576), (576, 768)));
+        assert!(packets.has_sound && !packets.any_corrupt && !packets.is_slow());
+    }
+
+    #[test]
+    fn a_stutter_is_not_slow_but_slides_after_a_fast_start_are() {
+        assert!(!listing([-500].into_iter().chain((0..1000).map(|n| n * 40))).is_slow());
+        assert!(listing((0..1000).map(|n| n * 40).chain((40..50).map(|n| n * 1000))).is_surely_slow);
+    }
+}

@@ -1,0 +1,175 @@
+//! Linux and macOS: a pipe for each stream, all read by the calling thread.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, PipeReader, PipeWriter, Read, Seek, Write};
+use std::num::NonZero;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::{LazyLock, Mutex, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::{Errno, FdFlags, fcntl_setfd};
+use rustix::process::{Pid, Resource, Signal, getrlimit, kill_process_group};
+
+use super::{Channel, READ_BYTES};
+
+/// How often to look for the exit of a process that has closed its pipes.
+const EXIT_POLL: Duration = Duration::from_millis(1);
+
+/// Held while pipes are open to inheritance, so that one decoder does not get another's.
+static SPAWNING: Mutex<()> = Mutex::new(());
+
+/// How many inputs a process may have, so that one process for each core stays within the limit
+/// on open files. An input takes four while its process starts, and two from then on.
+pub(in crate::source) fn max_inputs() -> usize {
+    static MAX_INPUTS: LazyLock<usize> = LazyLock::new(|| {
+        let open_files = getrlimit(Resource::Nofile).current.and_then(|limit| usize::try_from(limit).ok());
+        let cores = thread::available_parallelism().map_or(1, NonZero::get);
+        (open_files.unwrap_or(usize::MAX) / (4 * (cores + 1))).max(1)
+    });
+    *MAX_INPUTS
+}
+
+/// The streams of a process that has yet to start.
+pub(in crate::source) struct Outputs {
+    pipes: Vec<(Channel, PipeReader, PipeWriter)>,
+}
+
+impl Outputs {
+    pub(in crate::source) fn new(inputs: usize) -> io::Result<Outputs> {
+        let channels = (0..inputs).flat_map(|n| [Channel::Frames(n), Channel::Packets(n)]);
+        let pipes = channels.map(|channel| io::pipe().map(|(reader, writer)| (channel, reader, writer)));
+        Ok(Outputs { pipes: pipes.collect::<io::Result<_>>()? })
+    }
+
+    pub(in crate::source) fn url(&self, channel: Channel) -> OsString {
+        let pipe = self.pipes.iter().find(|pipe| pipe.0 == channel);
+        format!("pipe:{}", pipe.map_or(2, |(_, _, writer)| writer.as_raw_fd())).into()
+    }
+
+    pub(in crate::source) fn spawn(self, mut command: Command) -> io::Result<Process> {
+        let _alone = SPAWNING.lock().unwrap_or_else(PoisonError::into_inner);
+        let guard = Guard::spawn();
+        let (mut pipes, mut writers) = (Vec::new(), Vec::new());
+        for (channel, reader, writer) in self.pipes {
+            fcntl_setfd(&writer, FdFlags::empty())?;
+            pipes.push((channel, reader));
+            writers.push(writer);
+        }
+        // Outside our process group it gets no Ctrl-C, which is the caller's to act on.
+        command.process_group(guard.as_ref().map_or(0, |guard| guard.group().as_raw_nonzero().get()));
+        let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
+        pipes.extend(child.stderr.take().map(|log| (Channel::Log, OwnedFd::from(log).into())));
+        Ok(Process { child, _guard: guard, pipes, status: None, buffer: vec![0; READ_BYTES] })
+    }
+}
+
+/// A running process.
+pub(in crate::source) struct Process {
+    child: Child,
+    _guard: Option<Guard>,
+    pipes: Vec<(Channel, PipeReader)>,
+    status: Option<ExitStatus>,
+    buffer: Vec<u8>,
+}
+
+impl Process {
+    /// Passes on what the process writes within `patience`. Returns its status once all is read.
+    pub(in crate::source) fn read<E: From<io::Error>>(
+        &mut self,
+        patience: Duration,
+        mut accept: impl FnMut(Channel, &[u8]) -> Result<(), E>,
+    ) -> Result<Option<ExitStatus>, E> {
+        let ready = self.ready(match self.status {
+            Some(_) => Duration::ZERO,
+            None if self.pipes.is_empty() => EXIT_POLL,
+            None => patience,
+        })?;
+        // The end is judged by the exit, since a child that the caller's own code starts at the
+        // wrong moment can inherit a pipe and keep it open.
+        if ready.is_empty() {
+            let status = self.child.try_wait()?;
+            return Ok(std::mem::replace(&mut self.status, status));
+        }
+        for n in ready.into_iter().rev() {
+            let (channel, pipe) = &mut self.pipes[n];
+            match pipe.read(&mut self.buffer)? {
+                0 => drop(self.pipes.remove(n)),
+                len => accept(*channel, &self.buffer[..len])?,
+            }
+        }
+        Ok(None)
+    }
+
+    /// The pipes that can be read without blocking.
+    fn ready(&self, patience: Duration) -> io::Result<Vec<usize>> {
+        let mut polled: Vec<_> =
+            self.pipes.iter().map(|(_, pipe)| PollFd::new(pipe, PollFlags::IN)).collect();
+        let patience = Timespec::try_from(patience).map_err(io::Error::other)?;
+        while let Err(error) = poll(&mut polled, Some(&patience)) {
+            if error != Errno::INTR {
+                return Err(error.into());
+            }
+        }
+        Ok((0..polled.len()).filter(|&n| !polled[n].revents().is_empty()).collect())
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // Both fail only if the process is already gone.
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// A shell that leads a process group, and kills the group when its input closes. That happens
+/// however our process dies, so not even a decoder that hangs outlives it.
+struct Guard(Child);
+
+impl Guard {
+    /// `None` where there is no shell. A decoder then ends at its next write to a closed pipe.
+    fn spawn() -> Option<Guard> {
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", "read -r _; kill -s KILL 0"]).env_clear().process_group(0);
+        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok().map(Guard)
+    }
+
+    fn group(&self) -> Pid {
+        Pid::from_child(&self.0)
+    }
+}
+
+impl Drop for Guard {
+    fn drop(&mut self) {
+        // Until it is waited for, the shell keeps the group's number from being given to another.
+        let _ = kill_process_group(self.group(), Signal::KILL);
+        let _ = self.0.wait();
+    }
+}
+
+/// A temporary file without a name, so that nothing can leave it behind.
+pub(in crate::source) struct Scratch(File);
+
+impl Scratch {
+    pub(in crate::source) fn holding(bytes: &[u8]) -> io::Result<Scratch> {
+        let mut file = tempfile::tempfile()?;
+        file.write_all(bytes)?;
+        Ok(Scratch(file))
+    }
+
+    /// The file's path in a process that has [`Scratch::stdin`].
+    pub(in crate::source) fn path(&self) -> &Path {
+        Path::new("/dev/stdin")
+    }
+
+    pub(in crate::source) fn stdin(&self) -> io::Result<Stdio> {
+        (&self.0).rewind()?;
+        Ok(self.0.try_clone()?.into())
+    }
+}

@@ -1,0 +1,220 @@
+//! One ffmpeg process, from its start to a verdict on each of its inputs.
+
+use std::io;
+use std::process::{ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+use super::command::{Dialect, command};
+use super::frames::Frames;
+use super::input::{Input, Pace};
+use super::log::Log;
+use super::packets::Listing;
+use super::process::{self, Channel, Outputs, Process};
+use super::{DecodeError, Extractor};
+use crate::picture::{FRAMES_PER_SECOND, Video, VideoBuilder, VideoFacts};
+
+/// How soon a cancellation is noticed.
+const TICK: Duration = Duration::from_millis(50);
+
+/// How a shell, or the loader of shared libraries, says that a program could not be started.
+const STATUS_NOT_FOUND: i32 = 127;
+
+/// The caller's part in a run.
+#[derive(Clone, Copy)]
+pub(super) struct Watcher<'a> {
+    pub(super) is_cancelled: &'a dyn Fn() -> bool,
+    /// Told how many bytes of its inputs this run has got through in all.
+    pub(super) on_progress: &'a dyn Fn(u64),
+}
+
+impl Watcher<'_> {
+    pub(super) const NONE: Watcher<'static> = Watcher { is_cancelled: &|| false, on_progress: &|_| () };
+}
+
+/// What a run made of one input.
+pub(super) enum Outcome<'a> {
+    Done(Video),
+    /// It has to be decoded again, in this other way. No way is ever tried twice.
+    Again(Input<'a>),
+}
+
+/// What has come out for one input.
+struct Output {
+    frames: Frames,
+    listing: Listing,
+    builder: VideoBuilder,
+}
+
+/// Decodes `inputs` in one process. An error does not say which of several is to blame.
+pub(super) fn run<'a>(
+    extractor: &Extractor,
+    inputs: &[Input<'a>],
+    stdin: Stdio,
+    watcher: Watcher,
+) -> Result<Vec<Outcome<'a>>, DecodeError> {
+    if (watcher.is_cancelled)() {
+        return Err(DecodeError::Cancelled);
+    }
+    let dialect = extractor.dialect();
+    let channels = Outputs::new(inputs.len())?;
+    let mut command = command(&extractor.program, dialect, inputs, &channels);
+    command.stdin(stdin);
+    let process = channels.spawn(command).map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => extractor.no_ffmpeg("it was not found".into()),
+        io::ErrorKind::PermissionDenied => extractor.no_ffmpeg("it is not executable".into()),
+        _ => error.into(),
+    })?;
+
+    let output =
+        |_| Output { frames: Frames::default(), listing: Listing::default(), builder: VideoBuilder::new() };
+    let mut run =
+        Run { extractor, dialect, inputs, outputs: inputs.iter().map(output).collect(), log: Log::default() };
+    run.follow(process, watcher)
+}
+
+struct Run<'r, 'a> {
+    extractor: &'r Extractor,
+    dialect: Dialect,
+    inputs: &'r [Input<'a>],
+    outputs: Vec<Output>,
+    log: Log,
+}
+
+impl<'a> Run<'_, 'a> {
+    fn follow(&mut self, mut process: Process, watcher: Watcher) -> Result<Vec<Outcome<'a>>, DecodeError> {
+        let mut stalled = Duration::ZERO;
+        loop {
+            let started = Instant::now();
+            let mut has_advanced = false;
+            let status = process.read(TICK, |channel, bytes| {
+                has_advanced |= channel != Channel::Log;
+                self.accept(channel, bytes)
+            })?;
+            if (watcher.is_cancelled)() {
+                return Err(DecodeError::Cancelled);
+            }
+            if let Some(status) = status {
+                return self.conclude(status);
+            }
+            if let Some(early) = self.conclude_early() {
+                return early;
+            }
+            if has_advanced {
+                stalled = Duration::ZERO;
+                (watcher.on_progress)(self.outputs.iter().map(|output| output.listing.packets.bytes).sum());
+            } else {
+                // Time for which this process was itself suspended is not held against ffmpeg.
+                stalled += started.elapsed().min(2 * TICK);
+                if stalled >= self.extractor.timeout {
+                    return Err(DecodeError::TimedOut(self.extractor.timeout));
+                }
+            }
+        }
+    }
+
+    fn accept(&mut self, channel: Channel, bytes: &[u8]) -> Result<(), DecodeError> {
+        match channel {
+            Channel::Log => self.log.accept(bytes),
+            Channel::Packets(n) => self.outputs[n].listing.accept(bytes),
+            Channel::Frames(n) => {
+                let Output { frames, builder, .. } = &mut self.outputs[n];
+                frames.accept(bytes, |frame| builder.push(frame))?;
+                if seconds(frames.count) > self.extractor.max_length.as_secs_f32() {
+                    return Err(DecodeError::TooLong(self.extractor.max_length));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The end of a run that is already known to be in vain. It only ever saves time: had the run
+    /// gone on, the video would come out the same.
+    fn conclude_early(&self) -> Option<Result<Vec<Outcome<'a>>, DecodeError>> {
+        let ([input], [output]) = (self.inputs, &self.outputs[..]) else {
+            return self.log.cause().filter(|_| self.log.unknown_option().is_none()).map(damaged_batch);
+        };
+        let is_slow = input.pace == Pace::Skipping && output.listing.packets.is_surely_slow;
+        is_slow.then(|| Ok(vec![Outcome::Again(Input { pace: Pace::Full, ..*input })]))
+    }
+
+    fn conclude(&mut self, status: ExitStatus) -> Result<Vec<Outcome<'a>>, DecodeError> {
+        if process::was_stopped(status) {
+            return Err(DecodeError::Killed);
+        }
+        if !status.success() {
+            return self.explain(status);
+        }
+        if let Some(cause) = self.log.cause().filter(|_| self.inputs.len() > 1) {
+            return damaged_batch(cause);
+        }
+        let outcome = |(input, output): (&Input<'a>, Output)| match better_way(input, &output, &self.log) {
+            Some(input) => Ok(Outcome::Again(input)),
+            None => {
+                let facts = facts(input, &output, &self.log);
+                output
+                    .builder
+                    .finish(facts)
+                    .map(Outcome::Done)
+                    .ok_or_else(|| self.log.failure(status, input.kind))
+            }
+        };
+        self.inputs.iter().zip(self.outputs.drain(..)).map(outcome).collect()
+    }
+
+    /// What follows from a failed process. Its frames are never used, since more might have come.
+    fn explain(&self, status: ExitStatus) -> Result<Vec<Outcome<'a>>, DecodeError> {
+        match (self.log.unknown_option(), self.inputs) {
+            (Some("fps_mode"), _) if self.dialect == Dialect::FpsMode => {
+                self.extractor.note_old_ffmpeg();
+                Ok(self.inputs.iter().copied().map(Outcome::Again).collect())
+            }
+            (Some(option), _) => Err(self.extractor.no_ffmpeg(format!("it lacks the option -{option}"))),
+            _ if status.code() == Some(STATUS_NOT_FOUND) => {
+                Err(self.extractor.no_ffmpeg(self.log.cause().unwrap_or_else(|| status.to_string())))
+            }
+            (None, [input]) if self.log.may_blame_sound() && !input.has_broken_sound => {
+                Ok(vec![Outcome::Again(Input { has_broken_sound: true, ..*input })])
+            }
+            (None, inputs) => Err(self.log.failure(status, inputs[0].kind)),
+        }
+    }
+}
+
+/// The log does not say which input an error is about, so none of a batch can be called whole.
+fn damaged_batch<T>(cause: String) -> Result<T, DecodeError> {
+    Err(DecodeError::Undecodable(cause))
+}
+
+/// Another way to decode `input`, if this one may have given the wrong frames.
+fn better_way<'a>(input: &Input<'a>, output: &Output, log: &Log) -> Option<Input<'a>> {
+    let packets = &output.listing.packets;
+    let least_frames = packets.count.min(2);
+    let lacks_frames = output.frames.count < least_frames;
+    match input.pace {
+        Pace::Skipping if lacks_frames || packets.is_slow() => Some(Input { pace: Pace::Full, ..*input }),
+        Pace::Full if lacks_frames => Some(Input { pace: Pace::First(least_frames), ..*input }),
+        // How a decoder patches up damage depends on its threads.
+        _ if input.threads > 1 && log.has_errors() => Some(Input { threads: 1, ..*input }),
+        _ => None,
+    }
+}
+
+fn facts(input: &Input, output: &Output, log: &Log) -> VideoFacts {
+    let packets = &output.listing.packets;
+    let (width, height) = packets.display_size(output.frames.is_wide == Some(true));
+    VideoFacts {
+        hash: input.hash,
+        size_bytes: input.size_bytes,
+        width,
+        height,
+        seconds: seconds(output.frames.count),
+        frame_rate: packets.frame_rate(),
+        codec: packets.codec.clone(),
+        has_sound: packets.has_sound || input.has_broken_sound,
+        partial: packets.any_corrupt || log.has_errors(),
+    }
+}
+
+fn seconds(frames: u64) -> f32 {
+    frames as f32 / FRAMES_PER_SECOND as f32
+}
