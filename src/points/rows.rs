@@ -60,6 +60,11 @@ impl<'a> Rows<'a> {
         Rows::new(Row::I8(codes), dimension)
     }
 
+    /// The numbers of all points end to end.
+    pub(super) fn numbers(self) -> Row<'a> {
+        self.numbers
+    }
+
     pub(crate) fn as_bytes(self) -> &'a [u8] {
         match self.numbers {
             Row::F32(numbers) => bytemuck::cast_slice(numbers),

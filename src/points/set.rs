@@ -70,6 +70,11 @@ impl PointSet {
         Ok(PointSet { numbers: RowBuf::I8(numbers), dimension, times_s: None })
     }
 
+    /// A copy of points that were a set before.
+    pub(crate) fn from_stored(rows: Rows<'_>) -> PointSet {
+        PointSet { numbers: rows.numbers().into(), dimension: rows.dimension(), times_s: None }
+    }
+
     /// Gives each point a time in seconds. The times need not be in order.
     pub fn with_times(self, times_s: impl Into<Vec<f32>>) -> Result<PointSet, PointsError> {
         let times_s = times_s.into();
