@@ -1,1 +1,46 @@
 //! The database: snapshots, batches, search and maintenance.
+//!
+//! `records` lists the primary data, and `tables` what the catalog derives from it. [`Batch`] is the only
+//! writer of the first; `maintenance` adds the index, the matches and the clusters.
+
+mod batch;
+mod candidates;
+mod clusters;
+mod common;
+mod content;
+mod error;
+mod failure;
+mod graph;
+mod handle;
+mod info;
+mod item;
+mod maintenance;
+mod metadata;
+mod name;
+mod place;
+mod records;
+mod redundancy;
+mod search;
+mod segments;
+mod snapshot;
+mod tables;
+mod verdict;
+
+pub use self::{
+    batch::Batch,
+    clusters::{Cluster, ClusterOptions, Keep, KeepReason, Member, Presence},
+    common::{CommonFootage, Sighting},
+    content::Content,
+    error::{Error, Result},
+    handle::Db,
+    info::Info,
+    item::{Item, Occurrence},
+    maintenance::MaintenanceProgress,
+    metadata::{Metadata, Value},
+    name::Name,
+    place::{Place, Root, Stamp},
+    search::{Hit, Query, Search},
+    snapshot::Snapshot,
+    verdict::Verdict,
+};
+pub(crate) use self::{failure::Failure, redundancy::Redundancy};

@@ -25,7 +25,7 @@ pub(crate) struct FileEntry {
 }
 
 impl FileEntry {
-    pub(super) fn name_for(stem: &str, number: u32) -> String {
+    pub(crate) fn name_for(stem: &str, number: u32) -> String {
         format!("{stem}-{number:04}.col")
     }
 

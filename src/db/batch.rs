@@ -1,0 +1,187 @@
+//! Changes to a database that become durable together.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::ops::Deref;
+
+use serde::Serialize;
+
+use super::content::ContentId;
+use super::graph::Disturbance;
+use super::records::{self, OccurrenceRecord, POINTS, PlaceRecord, RootId, RootRecord};
+use super::tables::{FAILURES, HASHES, NAMES, OCCURRENCES, ROOT_IDS, ROOTS, TOTALS};
+use super::{Content, Db, Error, Metadata, Name, Occurrence, Place, Result, Root, Snapshot};
+use crate::points::ContentHash;
+use crate::store::{Kind, Offset, Turn, encode};
+
+/// One writer's changes: all of them are committed, or none. Dropping a batch abandons it.
+///
+/// A batch is also a [`Snapshot`] that shows its own changes, so a check and an insertion are one step.
+/// A call that fails leaves the items as they were, and the batch can go on.
+///
+/// ```
+/// # use simdb::{Db, Occurrence, PointSet, Space};
+/// # let folder = tempfile::tempdir()?;
+/// # let db = Db::create(folder.path(), Space::euclidean(1))?;
+/// let upload = PointSet::from_rows(&[[1.0], [2.0]])?;
+/// let mut batch = db.write()?;
+/// if batch.search(&upload).filter("tenant", 7).within(0.1).run()?.is_empty() {
+///     batch.insert(Occurrence::new("upload-42").with("tenant", 7), upload)?;
+/// }
+/// batch.commit()?;
+/// # assert!(db.read()?.item("upload-42")?.is_some());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use = "a batch does nothing until it is committed"]
+pub struct Batch<'db> {
+    db: &'db Db,
+    pub(super) draft: Snapshot,
+    turn: Turn<'db>,
+    /// Content that may have no occurrence left. It is judged at the commit, so that a move, which is a
+    /// removal and an insertion, keeps its matches.
+    endangered: BTreeSet<ContentId>,
+    pub(super) disturbance: Disturbance,
+}
+
+impl<'db> Batch<'db> {
+    pub(super) fn new(db: &'db Db, turn: Turn<'db>, draft: Snapshot) -> Batch<'db> {
+        Batch { db, draft, turn, endangered: BTreeSet::new(), disturbance: Disturbance::default() }
+    }
+
+    /// Stores a video or a point set under a new name. Content that is known is not stored again.
+    pub fn insert(&mut self, name: impl Into<Occurrence>, content: impl Into<Content>) -> Result<()> {
+        self.replace(self.unused(name.into())?, content)
+    }
+
+    /// Like [`Batch::insert`], but takes the place of any item of that name, metadata and all.
+    pub fn replace(&mut self, name: impl Into<Occurrence>, content: impl Into<Content>) -> Result<()> {
+        self.turn.spill(&mut self.draft.view)?;
+        let content = self.draft.add_content(&content.into())?;
+        self.put(name.into(), content).inspect_err(|_| _ = self.endangered.insert(content))
+    }
+
+    /// Gives stored content another name, as for a file that is identical to a stored one.
+    pub fn insert_known(&mut self, name: impl Into<Occurrence>, hash: ContentHash) -> Result<()> {
+        self.replace_known(self.unused(name.into())?, hash)
+    }
+
+    /// Like [`Batch::insert_known`], but takes the place of any item of that name.
+    pub fn replace_known(&mut self, name: impl Into<Occurrence>, hash: ContentHash) -> Result<()> {
+        let content = self.draft.view.get(HASHES, &hash)?.ok_or(Error::UnknownContent(hash))?;
+        self.put(name.into(), content)
+    }
+
+    /// Replaces an item's metadata, and nothing else.
+    pub fn set_metadata(&mut self, name: impl Into<Name>, metadata: Metadata) -> Result<()> {
+        let occurrence = self.named(&name.into())?;
+        self.write(&OccurrenceRecord { metadata, ..occurrence })
+    }
+
+    /// Removes an item. Content that has no name left at the commit is no longer found or clustered.
+    pub fn remove(&mut self, name: impl Into<Name>) -> Result<()> {
+        let (occurrence, mut totals) = (self.named(&name.into())?, self.totals()?);
+        self.append(records::REMOVAL, &occurrence.id)?;
+        self.draft.view.remove(NAMES, &occurrence.name);
+        self.detach(&occurrence);
+        totals.occurrences -= 1;
+        Ok(self.draft.view.put(TOTALS, &(), &totals)?)
+    }
+
+    /// Makes the changes durable and searchable, then runs [`Db::maintain`] so that clusters are current.
+    pub fn commit(self) -> Result<()> {
+        let db = self.db;
+        self.commit_deferred()?;
+        db.maintain().map_err(|cause| Error::AfterCommit(Box::new(cause)))
+    }
+
+    /// Makes the changes durable and searchable. New videos join no cluster until [`Db::maintain`] runs.
+    pub fn commit_deferred(mut self) -> Result<()> {
+        for &id in &self.endangered {
+            if self.draft.view.scan(OCCURRENCES, &id)?.is_empty() {
+                self.draft.disconnect(id, &mut self.disturbance)?;
+                self.draft.bury(id)?;
+            }
+        }
+        self.draft.settle(self.disturbance)?;
+        Ok(self.turn.commit(self.draft.view)?)
+    }
+
+    pub(super) fn append(&mut self, kind: Kind, record: &impl Serialize) -> Result<Offset> {
+        self.turn.spill(&mut self.draft.view)?;
+        Ok(self.draft.view.append(POINTS, kind, &encode(record)?)?)
+    }
+
+    fn unused(&self, occurrence: Occurrence) -> Result<Occurrence> {
+        match self.draft.view.get(NAMES, &occurrence.name)? {
+            Some(_) => Err(Error::NameTaken(occurrence.name)),
+            None => Ok(occurrence),
+        }
+    }
+
+    fn put(&mut self, occurrence: Occurrence, content: ContentId) -> Result<()> {
+        let Occurrence { name, metadata, place, stamp } = occurrence;
+        let place = place.map(|place| self.place_record(place)).transpose()?;
+        let (former, mut totals) = (self.occurrence(&name)?, self.totals()?);
+        let id = former.as_ref().map_or(totals.next_occurrence, |former| former.id);
+        if former.is_none() {
+            totals.next_occurrence = id.checked_add(1).ok_or(Error::Full)?;
+            totals.occurrences += 1;
+        }
+        let has_failed = self.draft.view.get(FAILURES, &name)?.is_some();
+
+        let record = OccurrenceRecord { id, content, name, metadata, place, stamp };
+        self.write(&record)?;
+        if let Some(former) = former.filter(|former| former.content != content) {
+            self.detach(&former);
+        }
+        if has_failed {
+            self.draft.view.remove(FAILURES, &record.name);
+        }
+        Ok(self.draft.view.put(TOTALS, &(), &totals)?)
+    }
+
+    fn write(&mut self, occurrence: &OccurrenceRecord) -> Result<()> {
+        let at = self.append(records::OCCURRENCE, occurrence)?;
+        self.draft.view.put(NAMES, &occurrence.name, &at)?;
+        Ok(self.draft.view.put(OCCURRENCES, &(occurrence.content, occurrence.id), &at)?)
+    }
+
+    fn detach(&mut self, occurrence: &OccurrenceRecord) {
+        self.draft.view.remove(OCCURRENCES, &(occurrence.content, occurrence.id));
+        self.endangered.insert(occurrence.content);
+    }
+
+    fn place_record(&mut self, place: Place) -> Result<PlaceRecord> {
+        let Place { root, relative_path, archive_offsets_bytes } = place;
+        Ok(PlaceRecord { root: self.root_id(root)?, relative_path, archive_offsets_bytes })
+    }
+
+    fn root_id(&mut self, root: Root) -> Result<RootId> {
+        let key = encode(&root)?;
+        if let Some(id) = self.draft.view.get(ROOT_IDS, &key)? {
+            return Ok(id);
+        }
+        let mut totals = self.totals()?;
+        let id = totals.next_root;
+        totals.next_root = id.checked_add(1).ok_or(Error::Full)?;
+        let at = self.append(records::ROOT, &RootRecord { id, root })?;
+        self.draft.view.put(ROOTS, &id, &at)?;
+        self.draft.view.put(ROOT_IDS, &key, &id)?;
+        self.draft.view.put(TOTALS, &(), &totals)?;
+        Ok(id)
+    }
+}
+
+impl Deref for Batch<'_> {
+    type Target = Snapshot;
+
+    fn deref(&self) -> &Snapshot {
+        &self.draft
+    }
+}
+
+impl fmt::Debug for Batch<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Batch").field("db", self.db).finish_non_exhaustive()
+    }
+}

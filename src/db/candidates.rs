@@ -1,0 +1,91 @@
+//! From a video to the stored videos that are worth comparing with it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::content::ContentId;
+use super::segments::IndexState;
+use super::{Result, Snapshot};
+use crate::copy::{Comparison, compare};
+use crate::index::{Effort, MIN_VOTE_DOT, Model, PartQuery, Tail, Votes, WholeQuery};
+use crate::picture::{CODE_LEN, Footage};
+use crate::points::Rows;
+
+/// Unindexed points are scanned this many at a time, which stay in the processor's cache.
+const TAIL_POINTS: usize = 8192;
+
+/// A snapshot's index, ready for any number of queries.
+pub(super) struct Finder<'a> {
+    snapshot: &'a Snapshot,
+    state: IndexState,
+    model: Option<Arc<Model>>,
+}
+
+impl<'a> Finder<'a> {
+    pub(super) fn new(snapshot: &'a Snapshot) -> Result<Finder<'a>> {
+        let state = snapshot.index_state()?;
+        Ok(Finder { snapshot, model: snapshot.model(&state)?, state })
+    }
+
+    /// Compares the query with the likeliest of the contents before `end` that `is_wanted` accepts.
+    /// `end` is not within a segment.
+    pub(super) fn compare(
+        &self,
+        query: &Footage,
+        end: ContentId,
+        effort: Effort,
+        mut is_wanted: impl FnMut(ContentId) -> Result<bool>,
+    ) -> Result<Vec<(ContentId, Comparison)>> {
+        let mut shortlist = self.votes(query, end)?.shortlist(effort);
+        let mut compared = Vec::new();
+        while let Some(id) = shortlist.next().map(ContentId) {
+            if is_wanted(id)? {
+                let comparison = compare(query, &self.snapshot.footage(id)?);
+                shortlist.report(comparison.is_match());
+                compared.push((id, comparison));
+            }
+        }
+        Ok(compared)
+    }
+
+    fn votes(&self, query: &Footage, end: ContentId) -> Result<Votes> {
+        let mut votes = Votes::default();
+        let model_and_rows = self.model.as_deref().zip(Rows::from_codes(query.codes(), CODE_LEN));
+        if let Some(whole) = model_and_rows.and_then(|(model, rows)| WholeQuery::new(model, rows)) {
+            for segment in &self.state.segments {
+                let points = |number| self.snapshot.points_of(number).map(Some);
+                let found =
+                    whole.search(segment.contents.clone(), self.snapshot.blocks_of(segment)?, points)?;
+                found.into_iter().for_each(|(number, distance)| votes.add_whole(number, distance));
+            }
+        }
+        for probes in query.probes() {
+            let mut vote = |probe: u32, number, dot| votes.add(number, probes.moments[probe as usize], dot);
+            if let Some(model) = &self.model {
+                let parts = PartQuery::new(model, &probes.codes);
+                for segment in &self.state.segments {
+                    let blocks = self.snapshot.blocks_of(segment)?;
+                    parts.search(segment.contents.clone(), MIN_VOTE_DOT, blocks, &mut vote)?;
+                }
+            }
+            let mut unindexed = self.state.indexed()..end.0;
+            while !unindexed.is_empty() {
+                self.next_tail(&mut unindexed)?.search(&probes.codes, MIN_VOTE_DOT, &mut vote);
+            }
+        }
+        Ok(votes)
+    }
+
+    /// Takes contents off the front of `numbers`.
+    fn next_tail(&self, numbers: &mut Range<u32>) -> Result<Tail> {
+        let (mut tail, mut point_count) = (Tail::new(CODE_LEN), 0);
+        while point_count < TAIL_POINTS
+            && let Some(number) = numbers.next()
+        {
+            let points = self.snapshot.points_of(number)?;
+            tail.push(number, points);
+            point_count += points.len();
+        }
+        Ok(tail)
+    }
+}

@@ -1,0 +1,100 @@
+//! Clusters as a caller sees them: the stored groups, with excerpts attached and a copy to keep.
+
+mod file;
+mod keep;
+mod members;
+mod roster;
+
+use std::path::PathBuf;
+
+pub use self::file::Presence;
+pub use self::keep::{Keep, KeepReason};
+use super::{Error, Item, Result, Snapshot};
+use crate::copy::Relation;
+use crate::points::ContentHash;
+
+/// Two or more items that are copies of one video, or of parts of it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cluster {
+    /// The least hash among its whole copies, so it does not change when files move.
+    pub id: ContentHash,
+    /// From 0 if matches only just connect the whole copies, to 1 if all that were compared match.
+    pub density: f32,
+    /// The copy to keep, and then the others by name.
+    pub members: Vec<Member>,
+    /// Why that copy is the one to keep.
+    pub reason: KeepReason,
+}
+
+impl Cluster {
+    /// The copy to keep.
+    pub fn keep(&self) -> &Member {
+        &self.members[0]
+    }
+
+    /// The space that deleting the lesser copies would free.
+    pub fn gain_bytes(&self) -> u64 {
+        self.members.iter().map(|member| member.gain_bytes).sum()
+    }
+}
+
+/// One item of a cluster.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Member {
+    /// Its name, facts and metadata.
+    pub item: Item,
+    /// How it stands to the copy to keep.
+    pub relation: Relation,
+    /// Whether its file is still as it was stored.
+    pub presence: Presence,
+    /// Whether it lies under one of [`ClusterOptions::protect`].
+    pub is_protected: bool,
+    /// Whether it is another path to the file of an earlier member, such as a hard link.
+    pub is_link: bool,
+    /// Its size, if it is a lesser copy and deleting it would free that. Otherwise 0.
+    pub gain_bytes: u64,
+}
+
+/// How to form clusters and choose the copies to keep.
+#[derive(Clone, Debug, Default)]
+pub struct ClusterOptions {
+    /// Which copy to keep, where no person has chosen one and none is protected.
+    pub keep: Keep,
+    /// Files under these paths are kept before others, and never count as space to gain.
+    pub protect: Vec<PathBuf>,
+    /// Regroups by the stored matches up to this distance. No match is farther than 0.5.
+    pub threshold: Option<f32>,
+}
+
+impl Snapshot {
+    /// The clusters as of the last maintenance, those with the most space to gain first.
+    ///
+    /// It looks at each member's file, to tell whether it is still there.
+    ///
+    /// ```no_run
+    /// # fn run(db: simdb::Db) -> simdb::Result<()> {
+    /// for cluster in db.read()?.clusters()? {
+    ///     println!("keep {} ({}) and gain {} bytes", cluster.keep().item.name, cluster.reason, cluster.gain_bytes());
+    /// }
+    /// # Ok(()) }
+    /// ```
+    pub fn clusters(&self) -> Result<Vec<Cluster>> {
+        self.clusters_with(&ClusterOptions::default())
+    }
+
+    /// Like [`Snapshot::clusters`], with options.
+    pub fn clusters_with(&self, options: &ClusterOptions) -> Result<Vec<Cluster>> {
+        if !self.holds_video() {
+            return Err(Error::VideoOnly("clusters"));
+        }
+        let protected = file::Protected::new(&options.protect);
+        let mut clusters = Vec::new();
+        for roster in self.rosters(options.threshold)? {
+            clusters.extend(self.cluster(&roster, options.keep, &protected)?);
+        }
+        clusters.sort_by_cached_key(|cluster| (std::cmp::Reverse(cluster.gain_bytes()), cluster.id));
+        Ok(clusters)
+    }
+}

@@ -1,0 +1,180 @@
+//! What is stored under a name, and how it lies in the columns.
+
+use serde::{Deserialize, Serialize};
+
+use super::records::{self, ContentRecord, POINTS, THUMBNAILS};
+use super::tables::{CONTENTS, ContentEntry, HASHES, TOTALS};
+use super::{Error, Result, Snapshot};
+use crate::picture::{Footage, Video};
+use crate::points::{ContentHash, Element, PointSet, Rows};
+use crate::store::{Key, encode};
+
+/// The moments at which a video's picture is measured. Bars rarely come and go.
+const PICTURE_SAMPLES: usize = 16;
+
+/// What is stored under a name.
+#[derive(Clone, Debug)]
+pub enum Content {
+    /// For a store of [`Space::video`](crate::Space::video).
+    Video(Video),
+    /// For a store of any other space.
+    Points(PointSet),
+}
+
+impl From<Video> for Content {
+    fn from(video: Video) -> Content {
+        Content::Video(video)
+    }
+}
+
+impl From<PointSet> for Content {
+    fn from(set: PointSet) -> Content {
+        Content::Points(set)
+    }
+}
+
+impl Content {
+    /// The hash of a video's file, or of a set's points and times.
+    pub fn hash(&self) -> ContentHash {
+        match self {
+            Content::Video(video) => video.facts().hash,
+            Content::Points(set) => {
+                let mut hasher = blake3::Hasher::new();
+                hasher.update(set.rows().as_bytes());
+                hasher.update(bytemuck::cast_slice(set.times().unwrap_or_default()));
+                hasher.update(&(set.point_count() as u64).to_le_bytes());
+                ContentHash(hasher.finalize().into())
+            }
+        }
+    }
+}
+
+/// Content is numbered in the order of its arrival. Content that dies and comes again gets a new number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(super) struct ContentId(pub(super) u32);
+
+impl Key for ContentId {
+    fn write(&self, bytes: &mut Vec<u8>) {
+        self.0.write(bytes);
+    }
+
+    fn read(bytes: &mut &[u8]) -> Option<ContentId> {
+        Key::read(bytes).map(ContentId)
+    }
+}
+
+impl Snapshot {
+    pub(super) fn entry(&self, id: ContentId) -> Result<ContentEntry> {
+        Ok(self.view.require(CONTENTS, &id)?)
+    }
+
+    pub(super) fn record(&self, id: ContentId) -> Result<ContentRecord> {
+        Ok(self.view.value(POINTS, self.entry(id)?.record_at, records::CONTENT)?)
+    }
+
+    pub(super) fn rows(&self, record: &ContentRecord) -> Result<Rows<'_>> {
+        let parse = |bytes| Rows::from_bytes(self.space(), bytes);
+        Ok(self.view.parse(POINTS, record.points_at, records::ROWS, parse)?)
+    }
+
+    pub(super) fn footage(&self, id: ContentId) -> Result<Footage<'_>> {
+        let record = self.record(id)?;
+        let (thumbnails_at, _) = record.video.as_ref().ok_or(Error::VideoOnly("footage"))?;
+        let codes = self.rows(&record)?.codes().unwrap_or_default();
+        let parse = |thumbnails| Footage::new(record.hash, thumbnails, codes);
+        Ok(self.view.parse(THUMBNAILS, *thumbnails_at, records::PICTURES, parse)?)
+    }
+
+    pub(super) fn load(&self, id: ContentId) -> Result<Content> {
+        let record = self.record(id)?;
+        if let Some((thumbnails_at, facts)) = record.video {
+            let parse = |thumbnails: &[u8]| Video::new(facts, thumbnails.to_vec());
+            return Ok(self.view.parse(THUMBNAILS, thumbnails_at, records::PICTURES, parse)?.into());
+        }
+        let set = PointSet::from_stored(self.rows(&record)?);
+        let Some(times_at) = record.times_at else { return Ok(set.into()) };
+        let parse = |times| set.with_times(bytemuck::try_cast_slice::<u8, f32>(times).ok()?).ok();
+        Ok(self.view.parse(POINTS, times_at, records::TIMES, parse)?.into())
+    }
+
+    pub(super) fn check_video(&self) -> Result<()> {
+        if self.holds_video() { Ok(()) } else { Err(self.wrong_space("a video".into())) }
+    }
+
+    pub(super) fn check_points(&self, set: &PointSet) -> Result<()> {
+        let shape: (usize, Element) = (set.dimension(), set.element());
+        if self.holds_video() || shape != (self.space().dimension, self.space().element) {
+            return Err(self.wrong_space(format!("a set of points of {} x {}", shape.0, shape.1)));
+        }
+        Ok(())
+    }
+
+    fn wrong_space(&self, given: String) -> Error {
+        Error::WrongSpace { store: self.space().clone(), given }
+    }
+
+    /// Stores content, unless it is known.
+    pub(super) fn add_content(&mut self, content: &Content) -> Result<ContentId> {
+        let (rows, times_s, video) = match content {
+            Content::Video(video) => {
+                self.check_video()?;
+                (bytemuck::cast_slice(video.codes()), None, Some(video))
+            }
+            Content::Points(set) => {
+                self.check_points(set)?;
+                (set.rows().as_bytes(), set.times(), None)
+            }
+        };
+        let hash = content.hash();
+        if let Some(id) = self.view.get(HASHES, &hash)? {
+            return Ok(id);
+        }
+        let mut totals = self.totals()?;
+        let id = ContentId(totals.next_content);
+        totals.next_content = totals.next_content.checked_add(1).ok_or(Error::Full)?;
+
+        let view = &mut self.view;
+        let record = ContentRecord {
+            id,
+            hash,
+            point_count: match content {
+                Content::Video(video) => video.point_count(),
+                Content::Points(set) => set.point_count(),
+            },
+            points_at: view.append(POINTS, records::ROWS, rows)?,
+            times_at: match times_s {
+                Some(times_s) => Some(view.append(POINTS, records::TIMES, bytemuck::cast_slice(times_s))?),
+                None => None,
+            },
+            video: match video {
+                Some(video) => Some((
+                    view.append(THUMBNAILS, records::PICTURES, video.thumbnails())?,
+                    video.facts().clone(),
+                )),
+                None => None,
+            },
+        };
+        let record_at = view.append(POINTS, records::CONTENT, &encode(&record)?)?;
+        let (footage_s, picture_share) = video.map(|video| measure(&video.footage())).unwrap_or_default();
+        view.put(CONTENTS, &id, &ContentEntry { record_at, is_live: true, footage_s, picture_share })?;
+        view.put(HASHES, &hash, &id)?;
+        totals.add(&record);
+        view.put(TOTALS, &(), &totals)?;
+        Ok(id)
+    }
+
+    /// Makes content that has no occurrences left unfindable. Its bytes stay in the columns.
+    pub(super) fn bury(&mut self, id: ContentId) -> Result<()> {
+        let (entry, record, mut totals) = (self.entry(id)?, self.record(id)?, self.totals()?);
+        totals.subtract(&record);
+        self.view.put(TOTALS, &(), &totals)?;
+        self.view.remove(HASHES, &record.hash);
+        Ok(self.view.put(CONTENTS, &id, &ContentEntry { is_live: false, ..entry })?)
+    }
+}
+
+/// The seconds that are not blank, and the share of the frame that is not bars or backdrop.
+fn measure(footage: &Footage) -> (f32, f32) {
+    let area = |step| footage.picture_at(step * footage.sample_count() / PICTURE_SAMPLES).area();
+    (footage.spans().seconds(), (0..PICTURE_SAMPLES).map(area).sum::<f32>() / PICTURE_SAMPLES as f32)
+}

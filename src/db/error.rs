@@ -1,0 +1,86 @@
+//! What a call to the database can fail with.
+
+use super::Name;
+use crate::index::MalformedBlock;
+use crate::measure::Measure;
+use crate::points::{ContentHash, PointsError, Space};
+use crate::store::StoreError;
+
+/// The result of a call to the database.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call to the database failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The store's files are missing, damaged, busy, or cannot be used.
+    #[error(transparent)]
+    Store(#[from] StoreError),
+
+    /// Some numbers are not a point set.
+    #[error(transparent)]
+    Points(#[from] PointsError),
+
+    /// The index has the right checksums, and yet is not what this version would have built.
+    #[error("{0}; search exhaustively, or ingest into a new store")]
+    MalformedIndex(String),
+
+    /// No store can be made for this space.
+    #[error("a store cannot hold {0}; give 1 to {max} numbers a point, as f32 or i8", max = Space::MAX_DIMENSION)]
+    UnsupportedSpace(Space),
+
+    /// An item or a query is not of the store's space.
+    #[error("the store holds {store}, and this is {given}; use a store of that kind")]
+    WrongSpace {
+        /// What the store holds.
+        store: Space,
+        /// What was given.
+        given: String,
+    },
+
+    /// The call is for stores of videos.
+    #[error("only a store of videos has {0}; this one holds plain point sets, which can be searched")]
+    VideoOnly(&'static str),
+
+    /// The measure cannot compare the store's items.
+    #[error("the measure `{0}` does not apply to the items of this store; leave it out to get the default")]
+    WrongMeasure(Measure),
+
+    /// An item has this name already.
+    #[error("an item named {0} is stored already; replace it, or choose another name")]
+    NameTaken(Name),
+
+    /// No item has this name.
+    #[error("no item is named {0}; list the store to see its names")]
+    UnknownName(Name),
+
+    /// No item has this content.
+    #[error("no stored content has the hash {0}; insert the content itself")]
+    UnknownContent(ContentHash),
+
+    /// A verdict was given on two names for the same bytes.
+    #[error("{0} and {1} are identical, byte for byte, so a verdict on them changes nothing")]
+    Identical(Name, Name),
+
+    /// The query shows nothing, so it says nothing about what is stored.
+    #[error("the query is blank: every frame is black or flat; ask with footage that shows something")]
+    BlankQuery,
+
+    /// The store has used up its numbers for items.
+    #[error("the store has taken {} items, which is its limit; start another one", u32::MAX)]
+    Full,
+
+    /// The caller stopped the work. What was committed stays.
+    #[error("cancelled")]
+    Cancelled,
+
+    /// The batch is durable, but the maintenance that follows it failed.
+    #[error("the batch is committed, but clusters are not current until maintenance runs again: {0}")]
+    AfterCommit(Box<Error>),
+}
+
+impl From<MalformedBlock> for Error {
+    fn from(block: MalformedBlock) -> Error {
+        Error::MalformedIndex(block.to_string())
+    }
+}

@@ -1,0 +1,127 @@
+//! An open database.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::records::{self, COLUMNS, POINTS};
+use super::segments::ModelCache;
+use super::{Batch, Error, Result, Snapshot};
+use crate::points::{Element, Space};
+use crate::store::{Offset, OsDisk, Store, StoreError, Turn, View, encode};
+
+/// Far longer than any commit takes, and short enough that a forgotten batch gets noticed.
+const DEFAULT_WRITE_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// A store of videos or of plain point sets, in one folder.
+///
+/// Any number of threads and processes can use a store at once. Readers never wait, and writers take turns.
+/// A clone is another handle on the same open store.
+///
+/// ```
+/// use simdb::{Db, PointSet, Space};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("shapes.simdb");
+/// let db = Db::create(path, Space::euclidean(2))?;
+///
+/// let mut batch = db.write()?;
+/// batch.insert("flat", PointSet::from_rows(&[[0.0, 0.0], [1.0, 0.0]])?)?;
+/// batch.insert("steep", PointSet::from_rows(&[[0.0, 0.0], [1.0, 5.0]])?)?;
+/// batch.commit()?;
+///
+/// let query = PointSet::from_rows(&[[0.0, 0.1], [1.0, 4.0]])?;
+/// let hits = db.read()?.search(&query).top(1).run()?;
+/// assert_eq!(hits[0].name, "steep");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Db {
+    pub(super) shared: Arc<Shared>,
+    write_timeout: Duration,
+}
+
+/// What a database has in common with its snapshots.
+pub(super) struct Shared {
+    pub(super) store: Store,
+    pub(super) space: Space,
+    pub(super) holds_video: bool,
+    pub(super) model: ModelCache,
+}
+
+impl Db {
+    /// Creates a store in a folder that is new or empty. If that is interrupted, it can be run again.
+    pub fn create(path: impl AsRef<Path>, space: Space) -> Result<Db> {
+        if !(1..=Space::MAX_DIMENSION).contains(&space.dimension) || space.element == Element::F16 {
+            return Err(Error::UnsupportedSpace(space));
+        }
+        let columns = if space == Space::video() { &COLUMNS[..] } else { &COLUMNS[..1] };
+        Db::new(Store::create(Arc::new(OsDisk), path.as_ref(), columns, (records::SPACE, &encode(&space)?))?)
+    }
+
+    /// Opens a store. Reading it needs no permission to write, unless its last writer was killed.
+    pub fn open(path: impl AsRef<Path>) -> Result<Db> {
+        Db::new(Store::open(Arc::new(OsDisk), path.as_ref())?)
+    }
+
+    /// Opens a store of this space, or creates it. A store of another space is an error.
+    pub fn open_or_create(path: impl AsRef<Path>, space: Space) -> Result<Db> {
+        let db = match Db::create(&path, space.clone()) {
+            Err(Error::Store(StoreError::Exists(_))) => Db::open(path)?,
+            created => created?,
+        };
+        if *db.space() != space {
+            return Err(Error::WrongSpace { store: db.space().clone(), given: space.to_string() });
+        }
+        Ok(db)
+    }
+
+    fn new(store: Store) -> Result<Db> {
+        let space = store.read()?.value(POINTS, Offset::FIRST, records::SPACE)?;
+        let shared =
+            Shared { store, holds_video: space == Space::video(), space, model: ModelCache::default() };
+        Ok(Db { shared: Arc::new(shared), write_timeout: DEFAULT_WRITE_TIMEOUT })
+    }
+
+    /// Sets how long this handle waits for its turn to write. The default is a minute.
+    pub fn with_write_timeout(self, write_timeout: Duration) -> Db {
+        Db { write_timeout, ..self }
+    }
+
+    /// The store's folder, as an absolute path.
+    pub fn path(&self) -> &Path {
+        self.shared.store.path()
+    }
+
+    /// The kind of point that the store holds.
+    pub fn space(&self) -> &Space {
+        &self.shared.space
+    }
+
+    /// The store as of its last commit. Later commits do not show in it.
+    pub fn read(&self) -> Result<Snapshot> {
+        Ok(self.snapshot(self.shared.store.read()?))
+    }
+
+    /// Waits for the turn to write, which lasts until the batch is committed or dropped.
+    pub fn write(&self) -> Result<Batch<'_>> {
+        let (turn, draft) = self.take_turn()?;
+        Ok(Batch::new(self, turn, draft))
+    }
+
+    pub(super) fn take_turn(&self) -> Result<(Turn<'_>, Snapshot)> {
+        let (turn, view) = self.shared.store.write(self.write_timeout)?;
+        Ok((turn, self.snapshot(view)))
+    }
+
+    fn snapshot(&self, view: View) -> Snapshot {
+        Snapshot { view, shared: self.shared.clone() }
+    }
+}
+
+impl fmt::Debug for Db {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Db").field("path", &self.path()).field("space", self.space()).finish()
+    }
+}

@@ -1,0 +1,181 @@
+//! The job that follows insertions: match, cluster, index.
+//!
+//! Contents fall into blocks by their order and sizes alone. Each is matched against the index of the
+//! blocks before its own, and by an exact scan against the earlier contents of its own. So neither batch
+//! boundaries, nor threads, nor interruptions change a result.
+
+use std::ops::{ControlFlow, Range};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::thread;
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use super::candidates::Finder;
+use super::content::ContentId;
+use super::graph::Disturbance;
+use super::segments::{IndexState, STEMS};
+use super::tables::INDEX;
+use super::{Db, Error, Result, Snapshot};
+use crate::copy::Comparison;
+use crate::index::Effort;
+use crate::store::FolderLock;
+
+/// A block closes at this many contents or points. Scanning one then costs about as much as searching the
+/// index does, and an interruption loses a few seconds of work.
+const BLOCK_CONTENTS: u32 = 256;
+const BLOCK_POINTS: u64 = 8192;
+
+/// How often a maintainer that waits for another one looks again.
+const WAIT_INTERVAL: Duration = Duration::from_millis(10);
+
+/// How far a run of maintenance has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MaintenanceProgress {
+    /// The videos that are matched.
+    pub done: u64,
+    /// The videos that were waiting when the run began.
+    pub total: u64,
+}
+
+impl Db {
+    /// Matches, clusters and indexes the videos that are committed by now.
+    ///
+    /// It commits as it goes, and resumes where an interrupted run stopped. Readers and writers go on
+    /// meanwhile; a second maintainer takes turns with the first. Plain point sets need no maintenance.
+    pub fn maintain(&self) -> Result<()> {
+        self.maintain_with(|_| ControlFlow::Continue(()))
+    }
+
+    /// Like [`Db::maintain`], and calls `observe` often, from any thread. If that breaks, the run ends
+    /// with [`Error::Cancelled`].
+    pub fn maintain_with(
+        &self,
+        observe: impl Fn(MaintenanceProgress) -> ControlFlow<()> + Sync,
+    ) -> Result<()> {
+        if !self.shared.holds_video {
+            return Ok(());
+        }
+        let run = {
+            let snapshot = self.read()?;
+            let contents = snapshot.index_state()?.matched..snapshot.totals()?.next_content;
+            Run { db: self, matched: contents.start.into(), contents, observe: &observe }
+        };
+        while run.next_step(&self.read()?)?.is_some() {
+            run.report()?;
+            match self.shared.store.try_lock()? {
+                Some(lock) => run.step(&lock)?,
+                None => thread::sleep(WAIT_INTERVAL),
+            }
+        }
+        // The work is done, so it is too late to cancel.
+        run.report().or(Ok(()))
+    }
+}
+
+struct Run<'a> {
+    db: &'a Db,
+    contents: Range<u32>,
+    /// The mark, and the contents that are matched since.
+    matched: AtomicU32,
+    observe: &'a (dyn Fn(MaintenanceProgress) -> ControlFlow<()> + Sync),
+}
+
+enum Step {
+    Match(Range<u32>),
+    CloseBlock { points: u64 },
+}
+
+impl Run<'_> {
+    fn report(&self) -> Result<()> {
+        let Range { start, end } = self.contents;
+        let done = self.matched.load(Ordering::Relaxed).min(end) - start;
+        match (self.observe)(MaintenanceProgress { done: done.into(), total: (end - start).into() }) {
+            ControlFlow::Continue(()) => Ok(()),
+            ControlFlow::Break(()) => Err(Error::Cancelled),
+        }
+    }
+
+    fn next_step(&self, snapshot: &Snapshot) -> Result<Option<Step>> {
+        let IndexState { matched, block_start, .. } = snapshot.index_state()?;
+        self.matched.store(matched, Ordering::Relaxed);
+        let (mut end, mut points, mut is_full) = (block_start, 0, false);
+        while end < self.contents.end && !is_full {
+            points += snapshot.record(ContentId(end))?.point_count as u64;
+            end += 1;
+            is_full = end - block_start >= BLOCK_CONTENTS || points >= BLOCK_POINTS;
+        }
+        Ok(if matched < end {
+            Some(Step::Match(matched..end))
+        } else {
+            is_full.then_some(Step::CloseBlock { points })
+        })
+    }
+
+    /// The slow part of each step reads a snapshot. Only storing its result takes the turn to write.
+    fn step(&self, lock: &FolderLock) -> Result<()> {
+        let snapshot = self.db.read()?;
+        match self.next_step(&snapshot)? {
+            Some(Step::Match(contents)) => self.match_contents(snapshot, contents),
+            Some(Step::CloseBlock { points }) => self.close_block(snapshot, points, lock),
+            None => Ok(()),
+        }
+    }
+
+    fn match_contents(&self, snapshot: Snapshot, contents: Range<u32>) -> Result<()> {
+        let finder = Finder::new(&snapshot)?;
+        let match_one = |id| {
+            let matches = earlier_matches(&snapshot, &finder, id)?;
+            self.matched.fetch_add(1, Ordering::Relaxed);
+            self.report().map(|()| (id, matches))
+        };
+        // One task each: a video's cost varies a thousandfold with its length.
+        let numbers = contents.clone().into_par_iter().with_max_len(1);
+        let found = numbers.map(ContentId).map(match_one).collect::<Result<Vec<_>>>()?;
+        drop(snapshot);
+
+        let (turn, mut draft) = self.db.take_turn()?;
+        let mut disturbance = Disturbance::default();
+        for (id, matches) in found {
+            // Content that was stored before may have verdicts waiting for it.
+            disturbance.rebonded.insert(id);
+            for (earlier, comparison) in matches {
+                // Either may have been removed since the snapshot.
+                if draft.entry(id)?.is_live && draft.entry(earlier)?.is_live {
+                    draft.connect([id, earlier], comparison, &mut disturbance)?;
+                }
+            }
+        }
+        draft.settle(disturbance)?;
+        let mut state = draft.index_state()?;
+        state.matched = contents.end;
+        draft.view.put(INDEX, &(), &state)?;
+        Ok(turn.commit(draft.view)?)
+    }
+
+    fn close_block(&self, snapshot: Snapshot, points: u64, lock: &FolderLock) -> Result<()> {
+        let (state, added) = snapshot.close_block(lock, points, &|| self.report())?;
+        drop(snapshot);
+
+        let (turn, mut draft) = self.db.take_turn()?;
+        draft.view.put(INDEX, &(), &state)?;
+        let in_use = state.file_names();
+        turn.commit_files(draft.view, added, |name| in_use.iter().any(|used| used == name))?;
+        Ok(self.db.shared.store.sweep(lock, &STEMS)?)
+    }
+}
+
+fn earlier_matches(
+    snapshot: &Snapshot,
+    finder: &Finder,
+    id: ContentId,
+) -> Result<Vec<(ContentId, Comparison)>> {
+    let is_live = |id| Ok(snapshot.entry(id)?.is_live);
+    if !is_live(id)? {
+        return Ok(Vec::new());
+    }
+    let mut compared = finder.compare(&snapshot.footage(id)?, id, Effort::INSERTION, is_live)?;
+    compared.retain(|(_, comparison)| comparison.is_match());
+    Ok(compared)
+}

@@ -1,0 +1,77 @@
+//! What an item is called.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::store::Key;
+
+/// An item's name: a caller's own key, or a file's path. It is bytes, since a path need not be UTF-8.
+///
+/// ```
+/// use std::path::Path;
+///
+/// let name = simdb::Name::from(Path::new("/videos/a.mp4"));
+/// assert_eq!(name.to_string(), "/videos/a.mp4");
+/// assert_eq!(name.to_path_buf(), Path::new("/videos/a.mp4"));
+/// ```
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Name(#[serde(with = "serde_bytes")] Vec<u8>);
+
+impl Name {
+    /// The name exactly. `Display` replaces whatever is not UTF-8.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// The path that the name was made from. Outside Unix, that holds for paths that are valid Unicode.
+    pub fn to_path_buf(&self) -> PathBuf {
+        #[cfg(unix)]
+        return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(&self.0).into();
+        #[cfg(not(unix))]
+        return self.to_string().into();
+    }
+}
+
+macro_rules! name_from {
+    ($($source:ty),* => |$value:ident| $bytes:expr) => {$(
+        impl From<$source> for Name {
+            fn from($value: $source) -> Name {
+                Name($bytes)
+            }
+        }
+    )*};
+}
+
+name_from!(&str, String, &String, &Name => |text| text.as_bytes().to_vec());
+name_from!(&Path, PathBuf, &PathBuf => |path| path.as_os_str().as_encoded_bytes().to_vec());
+name_from!(&[u8], Vec<u8> => |bytes| bytes.into());
+
+impl PartialEq<&str> for Name {
+    fn eq(&self, other: &&str) -> bool {
+        self.0 == other.as_bytes()
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&String::from_utf8_lossy(&self.0))
+    }
+}
+
+impl fmt::Debug for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\"{}\"", self.0.escape_ascii())
+    }
+}
+
+impl Key for Name {
+    fn write(&self, bytes: &mut Vec<u8>) {
+        self.0.write(bytes);
+    }
+
+    fn read(bytes: &mut &[u8]) -> Option<Name> {
+        Key::read(bytes).map(Name)
+    }
+}

@@ -1,0 +1,82 @@
+//! The primary data: every kind of record in the two append-only columns.
+//!
+//! The kinds, and the order of fields and variants, are the file format. FORMAT.md lists them.
+
+use serde::{Deserialize, Serialize};
+
+use super::content::ContentId;
+use super::{Metadata, Name, Root, Stamp, Verdict};
+use crate::picture::VideoFacts;
+use crate::points::ContentHash;
+use crate::store::{ColumnId, Kind, Offset};
+
+/// The columns' names. A store of plain point sets has only the first.
+pub(super) const COLUMNS: [&str; 2] = ["points", "thumbnails"];
+pub(super) const POINTS: ColumnId = ColumnId(0);
+pub(super) const THUMBNAILS: ColumnId = ColumnId(1);
+
+/// A `Space`; the first record.
+pub(super) const SPACE: Kind = Kind(16);
+/// Points, row after row.
+pub(super) const ROWS: Kind = Kind(17);
+/// An `f32` of seconds for each point.
+pub(super) const TIMES: Kind = Kind(18);
+/// A video's thumbnails; the only kind in their column.
+pub(super) const PICTURES: Kind = Kind(19);
+pub(super) const CONTENT: Kind = Kind(20);
+pub(super) const ROOT: Kind = Kind(21);
+pub(super) const OCCURRENCE: Kind = Kind(22);
+/// The `OccurrenceId` that is gone.
+pub(super) const REMOVAL: Kind = Kind(23);
+/// A `ContentHash`, and whether it is retired.
+pub(super) const RETIREMENT: Kind = Kind(24);
+pub(super) const VERDICT: Kind = Kind(25);
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct ContentRecord {
+    pub(super) id: ContentId,
+    pub(super) hash: ContentHash,
+    pub(super) point_count: usize,
+    pub(super) points_at: Offset,
+    pub(super) times_at: Option<Offset>,
+    /// Where the thumbnails are, and the facts.
+    pub(super) video: Option<(Offset, VideoFacts)>,
+}
+
+/// A later record with the same id takes an earlier one's place, which is how a root can move.
+#[derive(Serialize, Deserialize)]
+pub(super) struct RootRecord {
+    pub(super) id: RootId,
+    pub(super) root: Root,
+}
+
+pub(super) type RootId = u32;
+
+/// Occurrences have an identity apart from their names, which two drives at one path could share.
+pub(super) type OccurrenceId = u32;
+
+/// A later record with the same id takes an earlier one's place.
+#[derive(Serialize, Deserialize)]
+pub(super) struct OccurrenceRecord {
+    pub(super) id: OccurrenceId,
+    pub(super) content: ContentId,
+    pub(super) name: Name,
+    pub(super) metadata: Metadata,
+    pub(super) place: Option<PlaceRecord>,
+    pub(super) stamp: Option<Stamp>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct PlaceRecord {
+    pub(super) root: RootId,
+    pub(super) relative_path: Name,
+    pub(super) archive_offsets_bytes: Vec<u64>,
+}
+
+/// What a person decided. The latest record wins.
+#[derive(Serialize, Deserialize)]
+pub(super) enum VerdictRecord {
+    Pair(ContentHash, ContentHash, Verdict),
+    /// The name tells which of several identical files was meant.
+    Keep(ContentHash, Name),
+}

@@ -1,0 +1,46 @@
+//! The remembered results of checking a copy closely against the kept one.
+
+use serde::{Deserialize, Serialize};
+
+use super::tables::{HASHES, REDUNDANCY};
+use super::{Batch, Error, Result, Snapshot};
+use crate::copy::{Comparison, compare};
+use crate::points::ContentHash;
+
+/// Whether the kept file makes a copy needless, or what the copy has that the kept file lacks.
+// The order of the variants is part of the file format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Redundancy {
+    Redundant,
+    OtherSound,
+    OtherColour,
+    OtherPicture,
+    HasSubtitles,
+}
+
+impl Snapshot {
+    pub(crate) fn redundancy(&self, copy: ContentHash, kept: ContentHash) -> Result<Option<Redundancy>> {
+        Ok(self.view.get(REDUNDANCY, &(copy, kept))?)
+    }
+
+    /// The comparison of two stored videos: the stored one if they were matched, or else a fresh one.
+    pub(crate) fn comparison(&self, query: ContentHash, item: ContentHash) -> Result<Comparison> {
+        let id = |hash| self.view.get(HASHES, &hash)?.ok_or(Error::UnknownContent(hash));
+        let (query, item) = (id(query)?, id(item)?);
+        match self.stored_match(query, item)? {
+            Some(stored) => Ok(stored),
+            None => Ok(compare(&self.footage(query)?, &self.footage(item)?)),
+        }
+    }
+}
+
+impl Batch<'_> {
+    pub(crate) fn set_redundancy(
+        &mut self,
+        copy: ContentHash,
+        kept: ContentHash,
+        found: Redundancy,
+    ) -> Result<()> {
+        Ok(self.draft.view.put(REDUNDANCY, &(copy, kept), &found)?)
+    }
+}

@@ -1,0 +1,182 @@
+//! Searches: what to ask, and what comes back.
+
+mod sets;
+mod videos;
+
+use super::content::ContentId;
+use super::records::OccurrenceRecord;
+use super::{Content, Metadata, Name, Result, Snapshot, Value, Verdict};
+use crate::copy::Comparison;
+use crate::measure::Measure;
+use crate::picture::Video;
+use crate::points::PointSet;
+
+const DEFAULT_TOP: usize = 100;
+
+/// What to search for. A reference to a video or a point set converts into it.
+#[derive(Clone, Debug)]
+pub enum Query<'a> {
+    /// For a store of videos.
+    Video(&'a Video),
+    /// For a store of plain point sets.
+    Points(&'a PointSet),
+    /// A stored item, which is left out of the hits.
+    Item(Name),
+}
+
+impl<'a> From<&'a Video> for Query<'a> {
+    fn from(video: &'a Video) -> Query<'a> {
+        Query::Video(video)
+    }
+}
+
+impl<'a> From<&'a PointSet> for Query<'a> {
+    fn from(set: &'a PointSet) -> Query<'a> {
+        Query::Points(set)
+    }
+}
+
+impl<'a> From<&'a Content> for Query<'a> {
+    fn from(content: &'a Content) -> Query<'a> {
+        match content {
+            Content::Video(video) => Query::Video(video),
+            Content::Points(set) => Query::Points(set),
+        }
+    }
+}
+
+/// A stored item that a search found.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The item's name.
+    pub name: Name,
+    /// The item's metadata.
+    pub metadata: Metadata,
+    /// From 0 to 1, higher for more alike, and comparable between queries. A video matches from 0.5.
+    pub score: f32,
+    /// For video, 1 less the score. For point sets the measure's own, and the score is 1 / (1 + distance).
+    pub distance: f32,
+    /// Whether the item is a copy. A point set is if it lies within [`Search::within`], which defaults to 0.
+    pub is_match: bool,
+    /// Whether the videos share only footage that many others have too, such as an intro. That is no match.
+    pub common: bool,
+    /// What the pictures of two videos share, before common footage and verdicts are taken into account.
+    pub comparison: Option<Comparison>,
+    /// A person's verdict on the pair, if the query is a stored item.
+    pub verdict: Option<Verdict>,
+}
+
+/// A search that is being set up; see [`Snapshot::search`].
+#[derive(Clone, Debug)]
+#[must_use = "a search does nothing until it is run"]
+pub struct Search<'a> {
+    snapshot: &'a Snapshot,
+    query: Query<'a>,
+    measure: Option<Measure>,
+    top: usize,
+    near_misses: bool,
+    within: Option<f32>,
+    filters: Vec<(String, Value)>,
+    exhaustive: bool,
+}
+
+impl Snapshot {
+    /// Starts a search. For a video it lists the matches, and the items that share only common footage.
+    /// For a point set it lists the nearest sets.
+    ///
+    /// ```no_run
+    /// # fn run(db: simdb::Db, clip: simdb::Video) -> simdb::Result<()> {
+    /// for hit in db.read()?.search(&clip).filter("tenant", 7).top(10).run()? {
+    ///     println!("{} {:.2} {}", hit.name, hit.score, hit.is_match);
+    /// }
+    /// # Ok(()) }
+    /// ```
+    pub fn search<'a>(&'a self, query: impl Into<Query<'a>>) -> Search<'a> {
+        Search {
+            snapshot: self,
+            query: query.into(),
+            measure: None,
+            top: DEFAULT_TOP,
+            near_misses: false,
+            within: None,
+            filters: Vec::new(),
+            exhaustive: false,
+        }
+    }
+
+    /// Starts a search for what is like a stored item.
+    pub fn search_item(&self, name: impl Into<Name>) -> Search<'_> {
+        self.search(Query::Item(name.into()))
+    }
+}
+
+impl Search<'_> {
+    /// How items are compared. The default is [`Measure::Copy`] for video, and else [`Measure::Chamfer`].
+    pub fn measure(self, measure: Measure) -> Self {
+        Search { measure: Some(measure), ..self }
+    }
+
+    /// The most hits to give. The default is 100.
+    pub fn top(self, top: usize) -> Self {
+        Search { top, ..self }
+    }
+
+    /// Whether to list the videos that came near to matching, too.
+    pub fn near_misses(self, near_misses: bool) -> Self {
+        Search { near_misses, ..self }
+    }
+
+    /// Lists the hits up to this distance, whether they match or not, and no others.
+    pub fn within(self, distance: f32) -> Self {
+        Search { within: Some(distance), ..self }
+    }
+
+    /// Searches only the items that have this metadata. Each call narrows the search further.
+    pub fn filter(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.filters.push((key.into(), value.into()));
+        self
+    }
+
+    /// Whether to compare with every item, and use no index. Point sets are always searched so.
+    pub fn exhaustive(self, exhaustive: bool) -> Self {
+        Search { exhaustive, ..self }
+    }
+
+    /// The hits, best first, and ties by name.
+    pub fn run(self) -> Result<Vec<Hit>> {
+        let snapshot = self.snapshot;
+        let hits = match &self.query {
+            Query::Video(video) => {
+                snapshot.check_video().and_then(|()| self.videos(&video.footage(), None))?
+            }
+            Query::Points(set) => snapshot.check_points(set).and_then(|()| self.sets(set.rows()))?,
+            Query::Item(name) => match snapshot.named(name)?.content {
+                id if snapshot.holds_video() => self.videos(&snapshot.footage(id)?, Some(id))?,
+                id => self.sets(snapshot.points_of(id.0)?)?,
+            },
+        };
+        Ok(self.best_of(hits))
+    }
+
+    fn best_of(&self, mut hits: Vec<Hit>) -> Vec<Hit> {
+        hits.sort_by(|a, b| {
+            a.distance
+                .total_cmp(&b.distance)
+                .then(b.score.total_cmp(&a.score))
+                .then_with(|| a.name.cmp(&b.name))
+        });
+        hits.truncate(self.top);
+        hits
+    }
+
+    /// The occurrences of this content that may be hits. Dead content has none.
+    fn admitted(&self, id: ContentId) -> Result<Vec<OccurrenceRecord>> {
+        let mut occurrences = self.snapshot.occurrences_of(id)?;
+        occurrences.retain(|occurrence| {
+            !matches!(&self.query, Query::Item(name) if *name == occurrence.name)
+                && self.filters.iter().all(|(key, value)| occurrence.metadata.get(key) == Some(value))
+        });
+        Ok(occurrences)
+    }
+}

@@ -1,0 +1,88 @@
+//! The search among videos.
+
+use rayon::prelude::*;
+
+use super::{Hit, Search};
+use crate::align::Spans;
+use crate::copy::{Comparison, compare, is_only_common};
+use crate::db::candidates::Finder;
+use crate::db::content::ContentId;
+use crate::db::tables::HASHES;
+use crate::db::{Error, Result, Verdict};
+use crate::index::Effort;
+use crate::measure::Measure;
+use crate::picture::Footage;
+
+/// Scales the score of shared pictures that are no match, so that they rank under every match.
+const OVERRULED_SCORE: f32 = 0.4;
+
+impl Search<'_> {
+    /// `stored` is the query's content, if the search is by a stored item.
+    pub(super) fn videos(&self, query: &Footage, stored: Option<ContentId>) -> Result<Vec<Hit>> {
+        if let Some(measure) = self.measure.filter(|&measure| measure != Measure::Copy) {
+            return Err(Error::WrongMeasure(measure));
+        }
+        if query.is_blank() {
+            return Err(Error::BlankQuery);
+        }
+        let mut compared = self.compare_candidates(query)?;
+        let verdicts = if stored.is_some() { self.snapshot.verdicts_of(query.hash())? } else { Vec::new() };
+        for (node, _) in verdicts.iter().filter(|(_, verdict)| *verdict == Verdict::Same) {
+            if compared.iter().all(|(id, _)| *id != node.id) {
+                compared.push((node.id, compare(query, &self.snapshot.footage(node.id)?)));
+            }
+        }
+
+        let query_common = self.common_in(query, &compared)?;
+        let mut hits = Vec::new();
+        for (id, comparison) in compared {
+            let verdict = verdicts.iter().find(|(node, _)| node.id == id).map(|&(_, verdict)| verdict);
+            let common = verdict.is_none()
+                && is_only_common(&comparison, &query_common, &self.snapshot.common_of(id)?);
+            let (score, is_match) = match verdict {
+                Some(Verdict::Same) => (1.0, true),
+                None if !common => (comparison.score(), comparison.is_match()),
+                _ => (comparison.score() * OVERRULED_SCORE, false),
+            };
+            let distance = 1.0 - score;
+            if self.within.map_or(is_match || common || self.near_misses, |within| distance <= within)
+                && score > 0.0
+            {
+                hits.extend(self.admitted(id)?.into_iter().map(|occurrence| Hit {
+                    name: occurrence.name,
+                    metadata: occurrence.metadata,
+                    score,
+                    distance,
+                    is_match,
+                    common,
+                    comparison: Some(comparison.clone()),
+                    verdict,
+                }));
+            }
+        }
+        Ok(hits)
+    }
+
+    fn compare_candidates(&self, query: &Footage) -> Result<Vec<(ContentId, Comparison)>> {
+        let end = ContentId(self.snapshot.totals()?.next_content);
+        let is_wanted = |id| Ok(!self.admitted(id)?.is_empty());
+        if !self.exhaustive {
+            return Finder::new(self.snapshot)?.compare(query, end, Effort::search(self.top), is_wanted);
+        }
+        let compare_with = |id| {
+            let footage = if is_wanted(id)? { Some(self.snapshot.footage(id)?) } else { None };
+            Ok(footage.map(|item| (id, compare(query, &item))).filter(|(_, found)| found.score() > 0.0))
+        };
+        (0..end.0).into_par_iter().filter_map(|number| compare_with(ContentId(number)).transpose()).collect()
+    }
+
+    /// The query's common stretches: those that its matches show, and those known if it is stored.
+    fn common_in(&self, query: &Footage, compared: &[(ContentId, Comparison)]) -> Result<Spans> {
+        let mut matches = Vec::new();
+        for (id, comparison) in compared.iter().filter(|(_, comparison)| comparison.is_match()) {
+            matches.push((self.snapshot.node(*id)?, comparison.clone()));
+        }
+        let known = self.snapshot.view.get(HASHES, &query.hash())?.map(|id| self.snapshot.common_of(id));
+        Ok(self.snapshot.common_from(&matches)?.union(&known.transpose()?.unwrap_or_default()))
+    }
+}

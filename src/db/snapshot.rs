@@ -1,0 +1,121 @@
+//! A fixed state of a database, and the items in it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::content::ContentId;
+use super::handle::Shared;
+use super::records::{self, OccurrenceRecord, POINTS, PlaceRecord, RootRecord};
+use super::tables::{HASHES, NAMES, OCCURRENCES, ROOTS, TOTALS, Totals};
+use super::{Content, Error, Item, Name, Place, Result};
+use crate::points::{ContentHash, Space};
+use crate::store::{Offset, View};
+
+/// A store as of one commit. It is cheap to take, and can be shared between threads.
+///
+/// While a snapshot lives, the catalog cannot reuse the space that later commits free, so take a new one
+/// for each job.
+///
+/// ```
+/// # use simdb::{Db, PointSet, Space};
+/// # let folder = tempfile::tempdir()?;
+/// # let db = Db::create(folder.path(), Space::euclidean(1))?;
+/// let before = db.read()?;
+/// let mut batch = db.write()?;
+/// batch.insert("a", PointSet::from_rows(&[[1.0], [2.0]])?)?;
+/// batch.commit()?;
+///
+/// assert_eq!(before.item("a")?, None);
+/// assert_eq!(db.read()?.item("a")?.map(|item| item.point_count), Some(2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Snapshot {
+    pub(super) view: View,
+    pub(super) shared: Arc<Shared>,
+}
+
+impl Snapshot {
+    /// The kind of point that the store holds.
+    pub fn space(&self) -> &Space {
+        &self.shared.space
+    }
+
+    /// The item of this name, if there is one.
+    pub fn item(&self, name: impl Into<Name>) -> Result<Option<Item>> {
+        self.occurrence(&name.into())?.map(|occurrence| self.describe(occurrence)).transpose()
+    }
+
+    /// Every item, in the order of their names.
+    pub fn items(&self) -> Result<impl Iterator<Item = Result<Item>> + '_> {
+        Ok(self.view.scan(NAMES, &())?.into_iter().map(|(_, at)| self.describe(self.occurrence_at(at)?)))
+    }
+
+    /// The items that have this content, oldest first.
+    pub fn items_with(&self, hash: ContentHash) -> Result<Vec<Item>> {
+        self.view.get(HASHES, &hash)?.map_or(Ok(Vec::new()), |id| self.items_of(id))
+    }
+
+    /// Whether this content is stored, so that [`Batch::insert_known`](super::Batch::insert_known) takes it.
+    pub fn has_content(&self, hash: ContentHash) -> Result<bool> {
+        Ok(self.view.get(HASHES, &hash)?.is_some())
+    }
+
+    /// The video or the points stored under this name.
+    pub fn content(&self, name: impl Into<Name>) -> Result<Content> {
+        self.load(self.named(&name.into())?.content)
+    }
+
+    pub(super) fn holds_video(&self) -> bool {
+        self.shared.holds_video
+    }
+
+    pub(super) fn totals(&self) -> Result<Totals> {
+        Ok(self.view.get(TOTALS, &())?.unwrap_or_default())
+    }
+
+    pub(super) fn occurrence(&self, name: &Name) -> Result<Option<OccurrenceRecord>> {
+        self.view.get(NAMES, name)?.map(|at| self.occurrence_at(at)).transpose()
+    }
+
+    pub(super) fn named(&self, name: &Name) -> Result<OccurrenceRecord> {
+        self.occurrence(name)?.ok_or_else(|| Error::UnknownName(name.clone()))
+    }
+
+    pub(super) fn occurrences_of(&self, id: ContentId) -> Result<Vec<OccurrenceRecord>> {
+        self.view.scan(OCCURRENCES, &id)?.into_iter().map(|(_, at)| self.occurrence_at(at)).collect()
+    }
+
+    pub(super) fn items_of(&self, id: ContentId) -> Result<Vec<Item>> {
+        self.occurrences_of(id)?.into_iter().map(|occurrence| self.describe(occurrence)).collect()
+    }
+
+    fn occurrence_at(&self, at: Offset) -> Result<OccurrenceRecord> {
+        Ok(self.view.value(POINTS, at, records::OCCURRENCE)?)
+    }
+
+    fn describe(&self, occurrence: OccurrenceRecord) -> Result<Item> {
+        let content = self.record(occurrence.content)?;
+        Ok(Item {
+            name: occurrence.name,
+            metadata: occurrence.metadata,
+            place: occurrence.place.map(|place| self.resolve(place)).transpose()?,
+            stamp: occurrence.stamp,
+            hash: content.hash,
+            point_count: content.point_count,
+            facts: content.video.map(|(_, facts)| facts),
+        })
+    }
+
+    fn resolve(&self, place: PlaceRecord) -> Result<Place> {
+        let PlaceRecord { root, relative_path, archive_offsets_bytes } = place;
+        let RootRecord { root, .. } =
+            self.view.value(POINTS, self.view.require(ROOTS, &root)?, records::ROOT)?;
+        Ok(Place { root, relative_path, archive_offsets_bytes })
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Snapshot").field("path", &self.shared.store.path()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,105 @@
+//! The catalog's tables. All of them can be derived again from the records.
+//!
+//! The numbers, and the order of fields, are the file format. FORMAT.md lists them.
+
+use serde::{Deserialize, Serialize};
+
+use super::content::ContentId;
+use super::records::{ContentRecord, OccurrenceId, RootId};
+use super::segments::IndexState;
+use super::{Failure, Name, Redundancy, Verdict};
+use crate::align::Spans;
+use crate::copy::Comparison;
+use crate::points::ContentHash;
+use crate::store::{Key, Offset, Table};
+
+pub(super) const TOTALS: Table<(), Totals> = Table::new(16);
+/// All content, dead or alive.
+pub(super) const CONTENTS: Table<ContentId, ContentEntry> = Table::new(17);
+/// Live content.
+pub(super) const HASHES: Table<ContentHash, ContentId> = Table::new(18);
+/// Each name's occurrence record.
+pub(super) const NAMES: Table<Name, Offset> = Table::new(19);
+/// Each content's occurrence records.
+pub(super) const OCCURRENCES: Table<(ContentId, OccurrenceId), Offset> = Table::new(20);
+pub(super) const ROOTS: Table<RootId, Offset> = Table::new(21);
+/// By the encoding of the root.
+pub(super) const ROOT_IDS: Table<Vec<u8>, RootId> = Table::new(22);
+pub(super) const RETIRED: Table<ContentHash, ()> = Table::new(23);
+/// Each pair in both orders.
+pub(super) const VERDICTS: Table<(ContentHash, ContentHash), Verdict> = Table::new(24);
+/// The copies that a person chose to keep, each with its rank in time and the name that it was chosen by.
+pub(super) const CHOSEN: Table<ContentHash, (u64, Name)> = Table::new(25);
+
+pub(super) const INDEX: Table<(), IndexState> = Table::new(32);
+/// Each pair in both orders. The later content's entry has the comparison, in which it is the query.
+pub(super) const MATCHES: Table<(ContentId, ContentId), Option<Comparison>> = Table::new(33);
+/// The common stretches of the videos that have any.
+pub(super) const COMMON: Table<ContentId, Spans> = Table::new(34);
+/// The groups of two or more, by the member with the least hash.
+pub(super) const GROUPS: Table<ContentId, GroupEntry> = Table::new(35);
+
+pub(super) const FAILURES: Table<Name, Failure> = Table::new(48);
+/// By a content and the kept content that it was checked against.
+pub(super) const REDUNDANCY: Table<(ContentHash, ContentHash), Redundancy> = Table::new(49);
+
+/// The next numbers to give out, and the size of what is live.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Totals {
+    pub(super) next_content: u32,
+    pub(super) next_occurrence: OccurrenceId,
+    pub(super) next_root: RootId,
+    pub(super) next_choice: u64,
+    pub(super) occurrences: u64,
+    pub(super) contents: u64,
+    pub(super) points: u64,
+    /// Whole milliseconds, so that subtracting undoes adding exactly.
+    pub(super) video_ms: u64,
+}
+
+impl Totals {
+    pub(super) fn add(&mut self, content: &ContentRecord) {
+        self.contents += 1;
+        self.points += content.point_count as u64;
+        self.video_ms += video_ms(content);
+    }
+
+    pub(super) fn subtract(&mut self, content: &ContentRecord) {
+        self.contents -= 1;
+        self.points -= content.point_count as u64;
+        self.video_ms -= video_ms(content);
+    }
+}
+
+fn video_ms(content: &ContentRecord) -> u64 {
+    content.video.as_ref().map_or(0, |(_, facts)| u64::from((facts.seconds * 1000.0).round() as u32))
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct ContentEntry {
+    pub(super) record_at: Offset,
+    pub(super) is_live: bool,
+    /// For a video, the time that is not blank.
+    pub(super) footage_s: f32,
+    /// For a video, the share of the frame that is not bars or backdrop.
+    pub(super) picture_share: f32,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(super) struct GroupEntry {
+    /// In the order of their hashes.
+    pub(super) members: Vec<ContentId>,
+    pub(super) density: f32,
+    /// The minimum spanning tree, shortest branch first.
+    pub(super) branches: Vec<(ContentId, ContentId, f32)>,
+}
+
+impl Key for ContentHash {
+    fn write(&self, bytes: &mut Vec<u8>) {
+        self.0.write(bytes);
+    }
+
+    fn read(bytes: &mut &[u8]) -> Option<ContentHash> {
+        Key::read(bytes).map(ContentHash)
+    }
+}
