@@ -6,7 +6,8 @@ use super::{Column, MalformedBlock, Model, list::List};
 use crate::points::CodeList;
 
 /// The cells that each probe visits. An edited copy's point has a cosine of only 0.6 to 0.8 with its
-/// original, which therefore often lies in another cell than the nearest.
+/// original, which therefore often lies in another cell than the nearest. On real clips, 16 of 200
+/// cells hold 97% of the pairs with a cosine of 0.6 to 0.7, and 99% of those up to 0.8.
 const PROBED_CELLS: usize = 16;
 
 /// Probes sorted by the cells that they visit. It serves every segment of one model.

@@ -4,7 +4,11 @@
 mod layout;
 mod number;
 mod scan;
+#[cfg(target_arch = "aarch64")]
+mod sdot;
 mod tile;
+#[cfg(target_arch = "x86_64")]
+mod vnni;
 
 use fearless_simd::{Level, dispatch};
 

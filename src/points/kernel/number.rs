@@ -2,6 +2,9 @@
 
 use fearless_simd::{Level, dispatch, f32x16, i8x32, i16x16, i32x8, prelude::*};
 
+/// The floats in a vector, at every level.
+const FLOAT_LANES: usize = 16;
+
 /// The sums that metrics are made of. Both points have one length.
 pub(in crate::points) trait Number: Sized {
     fn absolute_differences<S: Simd>(simd: S, a: &[Self], b: &[Self]) -> f32;
@@ -10,10 +13,14 @@ pub(in crate::points) trait Number: Sized {
     fn products<S: Simd>(simd: S, a: &[Self], b: &[Self]) -> [f32; 3];
 }
 
-/// Floats are summed in 16 lanes at every level, with no fused multiply-add, so the rounding is fixed.
+/// Floats are summed in the same order at every level, with no fused multiply-add, so the rounding is
+/// fixed. Points that do not fill one vector are quicker to sum a number at a time.
 impl Number for f32 {
     #[inline(always)]
     fn absolute_differences<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
+        if a.len() < FLOAT_LANES {
+            return a.iter().zip(b).map(|(a, b)| (a - b).abs()).sum();
+        }
         let [sum] = float_sums(
             simd,
             a,
@@ -26,6 +33,9 @@ impl Number for f32 {
 
     #[inline(always)]
     fn squared_differences<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
+        if a.len() < FLOAT_LANES {
+            return a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum();
+        }
         let [sum] = float_sums(
             simd,
             a,
@@ -38,6 +48,12 @@ impl Number for f32 {
 
     #[inline(always)]
     fn products<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> [f32; 3] {
+        if a.len() < FLOAT_LANES {
+            return a
+                .iter()
+                .zip(b)
+                .fold([0.0; 3], |[ab, aa, bb], (a, b)| [ab + a * b, aa + a * a, bb + b * b]);
+        }
         float_sums(
             simd,
             a,
@@ -113,11 +129,12 @@ fn float_sums<S: Simd, const N: usize>(
 ) -> [f32; N] {
     let mut sums = [f32x16::splat(simd, 0.0); N];
     for_each_chunk(
+        simd,
         a,
         b,
         #[inline(always)]
-        |a: [f32; 16], b| {
-            let terms = terms(a.simd_into(simd), b.simd_into(simd));
+        |a, b| {
+            let terms = terms(a, b);
             for n in 0..N {
                 sums[n] += terms[n];
             }
@@ -143,11 +160,12 @@ fn integer_sums<S: Simd, const N: usize>(
 ) -> [i32; N] {
     let mut sums = [i32x8::splat(simd, 0); N];
     for_each_chunk(
+        simd,
         a,
         b,
         #[inline(always)]
-        |a: [i8; 32], b| {
-            let (a, b) = (i8x32::simd_from(simd, a).widen(), i8x32::simd_from(simd, b).widen());
+        |a: i8x32<S>, b| {
+            let (a, b) = (a.widen(), b.widen());
             let (low, high) = (factors(a.0, b.0), factors(a.1, b.1));
             for n in 0..N {
                 sums[n] +=
@@ -162,24 +180,29 @@ fn integer_sums<S: Simd, const N: usize>(
     totals
 }
 
-/// Visits both points `LANES` numbers at a time. Zeros, which add nothing to any sum, fill the last chunk.
+/// Visits both points a vector at a time. Zeros, which add nothing to any sum, fill the last vector.
 #[inline(always)]
-fn for_each_chunk<T: Copy + Default, const LANES: usize>(
-    a: &[T],
-    b: &[T],
-    mut visit: impl FnMut([T; LANES], [T; LANES]),
+fn for_each_chunk<S: Simd, V: SimdBase<S>>(
+    simd: S,
+    a: &[V::Element],
+    b: &[V::Element],
+    mut visit: impl FnMut(V, V),
 ) {
-    let ((a_chunks, a_rest), (b_chunks, b_rest)) = (a.as_chunks(), b.as_chunks());
-    for (a, b) in a_chunks.iter().zip(b_chunks) {
-        visit(*a, *b);
+    let len = a.len().min(b.len());
+    let (a, b, zero) = (&a[..len], &b[..len], V::Element::default());
+    if len < V::LEN {
+        let number = |numbers: &[V::Element], lane: usize| numbers.get(lane).copied().unwrap_or(zero);
+        return visit(V::from_fn(simd, |lane| number(a, lane)), V::from_fn(simd, |lane| number(b, lane)));
     }
-    if !a_rest.is_empty() {
-        let (mut a, mut b) = ([T::default(); LANES], [T::default(); LANES]);
-        for lane in 0..LANES {
-            a[lane] = a_rest.get(lane).copied().unwrap_or_default();
-            b[lane] = b_rest.get(lane).copied().unwrap_or_default();
-        }
-        visit(a, b);
+    for (a, b) in a.chunks_exact(V::LEN).zip(b.chunks_exact(V::LEN)) {
+        visit(V::from_slice(simd, a), V::from_slice(simd, b));
+    }
+    if !len.is_multiple_of(V::LEN) {
+        // The last vector overlaps the one before, and the lanes that were already visited are cleared.
+        let fresh = V::Mask::from_bitmask(simd, u64::MAX << (V::LEN - len % V::LEN));
+        let (a, b) = (V::from_slice(simd, &a[len - V::LEN..]), V::from_slice(simd, &b[len - V::LEN..]));
+        let zeros = V::simd_from(simd, zero);
+        visit(fresh.select(a, zeros), fresh.select(b, zeros));
     }
 }
 

@@ -50,7 +50,6 @@ fn hits<S: Simd>(
         let tile = Tile::new(probes, |slot| chosen[slot.min(chosen.len() - 1)] as usize);
         for (block, stripes) in rows.blocks().enumerate() {
             let dots = tile.dots(simd, stripes);
-            // Hits are rare, so one test covers the whole tile.
             let mut highest = dots[0];
             for &dots in &dots[1..] {
                 highest = highest.max(dots);
@@ -58,15 +57,19 @@ fn hits<S: Simd>(
             if !highest.simd_ge(floor).any_true() {
                 continue;
             }
-            for (&probe, dots) in chosen.iter().zip(&dots) {
-                let mut lanes = dots.simd_ge(floor).to_bitmask();
-                while lanes != 0 {
-                    let lane = lanes.trailing_zeros() as usize;
-                    lanes &= lanes - 1;
-                    // Only in damaged bytes can a row past the end be anything but blank.
-                    if block * BLOCK_ROWS + lane < rows.len() {
-                        hit(probe, block * BLOCK_ROWS + lane, dots[lane]);
-                    }
+            // One loop over the whole tile's hits ends in one mispredicted branch, not in eight.
+            let mut passed = 0u128;
+            for (slot, dots) in dots.iter().enumerate() {
+                passed |= u128::from(dots.simd_ge(floor).to_bitmask()) << (slot * BLOCK_ROWS);
+            }
+            passed &= u128::MAX >> ((TILE_CODES - chosen.len()) * BLOCK_ROWS);
+            while passed != 0 {
+                let at = passed.trailing_zeros() as usize;
+                passed &= passed - 1;
+                let (slot, lane) = (at / BLOCK_ROWS, at % BLOCK_ROWS);
+                // Only in damaged bytes can a row past the end be anything but blank.
+                if block * BLOCK_ROWS + lane < rows.len() {
+                    hit(chosen[slot], block * BLOCK_ROWS + lane, dots[slot][lane]);
                 }
             }
         }

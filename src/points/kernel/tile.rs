@@ -3,7 +3,7 @@
 use bytemuck::cast;
 use fearless_simd::{i16x32, i32x16, prelude::*};
 
-use super::layout::{CodeList, Group, Stripe};
+use super::layout::{BLOCK_ROWS, CodeList, Group, Stripe};
 
 /// Two multiply-adds start in each cycle and take four, so eight independent sums keep the CPU busy.
 pub(super) const TILE_CODES: usize = 8;
@@ -28,7 +28,6 @@ impl<'a> Tile<'a> {
     /// For each code, its exact dot product with each row of the block.
     #[inline(always)]
     pub(super) fn dots<S: Simd>(&self, simd: S, block: &[Stripe]) -> [i32x16<S>; TILE_CODES] {
-        let mut dots = [i32x16::splat(simd, 0); TILE_CODES];
         // Slices of one known length spare the loops their bounds checks.
         let mut codes = self.codes;
         for code in &mut codes {
@@ -37,19 +36,20 @@ impl<'a> Tile<'a> {
 
         #[cfg(target_arch = "x86_64")]
         if let Some(avx512) = simd.level().as_avx512() {
-            let lanes = vnni::dots(avx512, block, &codes, &self.sums);
-            for slot in 0..TILE_CODES {
-                dots[slot] = i32x16::simd_from(simd, cast::<_, [i32; 16]>(lanes[slot]));
-            }
-            return dots;
+            return vectors(simd, super::vnni::dots(avx512, block, &codes, &self.sums));
+        }
+        #[cfg(target_arch = "aarch64")]
+        if let Some(lanes) = super::sdot::dots(block, &codes) {
+            return vectors(simd, lanes);
         }
 
         // Half a tile at a time, since narrower registers cannot hold all of its sums.
         const HALF: usize = TILE_CODES / 2;
+        let mut dots = [i32x16::splat(simd, 0); TILE_CODES];
         for first in [0, HALF] {
             let mut sums = [i32x16::splat(simd, 0); HALF];
             for (group, stripe) in block.iter().enumerate() {
-                let rows = even_and_odd(i32x16::simd_from(simd, cast::<_, [i32; 16]>(*stripe)));
+                let rows = even_and_odd(i32x16::simd_from(simd, cast::<_, [i32; BLOCK_ROWS]>(*stripe)));
                 for slot in 0..HALF {
                     let code = even_and_odd(i32x16::splat(simd, cast(codes[first + slot][group])));
                     sums[slot] += rows.0.pairwise_dot_product(code.0) + rows.1.pairwise_dot_product(code.1);
@@ -68,34 +68,12 @@ fn even_and_odd<S: Simd>(groups: i32x16<S>) -> (i16x32<S>, i16x32<S>) {
     ((pairs << 8) >> 8, pairs >> 8)
 }
 
-#[cfg(target_arch = "x86_64")]
-mod vnni {
-    use std::arch::x86_64::*;
-
-    use super::{Group, Stripe, TILE_CODES, cast};
-
-    fearless_simd::kernel!(
-        /// `vpdpbusd` wants one side unsigned. Adding 128 to the rows adds 128 times the code's sum to
-        /// each result, so the results start that much below zero.
-        #[inline(always)]
-        pub(super) fn dots(
-            _avx512: Avx512,
-            block: &[Stripe],
-            codes: &[&[Group]; TILE_CODES],
-            sums: &[i32; TILE_CODES],
-        ) -> [__m512i; TILE_CODES] {
-            let mut dots = [_mm512_setzero_si512(); TILE_CODES];
-            for slot in 0..TILE_CODES {
-                dots[slot] = _mm512_set1_epi32(-128 * sums[slot]);
-            }
-            for (group, stripe) in block.iter().enumerate() {
-                let rows = _mm512_xor_si512(cast(*stripe), _mm512_set1_epi8(i8::MIN));
-                for slot in 0..TILE_CODES {
-                    dots[slot] =
-                        _mm512_dpbusd_epi32(dots[slot], rows, _mm512_set1_epi32(cast(codes[slot][group])));
-                }
-            }
-            dots
-        }
-    );
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[inline(always)]
+fn vectors<S: Simd>(simd: S, lanes: [[i32; BLOCK_ROWS]; TILE_CODES]) -> [i32x16<S>; TILE_CODES] {
+    let mut vectors = [i32x16::splat(simd, 0); TILE_CODES];
+    for slot in 0..TILE_CODES {
+        vectors[slot] = lanes[slot].simd_into(simd);
+    }
+    vectors
 }
