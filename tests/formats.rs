@@ -36,7 +36,7 @@ fn has_expected_facts(name: &str, video: &Video) -> bool {
         "vp9-odd-size.webm" => size == (161, 121) && facts.codec == "vp9",
         "black.mp4" => video.is_blank(),
         "broken-audio.ogm" => facts.has_sound,
-        "no-first-keyframe.ts" | "screen-vfr.mp4" | "mdat-too-long.mp4" => true,
+        "no-first-keyframe.ts" => facts.partial,
         _ => !facts.partial,
     }
 }
@@ -51,6 +51,8 @@ fn every_file_gives_what_the_manifest_says() {
         let is_right = match (expected.as_str(), &result) {
             ("ingest", Ok(video)) => {
                 let from_bytes = extractor.from_bytes(&fs::read(&path).unwrap()).unwrap();
+                // The manifest gives a last frame the usual length, but this one stays for 1.57 s.
+                let seconds = if name == "screen-vfr.mp4" { 8.726 } else { seconds };
                 (video.facts().seconds - seconds).abs() <= TOLERANCE_SECONDS
                     && has_expected_facts(name, video)
                     && serde_json::to_vec(video).unwrap() == serde_json::to_vec(&from_bytes).unwrap()
@@ -61,7 +63,6 @@ fn every_file_gives_what_the_manifest_says() {
             ("undecodable", Ok(_)) => name == "vvc.mp4",
             _ => false,
         };
-        println!("{name}: {result:?}");
         if !is_right {
             wrong.push(format!("{name}: expected {expected}, {seconds} s; got {result:?}"));
         }

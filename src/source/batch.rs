@@ -191,12 +191,13 @@ mod tests {
 
     const GOOD: &[(&str, &str)] = &[
         ("ntsc.mp4", "testsrc2=s=160x120:r=30000/1001:d=2 -c:v mpeg4 -bf 2"),
-        ("sound.mkv", "testsrc=s=96x160:d=1.3 -f lavfi -i sine=d=2 -c:v mpeg4 -c:a mp2"),
+        ("sound.mkv", "testsrc=s=96x160:d=1.3 -f lavfi -i sine=d=2 -c:v mpeg4 -bf 2 -c:a mp2"),
         ("slides.mp4", "testsrc2=s=160x120:r=1:d=5 -c:v mpeg4 -bf 2"),
         ("blink.gif", "testsrc2=s=64x64:r=25:d=0.08"),
         ("still.png", "testsrc2=s=64x64 -frames:v 1"),
         ("stream.ts", "testsrc2=s=160x120:d=1 -bf 2"),
         ("program.mpg", "testsrc=s=160x120:d=1"),
+        ("unknown.nut", "testsrc=s=160x120:d=1 -c:v mpeg4"),
         ("old.avi", "testsrc2=s=160x120:r=30:d=1 -bf 2"),
     ];
 

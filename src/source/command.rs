@@ -76,9 +76,10 @@ fn open(command: &mut Command, input: &Input) {
     if input.pace == Pace::Skipping {
         words(command, "-skip_frame noref");
     }
+    if input.trusts_header {
+        words(command, "-probesize 32");
+    }
     match input.kind {
-        // An MP4's header says all that is needed, and to probe further is to decode frames twice.
-        FileKind::Video("mov") => words(command, "-f mov -probesize 32"),
         FileKind::Video(format) | FileKind::Still(format) => command.args(["-f", format]),
         FileKind::Unknown | FileKind::Other(_) => command.args(["-format_whitelist", FORMATS]),
     };

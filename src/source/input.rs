@@ -24,6 +24,9 @@ pub(super) struct Input<'a> {
     pub(super) size_bytes: u64,
     pub(super) kind: FileKind,
     pub(super) pace: Pace,
+    /// Whether to spare ffmpeg its probing, which decodes the first frames twice. An MP4's header
+    /// nearly always says enough.
+    pub(super) trusts_header: bool,
     /// Set once the soundtrack has proved too broken for ffmpeg even to list it.
     pub(super) has_broken_sound: bool,
     pub(super) threads: usize,
@@ -36,6 +39,7 @@ impl<'a> Input<'a> {
             FileKind::Video("gif" | "apng") => Pace::Full,
             _ => Pace::Skipping,
         };
-        Input { path, hash, size_bytes, kind, pace, has_broken_sound: false, threads: 1 }
+        let trusts_header = kind == FileKind::Video("mov");
+        Input { path, hash, size_bytes, kind, pace, trusts_header, has_broken_sound: false, threads: 1 }
     }
 }

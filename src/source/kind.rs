@@ -77,6 +77,7 @@ fn media(head: &[u8]) -> Option<FileKind> {
         },
         _ if at(0, b"\x1a\x45\xdf\xa3") => Video("matroska"),
         _ if at(0, b"GIF87a") || at(0, b"GIF89a") => Video("gif"),
+        _ if at(0, b"\0\0\x01\xba") => Video("mpeg"),
         _ if at(0, b"FLV\x01") => Video("flv"),
         _ if at(0, b"\x30\x26\xb2\x75\x8e\x66\xcf\x11") => Video("asf"),
         _ if at(0, b"YUV4MPEG2 ") => Video("yuv4mpegpipe"),
@@ -128,7 +129,7 @@ mod tests {
 
     #[test]
     fn leaves_the_rest_to_ffmpeg() {
-        assert_eq!(FileKind::of(b"\0\0\x01\xba\x44"), Unknown);
+        assert_eq!(FileKind::of(b"OggS\0\x02"), Unknown);
         assert_eq!(FileKind::of(b"\0\0\0\x18ftyp"), Unknown);
     }
 }

@@ -69,9 +69,11 @@ impl Log {
     pub(super) fn failure(&self, status: ExitStatus, kind: FileKind) -> DecodeError {
         let is_unrecognised =
             self.mentions("not on whitelist") || self.mentions("Invalid data found when processing input");
+        // Since version 7, the options for video are refused before its absence is noticed.
+        let lacks_video = self.mentions("matches no streams") || self.mentions("is not a decoding option");
         if process::has_crashed(status) {
             DecodeError::Undecodable(format!("it crashed ffmpeg ({status})"))
-        } else if self.mentions("matches no streams") {
+        } else if lacks_video {
             DecodeError::NotVideo("it has no video track")
         } else if kind == FileKind::Unknown && is_unrecognised {
             DecodeError::NotVideo("it is in no known video format")

@@ -1,7 +1,13 @@
 //! The listing that ffmpeg writes of one input's packets, in `framecrc` format. It holds only
 //! numbers and ffmpeg's own names, so nothing in a file's metadata can forge it.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use super::lines::Lines;
+
+/// No codec stores a frame more places than this away from where it is shown.
+const MAX_REORDERED: usize = 16;
 
 /// Skipping drops every second frame or so. Below 11 frames a second that leaves fewer than are kept.
 const SLOW_GAP_SECONDS: f64 = 0.09;
@@ -14,28 +20,10 @@ const FLAG_CORRUPT: u32 = 2;
 /// Set on the packets that an edit list hides.
 const FLAG_DISCARD: u32 = 4;
 
-/// Reads a listing, in whatever pieces it arrives.
-#[derive(Default)]
-pub(super) struct Listing {
-    lines: Lines,
-    pub(super) packets: Packets,
-}
-
-impl Listing {
-    pub(super) fn accept(&mut self, bytes: &[u8]) {
-        self.lines.accept(bytes, |line| {
-            // Versions differ in which other lines they write.
-            let _ = match line.strip_prefix('#') {
-                Some(header) => self.packets.read_header(header),
-                None => self.packets.read_packet(line),
-            };
-        });
-    }
-}
-
 /// What the listing has said so far. Stream 0 is the video, and stream 1 its sound.
 #[derive(Default)]
 pub(super) struct Packets {
+    lines: Lines,
     pub(super) codec: String,
     pub(super) has_sound: bool,
     /// Of video packets that are meant to be shown.
@@ -48,6 +36,8 @@ pub(super) struct Packets {
     coded_size: (f64, f64),
     pixel_aspect: Option<f64>,
     tick_seconds: f64,
+    /// The display times that may still have others come before them.
+    waiting_ticks: BinaryHeap<Reverse<i64>>,
     last_tick: Option<i64>,
     /// From the first packet to the last.
     span_seconds: f64,
@@ -55,6 +45,26 @@ pub(super) struct Packets {
 }
 
 impl Packets {
+    /// Takes the next piece of the listing.
+    pub(super) fn accept(&mut self, bytes: &[u8]) {
+        let mut lines = std::mem::take(&mut self.lines);
+        lines.accept(bytes, |line| {
+            // Versions differ in which other lines they write.
+            let _ = match line.strip_prefix('#') {
+                Some(header) => self.read_header(header),
+                None => self.read_packet(line),
+            };
+        });
+        self.lines = lines;
+    }
+
+    /// Takes note that the listing has ended.
+    pub(super) fn finish(&mut self) {
+        while !self.waiting_ticks.is_empty() {
+            self.show_next();
+        }
+    }
+
     /// Whether so much of the video is slow that skipping frames would lose pictures.
     pub(super) fn is_slow(&self) -> bool {
         self.is_surely_slow || self.slow_seconds > MAX_SLOW_SHARE * self.span_seconds
@@ -93,23 +103,35 @@ impl Packets {
     /// The fields are stream, decoding time, display time, duration, size, checksum and flags.
     fn read_packet(&mut self, line: &str) -> Option<()> {
         let mut fields = line.split(',').map(str::trim);
-        let (stream, tick) = (fields.next()?, fields.next()?.parse::<i64>().ok()?);
-        self.bytes += u64::from(fields.nth(2)?.parse::<u32>().ok()?);
+        let mut number = || fields.next()?.parse::<i64>().ok();
+        let [stream, decoding_tick, display_tick, _, size] =
+            [number()?, number()?, number()?, number()?, number()?];
+        self.bytes += u64::try_from(size).ok()?;
         let flags = fields.find_map(|field| u32::from_str_radix(field.strip_prefix("F=0x")?, 16).ok());
         self.any_corrupt |= flags.is_some_and(|flags| flags & FLAG_CORRUPT != 0);
-        if stream != "0" || flags.is_some_and(|flags| flags & FLAG_DISCARD != 0) {
+        if stream != 0 || flags.is_some_and(|flags| flags & FLAG_DISCARD != 0) {
             return Some(());
         }
         self.count += 1;
-        // ffmpeg writes the least number for an unknown time.
-        let last_tick = self.last_tick.replace(tick).filter(|&last| last != i64::MIN)?;
+        // The least number means unknown. Decoding times come second, since ffmpeg makes some up.
+        let tick = [display_tick, decoding_tick].into_iter().find(|&tick| tick != i64::MIN)?;
+        self.waiting_ticks.push(Reverse(tick));
+        if self.waiting_ticks.len() > MAX_REORDERED {
+            self.show_next();
+        }
+        Some(())
+    }
+
+    /// Moves on to the earliest of the waiting frames.
+    fn show_next(&mut self) {
+        let Some(Reverse(tick)) = self.waiting_ticks.pop() else { return };
+        let last_tick = self.last_tick.replace(tick).unwrap_or(tick);
         let gap_seconds = tick.saturating_sub(last_tick).max(0) as f64 * self.tick_seconds;
         self.span_seconds += gap_seconds;
         if gap_seconds > SLOW_GAP_SECONDS {
             self.slow_seconds += gap_seconds;
             self.is_surely_slow |= self.slow_seconds >= EARLY_SLOW_SECONDS && self.is_slow();
         }
-        Some(())
     }
 }
 
@@ -118,20 +140,21 @@ mod tests {
     use super::*;
 
     fn listing(times_ms: impl Iterator<Item = i64>) -> Packets {
-        let mut listing = Listing::default();
-        listing.accept(
+        let mut packets = Packets::default();
+        packets.accept(
             b"#tb 0: 1/1000\n#codec_id 0: h264\n#dimensions 0: 480x576\n#sar 0: 8/5\n#media_type 1: audio\n",
         );
         for time in times_ms {
-            let lines = format!("0, {time}, {time}, 40, 100, 0x1, F=0x0, S=1, 1\n1, 0, 0, 9, 10, 0x2\n");
-            lines.as_bytes().chunks(5).for_each(|piece| listing.accept(piece));
+            let lines = format!("0, 0, {time}, 40, 100, 0x1, F=0x0, S=1, 1\n1, 0, 0, 9, 10, 0x2\n");
+            lines.as_bytes().chunks(5).for_each(|piece| packets.accept(piece));
         }
-        listing.packets
+        packets.finish();
+        packets
     }
 
     #[test]
     fn reads_the_facts() {
-        let packets = listing((0..50).map(|n| n * 40));
+        let packets = listing((0..50).map(|n| (n ^ 1) * 40));
         assert_eq!((packets.codec.as_str(), packets.count, packets.bytes), ("h264", 50, 5500));
         assert_eq!(packets.frame_rate(), 25.0);
         assert_eq!((packets.display_size(false), packets.display_size(true)), ((768, 576), (576, 768)));

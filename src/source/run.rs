@@ -8,7 +8,7 @@ use super::command::{Dialect, command};
 use super::frames::Frames;
 use super::input::{Input, Pace};
 use super::log::Log;
-use super::packets::Listing;
+use super::packets::Packets;
 use super::process::{self, Channel, Outputs, Process};
 use super::{DecodeError, Extractor};
 use crate::picture::{FRAMES_PER_SECOND, Video, VideoBuilder, VideoFacts};
@@ -41,7 +41,7 @@ pub(super) enum Outcome<'a> {
 /// What has come out for one input.
 struct Output {
     frames: Frames,
-    listing: Listing,
+    packets: Packets,
     builder: VideoBuilder,
 }
 
@@ -66,7 +66,7 @@ pub(super) fn run<'a>(
     })?;
 
     let output =
-        |_| Output { frames: Frames::default(), listing: Listing::default(), builder: VideoBuilder::new() };
+        |_| Output { frames: Frames::default(), packets: Packets::default(), builder: VideoBuilder::new() };
     let mut run =
         Run { extractor, dialect, inputs, outputs: inputs.iter().map(output).collect(), log: Log::default() };
     run.follow(process, watcher)
@@ -101,7 +101,7 @@ impl<'a> Run<'_, 'a> {
             }
             if has_advanced {
                 stalled = Duration::ZERO;
-                (watcher.on_progress)(self.outputs.iter().map(|output| output.listing.packets.bytes).sum());
+                (watcher.on_progress)(self.outputs.iter().map(|output| output.packets.bytes).sum());
             } else {
                 // Time for which this process was itself suspended is not held against ffmpeg.
                 stalled += started.elapsed().min(2 * TICK);
@@ -115,7 +115,7 @@ impl<'a> Run<'_, 'a> {
     fn accept(&mut self, channel: Channel, bytes: &[u8]) -> Result<(), DecodeError> {
         match channel {
             Channel::Log => self.log.accept(bytes),
-            Channel::Packets(n) => self.outputs[n].listing.accept(bytes),
+            Channel::Packets(n) => self.outputs[n].packets.accept(bytes),
             Channel::Frames(n) => {
                 let Output { frames, builder, .. } = &mut self.outputs[n];
                 frames.accept(bytes, |frame| builder.push(frame))?;
@@ -133,7 +133,7 @@ impl<'a> Run<'_, 'a> {
         let ([input], [output]) = (self.inputs, &self.outputs[..]) else {
             return self.log.cause().filter(|_| self.log.unknown_option().is_none()).map(damaged_batch);
         };
-        let is_slow = input.pace == Pace::Skipping && output.listing.packets.is_surely_slow;
+        let is_slow = input.pace == Pace::Skipping && output.packets.is_surely_slow;
         is_slow.then(|| Ok(vec![Outcome::Again(Input { pace: Pace::Full, ..*input })]))
     }
 
@@ -147,6 +147,7 @@ impl<'a> Run<'_, 'a> {
         if let Some(cause) = self.log.cause().filter(|_| self.inputs.len() > 1) {
             return damaged_batch(cause);
         }
+        self.outputs.iter_mut().for_each(|output| output.packets.finish());
         let outcome = |(input, output): (&Input<'a>, Output)| match better_way(input, &output, &self.log) {
             Some(input) => Ok(Outcome::Again(input)),
             None => {
@@ -172,6 +173,9 @@ impl<'a> Run<'_, 'a> {
             _ if status.code() == Some(STATUS_NOT_FOUND) => {
                 Err(self.extractor.no_ffmpeg(self.log.cause().unwrap_or_else(|| status.to_string())))
             }
+            (None, [input]) if input.trusts_header => {
+                Ok(vec![Outcome::Again(Input { trusts_header: false, ..*input })])
+            }
             (None, [input]) if self.log.may_blame_sound() && !input.has_broken_sound => {
                 Ok(vec![Outcome::Again(Input { has_broken_sound: true, ..*input })])
             }
@@ -187,7 +191,7 @@ fn damaged_batch<T>(cause: String) -> Result<T, DecodeError> {
 
 /// Another way to decode `input`, if this one may have given the wrong frames.
 fn better_way<'a>(input: &Input<'a>, output: &Output, log: &Log) -> Option<Input<'a>> {
-    let packets = &output.listing.packets;
+    let packets = &output.packets;
     let least_frames = packets.count.min(2);
     let lacks_frames = output.frames.count < least_frames;
     match input.pace {
@@ -200,7 +204,7 @@ fn better_way<'a>(input: &Input<'a>, output: &Output, log: &Log) -> Option<Input
 }
 
 fn facts(input: &Input, output: &Output, log: &Log) -> VideoFacts {
-    let packets = &output.listing.packets;
+    let packets = &output.packets;
     let (width, height) = packets.display_size(output.frames.is_wide == Some(true));
     VideoFacts {
         hash: input.hash,

@@ -1,0 +1,61 @@
+//! `Extractor` on files made for the purpose. Set `SIMDB_FFMPEG` to try another version of ffmpeg.
+
+#![cfg(feature = "ffmpeg")]
+#![allow(clippy::unwrap_used, reason = "the helpers of tests may panic too")]
+
+mod bad_files;
+#[cfg(unix)]
+mod bad_programs;
+mod frames;
+mod isolation;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use simdb::{Extractor, Video};
+use tempfile::TempDir;
+
+/// A folder to make files in.
+struct Studio(TempDir);
+
+impl Studio {
+    fn new() -> Studio {
+        Studio(TempDir::new().unwrap())
+    }
+
+    fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// Runs ffmpeg in the folder, with `options` split at spaces.
+    fn ffmpeg(&self, name: &str, options: &str) -> PathBuf {
+        let mut ffmpeg = Command::new("ffmpeg");
+        ffmpeg.current_dir(self.0.path()).args(["-nostdin", "-v", "error"]).args(options.split(' '));
+        assert!(ffmpeg.arg(name).status().unwrap().success(), "cannot make {name}");
+        self.path(name)
+    }
+
+    /// Makes a file from one of ffmpeg's generators and the options that follow it.
+    fn generate(&self, name: &str, options: &str) -> PathBuf {
+        self.ffmpeg(name, &format!("-f lavfi -i {options}"))
+    }
+
+    /// Two seconds of video, in a codec that every build of ffmpeg can write.
+    fn clip(&self, name: &str) -> PathBuf {
+        self.generate(name, "testsrc2=s=160x120:d=2 -c:v mpeg4 -bf 2 -q:v 4")
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
+        std::fs::write(self.path(name), bytes).unwrap();
+        self.path(name)
+    }
+}
+
+fn decode(path: impl AsRef<Path>) -> Video {
+    Extractor::new().from_path(path).unwrap()
+}
+
+/// Equal for videos that were made of the same frames.
+fn thumbnails(video: &Video) -> simdb::ContentHash {
+    simdb::ContentHash::of(serde_json::to_value(video).unwrap()["thumbnails"].to_string().as_bytes())
+}
