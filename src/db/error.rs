@@ -70,6 +70,10 @@ pub enum Error {
     #[error("the store has taken {} items, which is its limit; start another one", u32::MAX)]
     Full,
 
+    /// The system would not start a thread.
+    #[error("cannot start a thread ({0}); ask for fewer threads")]
+    Threads(String),
+
     /// The caller stopped the work. What was committed stays.
     #[error("cancelled")]
     Cancelled,

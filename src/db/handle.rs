@@ -7,9 +7,10 @@ use std::time::Duration;
 
 use super::records::{self, COLUMNS, POINTS};
 use super::segments::ModelCache;
+use super::workers::Workers;
 use super::{Batch, Error, Result, Snapshot};
 use crate::points::{Element, Space};
-use crate::store::{Offset, OsDisk, Store, StoreError, Turn, View, encode};
+use crate::store::{Offset, OsDisk, Store, StoreError, Turn, encode};
 
 /// Far longer than any commit takes, and short enough that a forgotten batch gets noticed.
 const DEFAULT_WRITE_TIMEOUT: Duration = Duration::from_secs(60);
@@ -48,6 +49,7 @@ pub(super) struct Shared {
     pub(super) space: Space,
     pub(super) holds_video: bool,
     pub(super) model: ModelCache,
+    pub(super) workers: Workers,
 }
 
 impl Db {
@@ -79,8 +81,13 @@ impl Db {
 
     fn new(store: Store) -> Result<Db> {
         let space = store.read()?.value(POINTS, Offset::FIRST, records::SPACE)?;
-        let shared =
-            Shared { store, holds_video: space == Space::video(), space, model: ModelCache::default() };
+        let shared = Shared {
+            store,
+            holds_video: space == Space::video(),
+            space,
+            model: ModelCache::default(),
+            workers: Workers::default(),
+        };
         Ok(Db { shared: Arc::new(shared), write_timeout: DEFAULT_WRITE_TIMEOUT })
     }
 
@@ -101,7 +108,7 @@ impl Db {
 
     /// The store as of its last commit. Later commits do not show in it.
     pub fn read(&self) -> Result<Snapshot> {
-        Ok(self.snapshot(self.shared.store.read()?))
+        Ok(Snapshot { view: self.shared.store.read()?, shared: self.shared.clone(), is_draft: false })
     }
 
     /// Waits for the turn to write, which lasts until the batch is committed or dropped.
@@ -112,11 +119,7 @@ impl Db {
 
     pub(super) fn take_turn(&self) -> Result<(Turn<'_>, Snapshot)> {
         let (turn, view) = self.shared.store.write(self.write_timeout)?;
-        Ok((turn, self.snapshot(view)))
-    }
-
-    fn snapshot(&self, view: View) -> Snapshot {
-        Snapshot { view, shared: self.shared.clone() }
+        Ok((turn, Snapshot { view, shared: self.shared.clone(), is_draft: true }))
     }
 }
 

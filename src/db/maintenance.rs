@@ -132,7 +132,7 @@ impl Run<'_> {
         };
         // One task each: a video's cost varies a thousandfold with its length.
         let numbers = contents.clone().into_par_iter().with_max_len(1);
-        let found = numbers.map(ContentId).map(match_one).collect::<Result<Vec<_>>>()?;
+        let found: Vec<_> = self.db.shared.workers.run(|| numbers.map(ContentId).map(match_one).collect())?;
         drop(snapshot);
 
         let (turn, mut draft) = self.db.take_turn()?;
@@ -155,7 +155,8 @@ impl Run<'_> {
     }
 
     fn close_block(&self, snapshot: Snapshot, points: u64, lock: &FolderLock) -> Result<()> {
-        let (state, added) = snapshot.close_block(lock, points, &|| self.report())?;
+        let (state, added) =
+            self.db.shared.workers.run(|| snapshot.close_block(lock, points, &|| self.report()))?;
         drop(snapshot);
 
         let (turn, mut draft) = self.db.take_turn()?;

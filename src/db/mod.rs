@@ -24,7 +24,10 @@ mod search;
 mod segments;
 mod snapshot;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod verdict;
+mod workers;
 
 pub use self::{
     batch::Batch,

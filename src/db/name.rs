@@ -46,7 +46,7 @@ macro_rules! name_from {
 
 name_from!(&str, String, &String, &Name => |text| text.as_bytes().to_vec());
 name_from!(&Path, PathBuf, &PathBuf => |path| path.as_os_str().as_encoded_bytes().to_vec());
-name_from!(&[u8], Vec<u8> => |bytes| bytes.into());
+name_from!(&[u8], Vec<u8> => |bytes| bytes.to_vec());
 
 impl PartialEq<&str> for Name {
     fn eq(&self, other: &&str) -> bool {

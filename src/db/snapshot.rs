@@ -32,6 +32,8 @@ use crate::store::{Offset, View};
 pub struct Snapshot {
     pub(super) view: View,
     pub(super) shared: Arc<Shared>,
+    /// Whether it is a writer's, who holds the turn.
+    pub(super) is_draft: bool,
 }
 
 impl Snapshot {

@@ -13,7 +13,7 @@ use super::folder::{CATALOG, Folder, FolderLock};
 use super::manifest::{FileEntry, MANIFEST, Manifest, VERSION};
 use super::record::Kind;
 use super::turn::Turn;
-use super::view::View;
+use super::view::{BlockFiles, View};
 use super::{FORMAT_VERSION, Result, StoreError};
 
 pub(crate) struct Store {
@@ -26,7 +26,7 @@ pub(crate) struct Store {
 #[derive(Default)]
 struct Maps {
     columns: BTreeMap<String, Arc<MappedFile>>,
-    block_files: BTreeMap<String, Arc<BlockFile>>,
+    block_files: BlockFiles,
 }
 
 impl Store {
@@ -117,7 +117,7 @@ impl Store {
         Ok((entries, manifest))
     }
 
-    fn open_files(&self, manifest: &Manifest) -> Result<(Vec<Column>, BTreeMap<String, Arc<BlockFile>>)> {
+    fn open_files(&self, manifest: &Manifest) -> Result<(Vec<Column>, BlockFiles)> {
         let map = |file: &FileEntry| {
             MappedFile::open(self.folder.disk(), self.path().join(&file.name), file.len_bytes).map(Arc::new)
         };

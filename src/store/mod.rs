@@ -18,7 +18,6 @@ mod table;
 mod turn;
 mod view;
 
-pub(crate) use blocks::{BlockFile, BlockWriter};
 pub(crate) use codec::{decode, encode};
 pub(crate) use disk::OsDisk;
 pub use error::StoreError;

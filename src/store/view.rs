@@ -14,12 +14,15 @@ use super::record::{Kind, Offset};
 use super::table::{Key, Table};
 use super::{Result, StoreError, decode};
 
+/// The write-once files, by name.
+pub(super) type BlockFiles = BTreeMap<String, Arc<BlockFile>>;
+
 /// Changes made to a view are seen through it at once, and by others when a turn commits it.
 pub(crate) struct View {
     pub(super) entries: Entries,
     pub(super) manifest: Manifest,
     pub(super) columns: Vec<Column>,
-    pub(super) block_files: BTreeMap<String, Arc<BlockFile>>,
+    pub(super) block_files: BlockFiles,
 }
 
 impl View {

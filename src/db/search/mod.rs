@@ -145,6 +145,10 @@ impl Search<'_> {
 
     /// The hits, best first, and ties by name.
     pub fn run(self) -> Result<Vec<Hit>> {
+        if self.snapshot.is_draft { self.snapshot.shared.workers.run(|| self.hits()) } else { self.hits() }
+    }
+
+    fn hits(&self) -> Result<Vec<Hit>> {
         let snapshot = self.snapshot;
         let hits = match &self.query {
             Query::Video(video) => {

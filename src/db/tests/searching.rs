@@ -1,0 +1,86 @@
+use super::{Scratch, matching, remuxed};
+use crate::copy::Relation;
+use crate::db::{Content, Error, Failure, Name, Occurrence, Redundancy, Stamp};
+use crate::measure::Measure;
+use crate::picture::synthetic::Clip;
+use crate::points::PointSet;
+
+#[test]
+fn an_excerpt_is_located_before_the_commit_and_before_maintenance() {
+    let (film, store) = (Clip::moving(1, 12.0), Scratch::new());
+    let (stored, query) = (film.video(), film.excerpt(5.0, 4.0).video());
+    let mut batch = store.write().unwrap();
+    batch.insert("film", stored.clone()).unwrap();
+    let hits = batch.search(&query).run().unwrap();
+    batch.commit_deferred().unwrap();
+
+    let comparison = hits[0].comparison.as_ref().unwrap();
+    assert_eq!(comparison.relation(), Some(Relation::PartOf));
+    assert!((comparison.segments()[0].item.start_s - 5.0).abs() < 0.5);
+    let snapshot = store.read().unwrap();
+    assert_eq!((snapshot.search(&query).run().unwrap(), snapshot.info().unwrap().pending), (hits, 1));
+    assert!(matches!(snapshot.content("film").unwrap(), Content::Video(it) if it.codes() == stored.codes()));
+}
+
+#[test]
+fn a_filter_applies_before_the_top() {
+    let (clip, store) = (Clip::moving(1, 2.0), Scratch::new());
+    let video = clip.video();
+    store.change(|batch| {
+        (0..40).try_for_each(|number| batch.insert(number.to_string(), remuxed(&video, number, |_| ())))?;
+        batch.insert(Occurrence::new("mine").with("tenant", 7), clip.copy(1).video())
+    });
+    let hits = store.read().unwrap().search(&video).filter("tenant", 7).top(1).run().unwrap();
+    assert_eq!((matching(&hits), &hits[0].metadata["tenant"]), (vec!["mine".into()], &7.into()));
+}
+
+#[test]
+fn a_shared_intro_is_listed_under_every_match() {
+    let intro = Clip::moving(1, 4.0);
+    let episodes = [2, 3, 4].map(|seed| intro.then(&Clip::moving(seed, 4.0)));
+    let store = Scratch::with(&[("a", &episodes[0].video()), ("b", &episodes[1].video())]);
+    // With two stored, it takes the query as the third to tell that the intro is common.
+    let hits = store.read().unwrap().search(&episodes[2].video()).run().unwrap();
+    assert!(hits.len() == 2 && hits.iter().all(|hit| hit.common && !hit.is_match && hit.score <= 0.4));
+
+    store.add(&[("c", &episodes[2].video())]);
+    let hits = store.read().unwrap().search(&episodes[1].mirrored().video()).run().unwrap();
+    assert_eq!(hits[0].name, "b");
+    assert_eq!(hits.iter().map(|hit| hit.common).collect::<Vec<_>>(), [false, true, true]);
+}
+
+#[test]
+fn a_query_that_cannot_be_answered_is_an_error() {
+    let (black, video) = (Clip::black(2.0).video(), Clip::moving(1, 2.0).video());
+    let store = Scratch::with(&[("black", &black), ("video", &video)]);
+    let snapshot = store.read().unwrap();
+    assert!(matches!(snapshot.search(&black).run(), Err(Error::BlankQuery)));
+    assert!(matches!(snapshot.search_item("black").run(), Err(Error::BlankQuery)));
+    assert!(matches!(snapshot.search(&video).measure(Measure::Chamfer).run(), Err(Error::WrongMeasure(_))));
+    let codes = PointSet::from_i8_rows(&[[1; 64]]).unwrap();
+    assert!(matches!(snapshot.search(&codes).run(), Err(Error::WrongSpace { .. })));
+}
+
+#[test]
+fn failures_and_close_checks_are_remembered() {
+    let clip = Clip::moving(1, 6.0);
+    let (whole, part) = (clip.video(), clip.excerpt(1.0, 3.0).video());
+    let (kept, copy, name) = (whole.facts().hash, part.facts().hash, Name::from("part"));
+    let stamp = Stamp { size_bytes: 1, modified_ns: 2, file_id: None };
+    let failure = Failure { stamp, reason: "no frames".into(), is_skipped: false };
+    let store = Scratch::with(&[("whole", &whole)]);
+    store.change(|batch| batch.set_failure(&name, &failure));
+    assert_eq!(store.read().unwrap().failure(&name).unwrap(), Some(failure));
+
+    let mut batch = store.write().unwrap();
+    batch.insert(&name, part).unwrap();
+    let fresh = batch.comparison(kept, copy).unwrap();
+    batch.set_redundancy(copy, kept, Redundancy::OtherSound).unwrap();
+    batch.commit().unwrap();
+    let snapshot = store.read().unwrap();
+    assert_eq!(snapshot.failure(&name).unwrap(), None);
+    assert_eq!(snapshot.redundancy(copy, kept).unwrap(), Some(Redundancy::OtherSound));
+    assert_eq!(snapshot.redundancy(kept, copy).unwrap(), None);
+    let relations = [fresh.relation(), snapshot.comparison(kept, copy).unwrap().relation()];
+    assert_eq!(relations, [Some(Relation::Contains); 2]);
+}
