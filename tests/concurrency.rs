@@ -1,0 +1,67 @@
+//! Writers take turns, across threads and handles, and readers never wait.
+
+mod support;
+
+use std::thread;
+use std::time::Duration;
+
+use rayon::prelude::*;
+use simdb::{Db, Error, Space, StoreError};
+use support::{Outcome, names, set, store};
+
+#[test]
+fn writers_with_their_own_handles_lose_nothing_and_readers_see_whole_batches() -> Outcome {
+    let folder = tempfile::tempdir()?;
+    let write = || -> simdb::Result<()> {
+        let db = Db::open_or_create(folder.path(), Space::euclidean(2))?;
+        for _ in 0..15 {
+            let mut batch = db.write()?;
+            let count = batch.info()?.items as u32;
+            (count..count + 2).try_for_each(|number| batch.insert(number.to_string(), set(number)))?;
+            batch.commit()?;
+            assert_eq!(Db::open(folder.path())?.read()?.search(&set(0)).run()?.len() % 2, 0);
+        }
+        Ok(())
+    };
+    let outcomes = thread::scope(|scope| [(); 3].map(|()| scope.spawn(write)).map(|writer| writer.join()));
+    for outcome in outcomes {
+        outcome.map_err(|_| "a writer panicked")??;
+    }
+    assert_eq!(names(&Db::open(folder.path())?.read()?)?.len(), 90);
+    Ok(())
+}
+
+#[test]
+fn a_writer_gives_up_after_its_time_out_and_a_reader_goes_ahead() -> Outcome {
+    let folder = tempfile::tempdir()?;
+    let db = store(folder.path(), &["a"])?;
+    let batch = db.write()?;
+    let handles = [db.clone(), Db::open(folder.path())?];
+    for other in &handles {
+        assert_eq!(names(&other.read()?)?, ["a"]);
+        let impatient = other.clone().with_write_timeout(Duration::from_millis(20));
+        assert!(matches!(impatient.write(), Err(Error::Store(StoreError::Busy { .. }))));
+    }
+    drop(batch);
+    handles.iter().try_for_each(|other| other.write()?.commit())?;
+    Ok(())
+}
+
+#[test]
+fn checking_and_inserting_is_one_step_even_from_a_rayon_pool() -> Outcome {
+    let folder = tempfile::tempdir()?;
+    let db = store(folder.path(), &[])?;
+    let upload = |number: u32| {
+        let mut batch = db.write()?;
+        if batch.search(&set(number % 20)).within(0.0).run()?.is_empty() {
+            batch.insert(number.to_string(), set(number % 20))?;
+        }
+        batch.commit()
+    };
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(4)
+        .build()?
+        .install(|| (0..80).into_par_iter().try_for_each(upload))?;
+    assert_eq!(db.read()?.info()?.items, 20);
+    Ok(())
+}
