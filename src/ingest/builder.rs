@@ -1,0 +1,193 @@
+//! The public way to ingest files, and the run that it starts.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+
+use super::claims::Claims;
+use super::plan::{Input, Planner};
+use super::progress::Monitor;
+use super::queue::{in_order, jobs};
+use super::reader::Reader;
+use super::target::Target;
+use super::writer::Writer;
+use super::{IngestError, IngestProgress, Report, Summary};
+use crate::db::{Db, Error, MaintenanceProgress, Metadata, Value};
+use crate::source::Extractor;
+
+/// Adds the videos in some files and folders to a store, and brings its clusters up to date.
+///
+/// A file whose size and time have not changed is not read again, and content that the store has is not decoded
+/// again. Files are decoded on as many threads as rayon has, and committed in their order every few seconds, so
+/// a run that is stopped in any way keeps what it had done.
+///
+/// ```
+/// use simdb::{Db, Ingest, Space, Status};
+///
+/// # let scratch = tempfile::tempdir()?;
+/// # let (store, folder) = (scratch.path().join("videos.simdb"), scratch.path());
+/// # let make = "-v error -f lavfi -i testsrc=size=160x120:duration=2".split(' ');
+/// # std::process::Command::new("ffmpeg").args(make).arg(folder.join("a.avi")).status()?;
+/// let db = Db::open_or_create(store, Space::video())?;
+/// let summary = Ingest::new([folder])
+///     .with("crawl", 2024)
+///     .on_report(|report| println!("{} {}", report.status, report.name))
+///     .run(&db)?;
+/// assert_eq!(summary.count(Status::Added), 1);
+///
+/// assert_eq!(Ingest::new([folder]).run(&db)?.count(Status::Unchanged), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use = "an ingest does nothing until it is run"]
+pub struct Ingest<'a> {
+    paths: Vec<PathBuf>,
+    metadata: Metadata,
+    defer: bool,
+    retry_failed: bool,
+    extractor: Extractor,
+    on_report: Box<dyn FnMut(&Report) + Send + 'a>,
+    on_progress: Box<dyn Fn(IngestProgress) + Send + Sync + 'a>,
+    is_cancelled: Box<dyn Fn() -> bool + Send + Sync + 'a>,
+}
+
+impl<'a> Ingest<'a> {
+    /// An ingest of these files, and of all files under these folders.
+    pub fn new(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Ingest<'a> {
+        Ingest {
+            paths: paths.into_iter().map(Into::into).collect(),
+            metadata: Metadata::new(),
+            defer: false,
+            retry_failed: false,
+            extractor: Extractor::new(),
+            on_report: Box::new(|_| ()),
+            on_progress: Box::new(|_| ()),
+            is_cancelled: Box::new(|| false),
+        }
+    }
+
+    /// Sets one key of the metadata of every video among the inputs, stored already or not.
+    pub fn with(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.metadata.insert(key.into(), value.into());
+        self
+    }
+
+    /// Whether to leave matching and clustering to a later ingest or [`Db::maintain`].
+    pub fn defer(self, defer: bool) -> Self {
+        Ingest { defer, ..self }
+    }
+
+    /// Whether to read files again that were skipped or failed for good, as is worth doing with another ffmpeg.
+    /// Failures that may pass, such as a time-out, are always tried again.
+    pub fn retry_failed(self, retry_failed: bool) -> Self {
+        Ingest { retry_failed, ..self }
+    }
+
+    /// Decodes with these settings.
+    pub fn extractor(self, extractor: Extractor) -> Self {
+        Ingest { extractor, ..self }
+    }
+
+    /// Calls this once for each input, in their order, on the thread that runs the ingest.
+    pub fn on_report(self, on_report: impl FnMut(&Report) + Send + 'a) -> Self {
+        Ingest { on_report: Box::new(on_report), ..self }
+    }
+
+    /// Calls this often, from any thread.
+    pub fn on_progress(self, on_progress: impl Fn(IngestProgress) + Send + Sync + 'a) -> Self {
+        Ingest { on_progress: Box::new(on_progress), ..self }
+    }
+
+    /// Asks this often, from any thread. Once it says yes, the run commits what is decoded and ends with
+    /// [`Summary::is_cancelled`].
+    pub fn cancel_when(self, is_cancelled: impl Fn() -> bool + Send + Sync + 'a) -> Self {
+        Ingest { is_cancelled: Box::new(is_cancelled), ..self }
+    }
+
+    /// Ingests into an open store of videos.
+    pub fn run(self, db: &Db) -> Result<Summary, IngestError> {
+        self.run_into(&Target::of(db.clone())?)
+    }
+
+    /// Ingests into the store at this path. If there is none, it is created once there is a video to store or the
+    /// run is complete, so a mistyped path or a missing ffmpeg leaves nothing behind.
+    pub fn run_at(self, store: impl AsRef<Path>) -> Result<Summary, IngestError> {
+        self.run_into(&Target::at(store.as_ref())?)
+    }
+
+    fn check_paths(&self) -> Result<(), IngestError> {
+        match self.paths.first().map(|path| (path, fs::metadata(path))) {
+            Some((path, Err(cause))) if !self.paths.iter().any(|path| path.exists()) => {
+                Err(IngestError::NoInput { path: path.clone(), cause })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn run_into(mut self, target: &Target) -> Result<Summary, IngestError> {
+        self.check_paths()?;
+        let (monitor, claims) = (&Monitor::new(&self.on_progress, &self.is_cancelled), &Claims::default());
+        let (metadata, retry_failed) = (&self.metadata, self.retry_failed);
+        let planner = Planner { store: target.path(), snapshot: target.read()?, metadata, retry_failed };
+        let inputs = planner.plan(&self.paths, monitor)?;
+
+        let total_bytes = inputs.iter().filter(|it| it.settled.is_none()).map(|input| input.size_bytes).sum();
+        monitor.advance(0, total_bytes);
+        let reader = Reader { extractor: &self.extractor, target, claims, monitor, total_bytes };
+        let mut writer = Writer::new(target, claims, metadata, &mut self.on_report);
+        let follow = |on_progress: &(dyn Fn(MaintenanceProgress) + Sync)| {
+            if self.defer { Ok(()) } else { maintain(target.get_or_create()?, monitor, on_progress) }
+        };
+
+        let mut first_error = None;
+        let read = |inputs| reader.read(inputs).inspect_err(|_| monitor.stop());
+        in_order(split(&inputs).take_while(|_| !monitor.should_stop()), read, |findings| {
+            let taken = findings.unwrap_or(Ok(Vec::new())).and_then(|findings| {
+                writer.extend(findings);
+                if writer.is_due() {
+                    writer.commit().and_then(|()| follow(&|_| ()))?;
+                }
+                Ok(())
+            });
+            if let Err(error) = taken {
+                monitor.stop();
+                first_error.get_or_insert(error);
+            }
+        });
+
+        let committed = if writer.has_work() || !monitor.was_stopped() { writer.commit() } else { Ok(()) };
+        first_error.map_or(Ok(()), Err)?;
+        committed?;
+        if !monitor.was_stopped() {
+            follow(&|progress| monitor.tell(IngestProgress::Matching(progress)))?;
+        }
+        writer.summary.is_cancelled = monitor.was_stopped();
+        Ok(writer.summary)
+    }
+}
+
+/// Runs of inputs whose unread files are worth decoding together. Settled ones ride along, to keep their order.
+fn split(inputs: &[Input]) -> impl Iterator<Item = &[Input]> {
+    let unread: Vec<usize> = (0..inputs.len()).filter(|&place| inputs[place].settled.is_none()).collect();
+    let jobs = jobs(unread.iter().map(|&place| inputs[place].size_bytes));
+    let mut start = 0;
+    let ends = jobs.into_iter().map(move |job| unread[job.end - 1] + 1).chain([inputs.len()]);
+    ends.map(move |end| &inputs[std::mem::replace(&mut start, end)..end])
+}
+
+fn maintain(
+    db: &Db,
+    monitor: &Monitor,
+    on_progress: &(dyn Fn(MaintenanceProgress) + Sync),
+) -> Result<(), Error> {
+    let maintained = db.maintain_with(|progress| {
+        on_progress(progress);
+        if monitor.should_stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    if matches!(maintained, Err(Error::Cancelled)) { Ok(()) } else { maintained }
+}
+
+impl fmt::Debug for Ingest<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Ingest").field("paths", &self.paths).finish_non_exhaustive()
+    }
+}
