@@ -1,3 +1,61 @@
-//! The `simdb` tool.
+//! The `simdb` tool: a thin user of the library's public API.
 
-fn main() {}
+mod arguments;
+mod commands;
+mod exit;
+mod interrupt;
+mod json;
+mod output;
+mod progress;
+mod table;
+mod text;
+mod wording;
+
+use std::num::NonZero;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use self::commands::Command;
+use self::exit::{Exit, Result};
+use self::output::Output;
+
+const AFTER_HELP: &str = "\
+Examples:
+  simdb ingest videos.simdb ~/Videos     Store a folder; again later for what is new
+  simdb clusters videos.simdb            List the copies, and the space to gain
+  simdb search videos.simdb clip.mp4     Find where a clip comes from
+
+Video is decoded by ffmpeg, from the PATH or as SIMDB_FFMPEG names it.
+simdb never changes or deletes your files.
+
+Exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some inputs failed, 130 interrupted.";
+
+/// Finds copies of videos, however they were cut, cropped or dressed up.
+#[derive(Parser)]
+#[command(version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Print one JSON object a line
+    #[arg(long, global = true, display_order = 100)]
+    json: bool,
+
+    /// Work on this many threads [default: one for each core]
+    #[arg(long, global = true, display_order = 100, value_name = "N")]
+    threads: Option<NonZero<u16>>,
+}
+
+fn main() -> ExitCode {
+    exit::finish(run(Cli::parse()))
+}
+
+fn run(cli: Cli) -> Result<Exit> {
+    interrupt::listen()?;
+    if let Some(threads) = cli.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.get().into()).build_global()?;
+    }
+    let mut output = Output::new(cli.json);
+    cli.command.run(&mut output)
+}

@@ -1,0 +1,154 @@
+//! `simdb clusters`
+
+use std::path::PathBuf;
+
+use console::style;
+use serde::Serialize;
+use simdb::{Cluster, ClusterOptions, Db, Keep, Member, Presence, Relation};
+
+use super::warn_if_pending;
+use crate::arguments::distance;
+use crate::exit::Result;
+use crate::json::ItemJson;
+use crate::output::Output;
+use crate::{text, wording};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The store's folder
+    store: PathBuf,
+
+    /// Which copy to keep, unless you have marked or protected one
+    #[arg(long, value_enum, default_value = "best")]
+    keep: KeepChoice,
+
+    /// Keep files under this path before others, and never count them as space to gain; can be repeated
+    #[arg(long, value_name = "PATH")]
+    protect: Vec<PathBuf>,
+
+    /// Group by the matches up to this distance only: lower is stricter [default: 0.5, which is all]
+    #[arg(long, value_name = "D", value_parser = distance)]
+    threshold: Option<f32>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum KeepChoice {
+    /// The most complete, and of those the best
+    Best,
+    /// The file that was last changed longest ago
+    Earliest,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    id: String,
+    density: f32,
+    keep: String,
+    reason: String,
+    gain_bytes: u64,
+    items: Vec<MemberJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct MemberJson<'a> {
+    #[serde(flatten)]
+    item: ItemJson<'a>,
+    relation: Relation,
+    presence: &'static str,
+    protected: bool,
+    link: bool,
+    gain_bytes: u64,
+}
+
+pub fn run(arguments: Arguments, output: &mut Output) -> Result {
+    // A mistyped path would protect nothing, and the user may go on to delete files.
+    for path in &arguments.protect {
+        path.metadata()
+            .map_err(|cause| format!("cannot protect {}: {cause}; check the path", path.display()))?;
+    }
+    let keep = match arguments.keep {
+        KeepChoice::Best => Keep::Best,
+        KeepChoice::Earliest => Keep::Earliest,
+    };
+    let options = ClusterOptions { keep, protect: arguments.protect, threshold: arguments.threshold };
+    let snapshot = Db::open(&arguments.store)?.read()?;
+    let clusters = snapshot.clusters_with(&options)?;
+    if output.is_json {
+        clusters.iter().try_for_each(|cluster| output.json(&line(cluster)))?;
+    } else {
+        clusters.iter().try_for_each(|cluster| print_text(cluster, output))?;
+        output.line(totals(&clusters, snapshot.info()?.items as usize))?;
+    }
+    output.flush()?;
+    warn_if_pending(&snapshot)
+}
+
+fn line(cluster: &Cluster) -> Line<'_> {
+    let items = cluster.members.iter().map(|member| MemberJson {
+        item: (&member.item).into(),
+        relation: member.relation,
+        presence: match member.presence {
+            Presence::Present => "present",
+            Presence::Changed => "changed",
+            Presence::Missing => "missing",
+            Presence::Untracked => "untracked",
+        },
+        protected: member.is_protected,
+        link: member.is_link,
+        gain_bytes: member.gain_bytes,
+    });
+    Line {
+        id: cluster.id.to_string(),
+        density: cluster.density,
+        keep: cluster.keep().item.name.to_string(),
+        reason: cluster.reason.to_string(),
+        gain_bytes: cluster.gain_bytes(),
+        items: items.collect(),
+    }
+}
+
+fn print_text(cluster: &Cluster, output: &mut Output) -> Result {
+    let videos = text::count(cluster.members.len(), "video");
+    output.line(style(format_args!("{videos}, {} to gain", text::size(cluster.gain_bytes()))).bold())?;
+    for (place, member) in cluster.members.iter().enumerate() {
+        let role = if place == 0 { style("keep").green() } else { style(role(member, cluster.keep())) };
+        let facts = member.item.facts.as_ref().map(wording::facts).unwrap_or_default();
+        let reason = (place == 0).then(|| cluster.reason.to_string());
+        let name = wording::remarked(&member.item.name, reason.into_iter().chain(remarks(member)));
+        output.line(format_args!("  {role:9} {facts}  {name}"))?;
+    }
+    Ok(output.line("")?)
+}
+
+/// What a member is to the copy to keep.
+fn role(member: &Member, keep: &Member) -> &'static str {
+    match member.relation {
+        _ if member.item.hash == keep.item.hash => "identical",
+        Relation::Same => "copy",
+        Relation::PartOf => "part",
+        Relation::Contains => "has more",
+        Relation::Overlaps => "overlaps",
+    }
+}
+
+fn remarks(member: &Member) -> impl Iterator<Item = String> {
+    let remarks = [
+        (member.presence == Presence::Missing, "file is gone"),
+        (member.presence == Presence::Changed, "file has changed"),
+        (member.item.facts.as_ref().is_some_and(|facts| facts.partial), "damaged"),
+        (member.is_protected, "under --protect"),
+        (member.is_link, "link to a file above"),
+    ];
+    remarks.into_iter().filter(|(applies, _)| *applies).map(|(_, remark)| remark.into())
+}
+
+fn totals(clusters: &[Cluster], stored: usize) -> String {
+    let stored = text::count(stored, "video");
+    if clusters.is_empty() {
+        return format!("No copies among {stored}.");
+    }
+    let members: usize = clusters.iter().map(|cluster| cluster.members.len()).sum();
+    let gain = text::size(clusters.iter().map(Cluster::gain_bytes).sum());
+    let (groups, members) = (text::count(clusters.len(), "group"), indicatif::HumanCount(members as u64));
+    format!("{groups} of copies, with {members} of the {stored}. Up to {gain} to gain.")
+}

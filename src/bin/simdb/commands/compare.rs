@@ -1,0 +1,112 @@
+//! `simdb compare`
+
+use std::path::{Path, PathBuf};
+
+use console::style;
+use serde::Serialize;
+use simdb::{Comparison, DecodeError, Extractor, Measure, Name, Relation, Segment, Video};
+
+use crate::arguments::Decoding;
+use crate::exit::Result;
+use crate::json::ComparisonJson;
+use crate::output::{Output, note};
+use crate::{text, wording};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A video or a still picture; in JSON, the query
+    a: PathBuf,
+
+    /// Another; in JSON, the item
+    b: PathBuf,
+
+    /// How to compare
+    #[arg(long, value_name = "M", default_value_t = Measure::Copy)]
+    measure: Measure,
+
+    #[command(flatten)]
+    decoding: Decoding,
+}
+
+#[derive(Serialize)]
+struct Line {
+    query: String,
+    item: String,
+    measure: &'static str,
+    distance: f32,
+    score: f32,
+    r#match: bool,
+    /// Whether either is blank, so that the lack of a match says nothing.
+    blank: bool,
+    #[serde(flatten)]
+    comparison: ComparisonJson,
+}
+
+pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
+    let Arguments { a, b, measure, decoding } = arguments;
+    if *measure != Measure::Copy {
+        return Err(format!("the measure `{measure}` is not for videos; leave it out to get `copy`").into());
+    }
+    let extractor = decoding.extractor();
+    let (query, item) = rayon::join(|| decode(&extractor, a), || decode(&extractor, b));
+    let videos = [query?, item?];
+    let names = [a, b].map(Name::of_file);
+    for (name, _) in names.iter().zip(&videos).filter(|(_, video)| video.is_blank()) {
+        note(format_args!(
+            "warning: every frame of {} is black or flat, so it matches nothing",
+            text::name(name)
+        ));
+    }
+
+    let comparison = videos[0].compare(&videos[1]);
+    if !output.is_json {
+        return print_text(&names, &videos, &comparison, output);
+    }
+    Ok(output.json(&Line {
+        query: names[0].to_string(),
+        item: names[1].to_string(),
+        measure: measure.name(),
+        distance: 1.0 - comparison.score(),
+        score: comparison.score(),
+        r#match: comparison.is_match(),
+        blank: videos.iter().any(Video::is_blank),
+        comparison: (&comparison).into(),
+    })?)
+}
+
+fn decode(extractor: &Extractor, path: &Path) -> Result<Video> {
+    extractor.from_path(path).map_err(|error| match error {
+        DecodeError::NoFfmpeg { .. } => error.into(),
+        _ => text::plain(format_args!("{}: {error}", path.display())).into(),
+    })
+}
+
+fn print_text(
+    names: &[Name; 2],
+    videos: &[Video; 2],
+    comparison: &Comparison,
+    output: &mut Output,
+) -> Result {
+    for ((letter, name), video) in ["A", "B"].into_iter().zip(names).zip(videos) {
+        output.line(format_args!("{letter} {}  {}", wording::facts(video.facts()), text::name(name)))?;
+    }
+
+    let verdict = match comparison.relation() {
+        Some(Relation::Same) => "A and B are the same video",
+        Some(Relation::PartOf) => "A is part of B",
+        Some(Relation::Contains) => "A contains B",
+        Some(Relation::Overlaps) => "A and B overlap",
+        None => "No match",
+    };
+    output.line(format_args!("\n{} (score {:.2})", style(verdict).bold(), comparison.score()))?;
+    if comparison.is_match() {
+        let [of_a, of_b] = [comparison.query_coverage(), comparison.item_coverage()].map(text::percent);
+        output.line(format_args!("  They share {of_a} of A and {of_b} of B."))?;
+        let times =
+            |segment: &Segment| format!("A {} is B {}", text::span(segment.query), text::span(segment.item));
+        for line in wording::segments(comparison, times) {
+            output.line(format_args!("  {line}"))?;
+        }
+    }
+    Ok(())
+}

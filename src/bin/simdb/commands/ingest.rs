@@ -1,0 +1,126 @@
+//! `simdb ingest`
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use serde::Serialize;
+use simdb::{Ingest, Report, Status, Summary, Value};
+
+use crate::arguments::{Decoding, key_value};
+use crate::exit::{Exit, Result};
+use crate::output::{Output, WriteError, note};
+use crate::progress::Bar;
+use crate::{interrupt, text};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The store's folder, such as videos.simdb
+    store: PathBuf,
+
+    /// Video files, and folders to search for them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// Give every video among the inputs this metadata; can be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_value)]
+    set: Vec<(String, Value)>,
+
+    /// Leave matching and clustering to a later ingest; searches work at once
+    #[arg(long)]
+    defer: bool,
+
+    /// Read files again that were skipped or failed before and have not changed
+    #[arg(long)]
+    retry_failed: bool,
+
+    /// Name every file, not only those that are damaged or failed
+    #[arg(long, short)]
+    verbose: bool,
+
+    #[command(flatten)]
+    decoding: Decoding,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    name: String,
+    status: Status,
+    reason: Option<&'a str>,
+    points: usize,
+    seconds: f32,
+}
+
+pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
+    let (started, bar) = (Instant::now(), Bar::new());
+    // The reports are a by-product, so the work goes on if nobody reads them.
+    let mut written = Ok(());
+    let on_report = |report: &Report| {
+        if written.is_ok() && output.is_json {
+            written = bar.around(|| print_json(report, output));
+        }
+        if is_notable(report) || (arguments.verbose && !output.is_json) {
+            bar.around(|| note(describe(report)));
+        }
+    };
+    let ingest = Ingest::new(arguments.paths)
+        .defer(arguments.defer)
+        .retry_failed(arguments.retry_failed)
+        .extractor(arguments.decoding.extractor())
+        .cancel_when(interrupt::catch_first())
+        .on_progress(|progress| bar.show(progress))
+        .on_report(on_report);
+    let ingest = arguments.set.into_iter().fold(ingest, |ingest, (key, value)| ingest.with(key, value));
+    let summary = ingest.run_at(&arguments.store)?;
+    drop(bar);
+
+    let totals = totals(&summary);
+    if summary.is_cancelled {
+        note(format_args!("Interrupted. Kept so far: {totals}. The same command does the rest."));
+        return Ok(Exit::Interrupted);
+    }
+    let totals = format!("Done in {}: {totals}.", text::duration(started.elapsed().as_secs_f64()));
+    if output.is_json {
+        note(totals);
+    } else {
+        written = output.line(totals).and_then(|()| output.flush());
+    }
+    match written {
+        Err(error) if !error.is_closed_pipe() => Err(error.into()),
+        _ => Ok(Exit::after(summary.count(Status::Failed))),
+    }
+}
+
+fn print_json(report: &Report, output: &mut Output) -> std::result::Result<(), WriteError> {
+    let Report { name, status, reason, points, seconds, .. } = report;
+    let (name, reason) = (name.to_string(), reason.as_deref());
+    output.json(&Line { name, status: *status, reason, points: *points, seconds: *seconds })?;
+    output.flush()
+}
+
+fn is_notable(report: &Report) -> bool {
+    matches!(report.status, Status::Failed | Status::Added | Status::Updated) && report.reason.is_some()
+}
+
+fn describe(report: &Report) -> String {
+    let status = console::style(report.status).for_stderr();
+    let status = if report.status == Status::Failed { status.red() } else { status };
+    let reason = report.reason.as_ref().map(|reason| format!(": {}", text::plain(reason)));
+    format!("{status:9} {}{}", text::name(&report.name), reason.unwrap_or_default())
+}
+
+/// Such as `12 added (7 min 3 s of video), 3 skipped (not videos), 1 failed`.
+fn totals(summary: &Summary) -> String {
+    let mut parts = Vec::new();
+    for status in Status::ALL.into_iter().filter(|&status| summary.count(status) > 0) {
+        let is_last_new = status == Status::Updated || summary.count(Status::Updated) == 0;
+        let remark = match status {
+            Status::Added | Status::Updated if is_last_new => {
+                format!(" ({} of video)", text::duration(summary.seconds))
+            }
+            Status::Skipped => " (not video)".into(),
+            _ => String::new(),
+        };
+        parts.push(format!("{} {status}{remark}", indicatif::HumanCount(summary.count(status) as u64)));
+    }
+    if parts.is_empty() { "no files".into() } else { parts.join(", ") }
+}

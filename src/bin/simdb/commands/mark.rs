@@ -1,0 +1,61 @@
+//! `simdb mark`
+
+use std::path::PathBuf;
+
+use serde_json::json;
+use simdb::{Db, Verdict};
+
+use crate::arguments::item_name;
+use crate::exit::Result;
+use crate::output::Output;
+use crate::{json, text};
+
+#[derive(clap::Args)]
+#[command(
+    override_usage = "simdb mark <STORE> <A> <B> --same|--different\n       simdb mark <STORE> <A> --keep",
+    after_help = "A mark refers to the files' content, so it outlasts moves. A later mark replaces it.",
+    group = clap::ArgGroup::new("mark").required(true),
+)]
+pub struct Arguments {
+    /// The store's folder
+    store: PathBuf,
+
+    /// A stored video, by name or path
+    a: PathBuf,
+
+    /// Another
+    b: Option<PathBuf>,
+
+    /// A and B are copies, and always share a cluster
+    #[arg(long, group = "mark", requires = "b")]
+    same: bool,
+
+    /// A and B are not copies, and share no cluster
+    #[arg(long, group = "mark", requires = "b")]
+    different: bool,
+
+    /// A is the copy to keep in its cluster
+    #[arg(long, group = "mark", conflicts_with = "b")]
+    keep: bool,
+}
+
+pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
+    let db = Db::open(&arguments.store)?;
+    let mut batch = db.write()?;
+    let a = item_name(&batch, &arguments.a)?;
+    let (line, sentence) = if let Some(b) = &arguments.b {
+        let b = item_name(&batch, b)?;
+        let verdict = if arguments.same { Verdict::Same } else { Verdict::Different };
+        batch.mark(&a, &b, verdict)?;
+        let mark = json::verdict(verdict);
+        let sentence = format!("Marked as {mark}:\n  {}\n  {}", text::name(&a), text::name(&b));
+        (json!({ "mark": mark, "items": [a.to_string(), b.to_string()] }), sentence)
+    } else {
+        batch.keep(&a)?;
+        let sentence = format!("Marked as the copy to keep:\n  {}", text::name(&a));
+        (json!({ "mark": "keep", "items": [a.to_string()] }), sentence)
+    };
+    // The commit itself regroups. Matching what an ingest has deferred could take hours.
+    batch.commit_deferred()?;
+    Ok(if output.is_json { output.json(&line) } else { output.line(sentence) }?)
+}

@@ -1,0 +1,116 @@
+//! `simdb search`
+
+mod answer;
+
+use std::num::NonZero;
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use simdb::{Db, DecodeError, Error, Measure, Name, Search, Snapshot, Value};
+
+use self::answer::{Answer, Printer};
+use crate::arguments::{Decoding, distance, item_name, key_value};
+use crate::exit::{Exit, Result};
+use crate::output::Output;
+
+/// Queries are taken this many for each thread at a time: enough to keep all busy, and a bound on memory.
+const QUERIES_PER_THREAD: usize = 64;
+
+#[derive(clap::Args)]
+#[command(override_usage = "simdb search [OPTIONS] <STORE> <QUERY>...\n       \
+                            simdb search [OPTIONS] <STORE> --item <NAME>\n       \
+                            simdb search [OPTIONS] <STORE> --queries-from <STORE>")]
+pub struct Arguments {
+    /// The store's folder
+    store: PathBuf,
+
+    /// Videos or still pictures to look for
+    #[arg(value_name = "QUERY", required_unless_present_any = ["item", "queries_from"])]
+    queries: Vec<PathBuf>,
+
+    /// Ask with a stored item; can be repeated
+    #[arg(long, value_name = "NAME")]
+    item: Vec<PathBuf>,
+
+    /// Ask with every item of another store
+    #[arg(long, value_name = "STORE")]
+    queries_from: Option<PathBuf>,
+
+    /// List at most this many hits for each query [default: 100]
+    #[arg(long, value_name = "K")]
+    top: Option<NonZero<usize>>,
+
+    /// List near misses too
+    #[arg(long)]
+    all: bool,
+
+    /// List the hits up to this distance and no others; videos match up to 0.5
+    #[arg(long, value_name = "D", value_parser = distance)]
+    within: Option<f32>,
+
+    /// Search only the items that have this metadata; can be repeated
+    #[arg(long = "where", value_name = "KEY=VALUE", value_parser = key_value)]
+    filters: Vec<(String, Value)>,
+
+    /// How to compare [default: copy for video, otherwise chamfer]
+    #[arg(long, value_name = "M")]
+    measure: Option<Measure>,
+
+    /// Compare with every item, and use no index
+    #[arg(long)]
+    exhaustive: bool,
+
+    #[command(flatten)]
+    decoding: Decoding,
+}
+
+pub fn run(arguments: &Arguments, output: &mut Output) -> Result<Exit> {
+    // Mistakes in the command show before any slow work.
+    let snapshot = Db::open(&arguments.store)?.read()?;
+    let items =
+        arguments.item.iter().map(|item| item_name(&snapshot, item)).collect::<simdb::Result<Vec<_>>>()?;
+    let other = arguments.queries_from.as_ref().map(|store| Db::open(store)?.read()).transpose()?;
+
+    let mut printer = Printer::new(output);
+    let round = QUERIES_PER_THREAD * rayon::current_num_threads();
+    let extractor = arguments.decoding.extractor();
+    for paths in arguments.queries.chunks(round) {
+        let videos = paths.par_iter().zip(extractor.from_paths(paths));
+        printer.print(videos.map(|(path, video)| match video {
+            Ok(video) => arguments.ask(Name::of_file(path), snapshot.search(&video)),
+            Err(error @ DecodeError::NoFfmpeg { .. }) => Err(error.into()),
+            Err(error) => Ok(Answer { query: Name::of_file(path), hits: Err(error.to_string()) }),
+        }))?;
+    }
+    for names in items.chunks(round) {
+        printer
+            .print(names.par_iter().map(|name| arguments.ask(name.clone(), snapshot.search_item(name))))?;
+    }
+    if let Some(other) = &other {
+        for names in names_in(other)?.chunks(round) {
+            let ask = |name: &Name| arguments.ask(name.clone(), snapshot.search(&other.content(name)?));
+            printer.print(names.par_iter().map(ask))?;
+        }
+    }
+    Ok(Exit::after(printer.failed_queries))
+}
+
+impl Arguments {
+    fn ask(&self, query: Name, search: Search) -> Result<Answer> {
+        let search = search.near_misses(self.all).exhaustive(self.exhaustive);
+        let search = self.top.map(NonZero::get).into_iter().fold(search, Search::top);
+        let search = self.within.into_iter().fold(search, Search::within);
+        let search = self.measure.into_iter().fold(search, Search::measure);
+        let search =
+            self.filters.iter().fold(search, |search, (key, value)| search.filter(key, value.clone()));
+        let hits = match search.run() {
+            Err(error @ Error::BlankQuery) => Err(error.to_string()),
+            hits => Ok(hits?),
+        };
+        Ok(Answer { query, hits })
+    }
+}
+
+fn names_in(snapshot: &Snapshot) -> simdb::Result<Vec<Name>> {
+    snapshot.items()?.map(|item| Ok(item?.name)).collect()
+}

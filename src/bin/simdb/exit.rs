@@ -1,0 +1,35 @@
+//! How a command ends.
+
+use std::error::Error;
+use std::process::ExitCode;
+
+use crate::output::{WriteError, note};
+use crate::text::plain;
+
+pub type Result<T = ()> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
+
+/// The end of a command that did not fail. clap itself exits with 2 on wrong usage.
+#[derive(Clone, Copy)]
+pub enum Exit {
+    Done = 0,
+    SomeInputsFailed = 3,
+    Interrupted = 130,
+}
+
+impl Exit {
+    pub fn after(failed_inputs: usize) -> Exit {
+        if failed_inputs == 0 { Exit::Done } else { Exit::SomeInputsFailed }
+    }
+}
+
+pub fn finish(result: Result<Exit>) -> ExitCode {
+    match result {
+        Ok(exit) => ExitCode::from(exit as u8),
+        Err(error) if error.downcast_ref().is_some_and(WriteError::is_closed_pipe) => ExitCode::SUCCESS,
+        Err(error) => {
+            let lines: Vec<String> = error.to_string().split('\n').map(plain).collect();
+            note(format_args!("{} {}", console::style("error:").for_stderr().red().bold(), lines.join("\n")));
+            ExitCode::FAILURE
+        }
+    }
+}

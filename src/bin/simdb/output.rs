@@ -1,0 +1,57 @@
+//! Results go to standard output, and messages to standard error. Neither ever panics.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Stdout, Write};
+
+use serde::Serialize;
+
+use crate::text::is_unprintable;
+
+/// Standard output has failed.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write the results: {0}")]
+pub struct WriteError(#[from] io::Error);
+
+impl WriteError {
+    /// Whether the reader has simply seen enough, as `head` does.
+    pub fn is_closed_pipe(&self) -> bool {
+        self.0.kind() == io::ErrorKind::BrokenPipe
+    }
+}
+
+pub struct Output {
+    stdout: BufWriter<Stdout>,
+    pub is_json: bool,
+}
+
+impl Output {
+    pub fn new(is_json: bool) -> Output {
+        Output { stdout: BufWriter::new(io::stdout()), is_json }
+    }
+
+    pub fn line(&mut self, line: impl Display) -> Result<(), WriteError> {
+        Ok(writeln!(self.stdout, "{line}")?)
+    }
+
+    pub fn json(&mut self, object: &impl Serialize) -> Result<(), WriteError> {
+        let mut line = String::new();
+        // JSON lets more characters through than a terminal can take. They occur only inside strings.
+        for character in serde_json::to_string(object).map_err(io::Error::from)?.chars() {
+            if is_unprintable(character) {
+                line += &format!("\\u{:04x}", u32::from(character));
+            } else {
+                line.push(character);
+            }
+        }
+        self.line(line)
+    }
+
+    pub fn flush(&mut self) -> Result<(), WriteError> {
+        Ok(self.stdout.flush()?)
+    }
+}
+
+/// Writes a message. If standard error is closed, there is nobody left to tell.
+pub fn note(message: impl Display) {
+    writeln!(io::stderr(), "{message}").ok();
+}

@@ -1,0 +1,69 @@
+//! The progress bar of an ingest. It shows only where standard error is a terminal.
+
+use std::mem::{Discriminant, discriminant};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
+use simdb::IngestProgress;
+
+use crate::text;
+
+const TICK: Duration = Duration::from_millis(200);
+
+pub struct Bar {
+    bar: ProgressBar,
+    stage: Mutex<Option<Discriminant<IngestProgress>>>,
+}
+
+impl Bar {
+    pub fn new() -> Bar {
+        Bar { bar: ProgressBar::no_length().with_finish(ProgressFinish::AndClear), stage: Mutex::new(None) }
+    }
+
+    pub fn show(&self, progress: IngestProgress) {
+        let (template, done, total) = match progress {
+            IngestProgress::Listing { files } => ("Listing  {human_pos} files", files as u64, 0),
+            IngestProgress::Reading { done_bytes, total_bytes } => {
+                ("Reading  {wide_bar:.cyan} {percent:>3}% of {size}  {left:18}", done_bytes, total_bytes)
+            }
+            IngestProgress::Matching(videos) => {
+                ("Matching {wide_bar:.cyan} {human_pos} of {human_len}  {left:18}", videos.done, videos.total)
+            }
+            _ => return,
+        };
+        let mut stage = self.stage.lock().unwrap_or_else(PoisonError::into_inner);
+        if stage.replace(discriminant(&progress)) != Some(discriminant(&progress)) {
+            self.begin(template, total);
+        }
+        // Threads can overtake each other on their way here.
+        self.bar.set_position(done.max(self.bar.position()));
+    }
+
+    /// Takes the bar away while something is printed.
+    pub fn around<R>(&self, print: impl FnOnce() -> R) -> R {
+        self.bar.suspend(print)
+    }
+
+    fn begin(&self, template: &str, total: u64) {
+        let Ok(style) = ProgressStyle::with_template(template) else { return };
+        let field = |text_of: fn(&ProgressState) -> String| {
+            move |state: &ProgressState, field: &mut dyn std::fmt::Write| _ = field.write_str(&text_of(state))
+        };
+        let size = field(|state| text::size(state.len().unwrap_or(0)));
+        self.bar
+            .set_style(style.progress_chars("━╸ ").with_key("size", size).with_key("left", field(time_left)));
+        self.bar.set_length(total);
+        self.bar.reset();
+        self.bar.enable_steady_tick(TICK);
+    }
+}
+
+/// By the mean pace so far: work arrives in bursts, which makes the recent pace a poor guide.
+fn time_left(state: &ProgressState) -> String {
+    let (elapsed_s, share) = (state.elapsed().as_secs_f64(), f64::from(state.fraction()));
+    if elapsed_s < 1.0 || share <= 0.0 || share >= 1.0 {
+        return String::new();
+    }
+    format!("{} left", text::length(elapsed_s * (1.0 - share) / share))
+}

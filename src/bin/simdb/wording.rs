@@ -1,0 +1,72 @@
+//! Findings in words.
+
+use simdb::{Comparison, Metadata, Relation, Segment, Transform, VideoFacts};
+
+use crate::text::{self, percent};
+
+/// The limits up to which a measured turn, speed or share of the picture is no more than noise.
+const LEVEL_DEGREES: f32 = 1.5;
+const EVEN_SPEED: f32 = 0.04;
+const WHOLE_PICTURE_SHARE: f32 = 0.9;
+
+/// A video that was cut into more segments than this has the rest summed up.
+const SHOWN_SEGMENTS: usize = 5;
+
+/// What a query is to an item, to stand between their names.
+pub fn relation(relation: Relation) -> &'static str {
+    match relation {
+        Relation::Same => "same as",
+        Relation::PartOf => "part of",
+        Relation::Contains => "contains",
+        Relation::Overlaps => "overlaps",
+    }
+}
+
+/// A line for each of the best segments, in the order of the query.
+pub fn segments(comparison: &Comparison, describe: impl Fn(&Segment) -> String) -> Vec<String> {
+    let mut best: Vec<&Segment> = comparison.segments().iter().take(SHOWN_SEGMENTS).collect();
+    best.sort_by(|a, b| a.query.start_s.total_cmp(&b.query.start_s));
+    let more = comparison.segments().len() - best.len();
+    let line = |segment: &Segment| [vec![describe(segment)], changes(&segment.transform)].concat().join(", ");
+    let rest = (more > 0).then(|| format!("and {}; --json lists all", text::count(more, "more segment")));
+    best.into_iter().map(line).chain(rest).collect()
+}
+
+/// What was done to the item to give the query.
+fn changes(transform: &Transform) -> Vec<String> {
+    let &Transform { mirrored, degrees, speed, query_region, item_region, .. } = transform;
+    let [in_query, of_item] = [query_region, item_region].map(|[_, _, width, height]| width * height);
+    let turn = match degrees.abs() {
+        ..LEVEL_DEGREES => None,
+        size if size > 180.0 - LEVEL_DEGREES => Some("upside down".into()),
+        size => Some(format!("turned {size:.0}° {}", if degrees > 0.0 { "right" } else { "left" })),
+    };
+    let changes = [
+        mirrored.then(|| "mirrored".into()),
+        turn,
+        (of_item < WHOLE_PICTURE_SHARE).then(|| format!("cropped to {}", percent(of_item))),
+        (in_query < WHOLE_PICTURE_SHARE).then(|| format!("filling {} of the frame", percent(in_query))),
+        ((speed - 1.0).abs() > EVEN_SPEED).then(|| format!("at {speed:.2}× speed")),
+    ];
+    changes.into_iter().flatten().collect()
+}
+
+/// The resolution, length and size of a video, in columns of fixed width.
+pub fn facts(facts: &VideoFacts) -> String {
+    let resolution = format!("{}×{}", facts.width, facts.height);
+    format!("{resolution:>9}  {:>7}  {:>7}", text::length(facts.seconds), text::size(facts.size_bytes))
+}
+
+/// `KEY=VALUE` for each key.
+pub fn metadata(metadata: &Metadata) -> impl Iterator<Item = String> {
+    metadata.iter().map(|(key, value)| text::plain(format_args!("{key}={value}")))
+}
+
+/// A name, with any remarks in brackets after it.
+pub fn remarked(name: &simdb::Name, remarks: impl IntoIterator<Item = String>) -> String {
+    let remarks: Vec<String> = remarks.into_iter().collect();
+    if remarks.is_empty() {
+        return text::name(name);
+    }
+    format!("{}  {}", text::name(name), console::style(format_args!("({})", remarks.join(", "))).dim())
+}
