@@ -7,6 +7,7 @@ use crate::text::{self, percent};
 /// The limits up to which a measured turn, speed or share of the picture is no more than noise.
 const LEVEL_DEGREES: f32 = 1.5;
 const EVEN_SPEED: f32 = 0.04;
+const EVEN_DRIFT_S: f32 = 0.7;
 const WHOLE_PICTURE_SHARE: f32 = 0.9;
 
 /// A video that was cut into more segments than this has the rest summed up.
@@ -27,15 +28,18 @@ pub fn segments(comparison: &Comparison, describe: impl Fn(&Segment) -> String) 
     let mut best: Vec<&Segment> = comparison.segments().iter().take(SHOWN_SEGMENTS).collect();
     best.sort_by(|a, b| a.query.start_s.total_cmp(&b.query.start_s));
     let more = comparison.segments().len() - best.len();
-    let line = |segment: &Segment| [vec![describe(segment)], changes(&segment.transform)].concat().join(", ");
+    let line = |segment: &Segment| [vec![describe(segment)], changes(segment)].concat().join(", ");
     let rest = (more > 0).then(|| format!("and {}; --json lists all", text::count(more, "more segment")));
     best.into_iter().map(line).chain(rest).collect()
 }
 
 /// What was done to the item to give the query.
-fn changes(transform: &Transform) -> Vec<String> {
-    let &Transform { mirrored, degrees, speed, query_region, item_region, .. } = transform;
+fn changes(segment: &Segment) -> Vec<String> {
+    let Transform { mirrored, degrees, speed, query_region, item_region, .. } = segment.transform;
     let [in_query, of_item] = [query_region, item_region].map(|[_, _, width, height]| width * height);
+    // Only the ratio tells of an edit: the shared region can be an inner picture that both videos have.
+    let zoom = in_query / of_item;
+    let drift_s = (segment.query.seconds() - segment.item.seconds()).abs();
     let turn = match degrees.abs() {
         ..LEVEL_DEGREES => None,
         size if size > 180.0 - LEVEL_DEGREES => Some("upside down".into()),
@@ -44,9 +48,9 @@ fn changes(transform: &Transform) -> Vec<String> {
     let changes = [
         mirrored.then(|| "mirrored".into()),
         turn,
-        (of_item < WHOLE_PICTURE_SHARE).then(|| format!("cropped to {}", percent(of_item))),
-        (in_query < WHOLE_PICTURE_SHARE).then(|| format!("filling {} of the frame", percent(in_query))),
-        ((speed - 1.0).abs() > EVEN_SPEED).then(|| format!("at {speed:.2}× speed")),
+        (zoom.recip() < WHOLE_PICTURE_SHARE).then(|| format!("cropped to {}", percent(zoom.recip()))),
+        (zoom < WHOLE_PICTURE_SHARE).then(|| format!("shrunk to {} of the frame", percent(zoom))),
+        ((speed - 1.0).abs() > EVEN_SPEED && drift_s > EVEN_DRIFT_S).then(|| format!("at {speed:.2}× speed")),
     ];
     changes.into_iter().flatten().collect()
 }

@@ -39,13 +39,15 @@ struct ErrorLine<'a> {
 
 pub struct Printer<'a> {
     output: &'a mut Output,
+    /// Whether people see each item that shares only common footage, rather than their number.
+    lists_common: bool,
     has_printed: bool,
     pub failed_queries: usize,
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(output: &'a mut Output) -> Printer<'a> {
-        Printer { output, has_printed: false, failed_queries: 0 }
+    pub fn new(output: &'a mut Output, lists_common: bool) -> Printer<'a> {
+        Printer { output, lists_common, has_printed: false, failed_queries: 0 }
     }
 
     /// Works out the answers in parallel, and prints them in order.
@@ -98,15 +100,23 @@ impl<'a> Printer<'a> {
         if !hits.iter().any(|hit| hit.is_match || hit.comparison.is_none()) {
             self.output.line("  no match")?;
         }
+        let (listed, unlisted): (Vec<_>, Vec<_>) =
+            hits.iter().partition(|hit| self.lists_common || !hit.common);
         let mut rows = Vec::new();
-        for hit in hits {
+        for hit in listed {
             let label = if hit.is_match { style(label(hit)).green() } else { style(label(hit)).dim() };
             let name = wording::remarked(&hit.name, wording::metadata(&hit.metadata));
             rows.push([format!("{:.2}", hit.score), label.to_string(), name]);
             let details = hit.comparison.iter().flat_map(|comparison| wording::segments(comparison, times));
             rows.extend(details.map(|line| [String::new(), String::new(), style(line).dim().to_string()]));
         }
-        Ok(table::print(self.output, "  ", [Right, Left, Left], &rows)?)
+        table::print(self.output, "  ", [Right, Left, Left], &rows)?;
+        if !unlisted.is_empty() {
+            let videos = text::count(unlisted.len(), "video");
+            let line = format!("  shares only common footage, such as an intro, with {videos}; see --all");
+            self.output.line(style(line).dim())?;
+        }
+        Ok(())
     }
 }
 

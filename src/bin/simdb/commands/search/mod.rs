@@ -71,7 +71,7 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result<Exit> {
         arguments.item.iter().map(|item| item_name(&snapshot, item)).collect::<simdb::Result<Vec<_>>>()?;
     let other = arguments.queries_from.as_ref().map(|store| Db::open(store)?.read()).transpose()?;
 
-    let mut printer = Printer::new(output);
+    let mut printer = Printer::new(output, arguments.all);
     let round = QUERIES_PER_THREAD * rayon::current_num_threads();
     let extractor = arguments.decoding.extractor();
     for paths in arguments.queries.chunks(round) {
