@@ -27,9 +27,11 @@ FRAME_RATE = 30
 # Width, height, and the kilobits a second at which video sites serve H.264 of that size.
 SIZES = {"720p": (1280, 720, 2500), "1080p": (1920, 1080, 5000)}
 
-# Encoder options, and the bit rate as a share of H.264's. The slow encoders get fast presets.
-CODECS = {
+# Encoder options, and the bit rate as a share of H.264's; with none the encoder picks its own.
+# The slow encoders get fast presets.
+CODECS: dict[str, tuple[str, float | None]] = {
     "h264": ("-c:v libx264", 1.0),
+    "h264-crf23": ("-c:v libx264", None),
     "h264-no-b": ("-c:v libx264 -bf 0", 1.0),
     "hevc": ("-c:v libx265 -preset superfast -x265-params log-level=error", 0.6),
     "vp9": ("-c:v libvpx-vp9 -deadline realtime -cpu-used 8 -row-mt 1", 0.6),
@@ -100,7 +102,9 @@ def make_video(shots: list[tuple[Path, int]], size: str, codec: str, path: Path)
     graph += "".join(f"[shot{n}]" for n in range(len(shots))) + f"concat=n={len(shots)}[video];"
     graph += f"anoisesrc=duration={SECONDS}:color=pink:seed=1[sound]"
     command += ["-filter_complex", graph, "-map", "[video]", "-map", "[sound]", "-c:a", "aac"]
-    command += [*options.split(), "-b:v", f"{kilobits * share:.0f}k", "-r", str(FRAME_RATE)]
+    command += [*options.split(), "-r", str(FRAME_RATE)]
+    if share is not None:
+        command += ["-b:v", f"{kilobits * share:.0f}k"]
     unfinished = path.with_suffix(".part")
     subprocess.run([*command, "-t", str(SECONDS), "-f", "mp4", unfinished], check=True)
     unfinished.rename(path)

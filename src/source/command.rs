@@ -70,8 +70,8 @@ pub(super) fn command(program: &Path, dialect: Dialect, inputs: &[Input], output
 }
 
 fn open(command: &mut Command, input: &Input) {
-    // Deblocking is a third of the work, and makes no difference that a thumbnail shows. Without
-    // a queue, ffmpeg 4 and 5 do not hand each packet from one thread to another.
+    // Deblocking is dear, and changes a thumbnail by about one grey level. Without a queue,
+    // ffmpeg 4 and 5 do not hand each packet from one thread to another.
     words(command, &format!("-threads {} -skip_loop_filter all -thread_queue_size 0", input.threads));
     if input.pace == Pace::Skipping {
         words(command, "-skip_frame noref");

@@ -75,6 +75,10 @@ impl Packets {
         if self.span_seconds > 0.0 { ((self.count - 1) as f64 / self.span_seconds) as f32 } else { 0.0 }
     }
 
+    pub(super) fn has_size(&self) -> bool {
+        self.coded_size.0 > 0.0
+    }
+
     /// Width and height on the screen, given whether the upright picture has more columns than rows.
     pub(super) fn display_size(&self, is_wide: bool) -> (u32, u32) {
         let (columns, rows) = self.coded_size;

@@ -195,6 +195,7 @@ fn better_way<'a>(input: &Input<'a>, output: &Output, log: &Log) -> Option<Input
     let least_frames = packets.count.min(2);
     let lacks_frames = output.frames.count < least_frames;
     match input.pace {
+        _ if input.trusts_header && !packets.has_size() => Some(Input { trusts_header: false, ..*input }),
         Pace::Skipping if lacks_frames || packets.is_slow() => Some(Input { pace: Pace::Full, ..*input }),
         Pace::Full if lacks_frames => Some(Input { pace: Pace::First(least_frames), ..*input }),
         // How a decoder patches up damage depends on its threads.

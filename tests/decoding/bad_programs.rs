@@ -102,7 +102,7 @@ fn frames_from_a_decoder_that_did_not_finish_are_never_used() {
 fn an_interrupted_ffmpeg_is_not_taken_for_finished() {
     let studio = Studio::new();
     let extractor = studio.script(r#"(sleep 1; kill -s INT $$) & exec ffmpeg -re "$@""#);
-    let result = extractor.from_path(studio.generate("clip.avi", "testsrc2=s=64x64:d=60"));
+    let result = extractor.from_path(studio.generate("clip.avi", "testsrc2=s=64x64:d=10"));
     assert!(matches!(result, Err(DecodeError::Killed)), "{result:?}");
 }
 

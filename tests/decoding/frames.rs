@@ -80,8 +80,7 @@ fn both_frames_of_a_two_frame_gif_are_kept() {
 #[test]
 fn slides_are_not_lost_to_frame_skipping() {
     let studio = Studio::new();
-    let slow_after_a_fast_start =
-        "testsrc2=s=160x120:r=25:d=1.4,setpts='if(lt(N,25),N,25*(N-24))' -vsync vfr";
+    let slow_after_a_fast_start = "testsrc2=s=160x120:r=25:d=1.4,setpts='if(lt(N,25),N,25*(N-24))'";
     for (n, source) in ["testsrc2=s=160x120:r=1:d=7", slow_after_a_fast_start].into_iter().enumerate() {
         let slides = studio.generate(&format!("{n}.mkv"), &format!("{source} -c:v mpeg4 -bf 2"));
         let twin = studio.ffmpeg(&format!("twin{n}.mkv"), &format!("-i {n}.mkv -c:v ffv1"));
@@ -119,7 +118,7 @@ fn limited_range_is_expanded() {
 #[test]
 fn a_jump_of_the_clock_is_closed_up() {
     let studio = Studio::new();
-    let options = "testsrc2=s=160x120:d=2,setpts='PTS+gte(N,25)*20*3600/TB' -vsync vfr -c:v ffv1";
+    let options = "testsrc2=s=160x120:d=2,setpts='PTS+gte(N,25)*20*3600/TB' -c:v ffv1";
     assert_eq!(decode(studio.generate("jump.mkv", options)).facts().seconds, 2.0);
 }
 
