@@ -44,6 +44,7 @@ impl Extractor {
     ///
     /// `on_progress` is told of each further stretch of bytes that has been got through. The
     /// stretches add up to the sizes of the files that were opened.
+    #[expect(clippy::wrong_self_convention, reason = "named after `from_path`")]
     pub(crate) fn from_files(
         &self,
         files: &[(PathBuf, ContentHash)],
