@@ -1,18 +1,16 @@
-//! The public way to ingest files, and the run that it starts.
+//! The public way to ingest files.
 
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
 use super::claims::Claims;
-use super::plan::{Input, Planner};
+use super::plan::Planner;
 use super::progress::Monitor;
-use super::queue::{in_order, jobs};
 use super::reader::Reader;
 use super::target::Target;
 use super::writer::Writer;
-use super::{IngestError, IngestProgress, Report, Summary};
-use crate::db::{Db, Error, MaintenanceProgress, Metadata, Value};
+use super::{IngestError, IngestProgress, Report, Summary, pipeline};
+use crate::db::{Db, Metadata, Value};
 use crate::source::Extractor;
 
 /// Adds the videos in some files and folders to a store, and brings its clusters up to date.
@@ -87,7 +85,7 @@ impl<'a> Ingest<'a> {
         Ingest { extractor, ..self }
     }
 
-    /// Calls this once for each input, in their order, on the thread that runs the ingest.
+    /// Calls this once for each input, in their order, when it is committed.
     pub fn on_report(self, on_report: impl FnMut(&Report) + Send + 'a) -> Self {
         Ingest { on_report: Box::new(on_report), ..self }
     }
@@ -133,57 +131,13 @@ impl<'a> Ingest<'a> {
         let total_bytes = inputs.iter().filter(|it| it.settled.is_none()).map(|input| input.size_bytes).sum();
         monitor.advance(0, total_bytes);
         let reader = Reader { extractor: &self.extractor, target, claims, monitor, total_bytes };
-        let mut writer = Writer::new(target, claims, metadata, &mut self.on_report);
-        let follow = |on_progress: &(dyn Fn(MaintenanceProgress) + Sync)| {
-            if self.defer { Ok(()) } else { maintain(target.get_or_create()?, monitor, on_progress) }
-        };
-
-        let mut first_error = None;
-        let read = |inputs| reader.read(inputs).inspect_err(|_| monitor.stop());
-        in_order(split(&inputs).take_while(|_| !monitor.should_stop()), read, |findings| {
-            let taken = findings.unwrap_or(Ok(Vec::new())).and_then(|findings| {
-                writer.extend(findings);
-                if writer.is_due() {
-                    writer.commit().and_then(|()| follow(&|_| ()))?;
-                }
-                Ok(())
-            });
-            if let Err(error) = taken {
-                monitor.stop();
-                first_error.get_or_insert(error);
-            }
-        });
-
-        let committed = if writer.has_work() || !monitor.was_stopped() { writer.commit() } else { Ok(()) };
-        first_error.map_or(Ok(()), Err)?;
-        committed?;
-        if !monitor.was_stopped() {
-            follow(&|progress| monitor.tell(IngestProgress::Matching(progress)))?;
-        }
-        writer.summary.is_cancelled = monitor.was_stopped();
-        Ok(writer.summary)
+        pipeline::run(
+            &inputs,
+            &reader,
+            Writer::new(target, claims, metadata, &mut self.on_report),
+            self.defer,
+        )
     }
-}
-
-/// Runs of inputs whose unread files are worth decoding together. Settled ones ride along, to keep their order.
-fn split(inputs: &[Input]) -> impl Iterator<Item = &[Input]> {
-    let unread: Vec<usize> = (0..inputs.len()).filter(|&place| inputs[place].settled.is_none()).collect();
-    let jobs = jobs(unread.iter().map(|&place| inputs[place].size_bytes));
-    let mut start = 0;
-    let ends = jobs.into_iter().map(move |job| unread[job.end - 1] + 1).chain([inputs.len()]);
-    ends.map(move |end| &inputs[std::mem::replace(&mut start, end)..end])
-}
-
-fn maintain(
-    db: &Db,
-    monitor: &Monitor,
-    on_progress: &(dyn Fn(MaintenanceProgress) + Sync),
-) -> Result<(), Error> {
-    let maintained = db.maintain_with(|progress| {
-        on_progress(progress);
-        if monitor.should_stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    });
-    if matches!(maintained, Err(Error::Cancelled)) { Ok(()) } else { maintained }
 }
 
 impl fmt::Debug for Ingest<'_> {

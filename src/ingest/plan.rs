@@ -2,15 +2,14 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::IngestProgress;
 use super::finding::Finding;
+use super::listing::{File, files_at};
 use super::progress::Monitor;
-use crate::db::{Metadata, Name, Place, Result, Snapshot, Stamp};
-use crate::source::{WalkError, walk};
+use crate::db::{Metadata, Place, Result, Snapshot, Stamp};
 
 /// One file to ingest.
 pub(super) struct Input {
@@ -48,27 +47,23 @@ impl Planner<'_> {
         let store = self.store.canonicalize().ok();
         let mut inputs: Vec<Input> = Vec::new();
         let mut places: HashMap<PathBuf, usize> = HashMap::new();
-        for given in paths {
-            let (root, files) = files_of(given, self.store);
-            for file in files {
-                if monitor.should_stop() {
-                    return Ok(Vec::new());
-                }
-                let (path, is_named) = (file.path, file.is_named);
-                if store.as_ref().is_some_and(|store| path.starts_with(store)) {
-                    continue;
-                }
-                match places.entry(path.clone()) {
-                    Entry::Occupied(place) => inputs[*place.get()].is_named |= is_named,
-                    Entry::Vacant(place) => {
-                        place.insert(inputs.len());
-                        let (size_bytes, settled) = match file.stamp {
-                            Ok(stamp) => (stamp.size_bytes, self.settle(&path, &stamp)?),
-                            Err(cause) => (0, Some(Finding::Unread(cause.into()))),
-                        };
-                        inputs.push(Input { path, root: root.clone(), is_named, size_bytes, settled });
-                        monitor.tell(IngestProgress::Listing { files: inputs.len() });
-                    }
+        for File { path, root, is_named, stamp } in paths.iter().flat_map(|path| files_at(path, self.store)) {
+            if monitor.should_stop() {
+                return Ok(Vec::new());
+            }
+            if store.as_ref().is_some_and(|store| path.starts_with(store)) {
+                continue;
+            }
+            match places.entry(path.clone()) {
+                Entry::Occupied(place) => inputs[*place.get()].is_named |= is_named,
+                Entry::Vacant(place) => {
+                    place.insert(inputs.len());
+                    let (size_bytes, settled) = match stamp {
+                        Ok(stamp) => (stamp.size_bytes, self.settle(&path, &stamp)?),
+                        Err(cause) => (0, Some(Finding::Unread(cause.into()))),
+                    };
+                    inputs.push(Input { path, root, is_named, size_bytes, settled });
+                    monitor.tell(IngestProgress::Listing { files: inputs.len() });
                 }
             }
         }
@@ -93,38 +88,4 @@ impl Planner<'_> {
         let failure = failure.filter(|failure| !self.retry_failed && failure.stamp.is_unchanged(stamp));
         Ok(failure.map(|failure| Finding::Unread(failure.into())))
     }
-}
-
-struct Found {
-    path: PathBuf,
-    is_named: bool,
-    stamp: std::io::Result<Stamp>,
-}
-
-/// The root of a path that the caller gave, and the files there under their names as items.
-fn files_of(given: &Path, store: &Path) -> (Arc<Path>, Box<dyn Iterator<Item = Found>>) {
-    let stamp_of = |path: &Path| fs::metadata(path).map(|file| Stamp::of(&file));
-    let Some(root) = given.canonicalize().ok().filter(|root| root.is_dir()) else {
-        let path = Name::of_file(given).to_path_buf();
-        let root = path.parent().unwrap_or(&path).into();
-        return (root, Box::new([Found { stamp: stamp_of(given), path, is_named: true }].into_iter()));
-    };
-    // Resolving links costs a call for each level of a path, so it is done once for each run of neighbours.
-    let mut folder: Option<(PathBuf, PathBuf)> = None;
-    let files = walk(&root, Some(store)).map(move |file| {
-        let (path, stamp) = match file {
-            Ok(path) => (path.clone(), stamp_of(&path)),
-            Err(WalkError { path, cause }) => (path, Err(cause)),
-        };
-        let path = match (&folder, path.parent(), path.file_name()) {
-            (Some((walked, resolved)), Some(parent), Some(file)) if walked == parent => resolved.join(file),
-            (_, parent, _) => {
-                let name = Name::of_file(&path).to_path_buf();
-                folder = parent.map(Path::to_owned).zip(name.parent().map(Path::to_owned));
-                name
-            }
-        };
-        Found { path, is_named: false, stamp }
-    });
-    (root.into(), Box::new(files))
 }

@@ -20,7 +20,7 @@ pub enum IngestProgress {
         /// The size of those files.
         total_bytes: u64,
     },
-    /// It is matching and clustering the last videos.
+    /// It is matching and clustering the last videos. That can take two rounds, each with its own total.
     Matching(MaintenanceProgress),
 }
 
@@ -29,6 +29,7 @@ pub(super) struct Monitor<'a> {
     on_progress: &'a (dyn Fn(IngestProgress) + Sync),
     is_cancelled: &'a (dyn Fn() -> bool + Sync),
     is_stopped: AtomicBool,
+    is_read: AtomicBool,
     done_bytes: AtomicU64,
 }
 
@@ -37,7 +38,13 @@ impl<'a> Monitor<'a> {
         on_progress: &'a (dyn Fn(IngestProgress) + Sync),
         is_cancelled: &'a (dyn Fn() -> bool + Sync),
     ) -> Monitor<'a> {
-        Monitor { on_progress, is_cancelled, is_stopped: false.into(), done_bytes: 0.into() }
+        Monitor {
+            on_progress,
+            is_cancelled,
+            is_stopped: false.into(),
+            is_read: false.into(),
+            done_bytes: 0.into(),
+        }
     }
 
     pub(super) fn tell(&self, progress: IngestProgress) {
@@ -47,6 +54,17 @@ impl<'a> Monitor<'a> {
     pub(super) fn advance(&self, bytes: u64, total_bytes: u64) {
         let done_bytes = self.done_bytes.fetch_add(bytes, Ordering::Relaxed) + bytes;
         self.tell(IngestProgress::Reading { done_bytes, total_bytes });
+    }
+
+    pub(super) fn finish_reading(&self) {
+        self.is_read.store(true, Ordering::Relaxed);
+    }
+
+    /// Maintenance goes on all along, but is news only once the caller is waiting for nothing else.
+    pub(super) fn matched(&self, progress: MaintenanceProgress) {
+        if self.is_read.load(Ordering::Relaxed) {
+            self.tell(IngestProgress::Matching(progress));
+        }
     }
 
     pub(super) fn stop(&self) {

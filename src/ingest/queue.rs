@@ -28,16 +28,16 @@ pub(super) fn jobs(sizes_bytes: impl IntoIterator<Item = u64>) -> Vec<Range<usiz
     batches.into_iter().flat_map(split).collect()
 }
 
-/// Does `work` on as many threads as rayon has, and calls `take` on this one: with each result in the order of the
+/// Does `work` on this many threads, and calls `take` on this one: with each result in the order of the
 /// jobs, and with `None` now and then while it waits.
 ///
-/// The threads are not rayon's own: they mostly wait for ffmpeg, and `take` needs rayon's meanwhile.
+/// The threads are not rayon's own: they mostly wait for ffmpeg, and maintenance needs rayon's meanwhile.
 pub(super) fn in_order<J: Send, R: Send>(
     jobs: impl IntoIterator<Item = J>,
+    threads: usize,
     work: impl Fn(J) -> R + Sync,
     mut take: impl FnMut(Option<R>),
 ) {
-    let threads = rayon::current_num_threads();
     let (offer, offered) = mpsc::channel::<(J, Sender<R>)>();
     let offered = Mutex::new(offered);
     let next_job = || offered.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
@@ -78,10 +78,6 @@ mod tests {
 
     use super::*;
 
-    fn on_two_threads(test: impl FnOnce() + Send) {
-        rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap().install(test);
-    }
-
     #[test]
     fn results_come_in_order_and_work_stays_within_the_window() {
         let (last_in_window, overtaken) = (2 * JOBS_AHEAD_PER_THREAD - 1, Barrier::new(2));
@@ -93,18 +89,16 @@ mod tests {
             }
             job
         };
-        on_two_threads(|| {
-            in_order(0..100, work, |result| {
-                taken.extend(result);
-                assert!(started.load(Ordering::SeqCst) <= taken.len() + last_in_window + 1);
-            });
+        in_order(0..100, 2, work, |result| {
+            taken.extend(result);
+            assert!(started.load(Ordering::SeqCst) <= taken.len() + last_in_window + 1);
         });
         assert_eq!(taken, Vec::from_iter(0..100));
     }
 
     #[test]
     fn a_few_small_files_are_shared_among_the_threads() {
-        on_two_threads(|| {
+        rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap().install(|| {
             assert_eq!(jobs([1; 5]), [0..3, 3..5]);
             assert_eq!(jobs([]), []);
         });

@@ -1,7 +1,7 @@
 //! Hashes files, and decodes those whose content is new.
 
 use std::cell::Cell;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
@@ -9,6 +9,7 @@ use std::sync::Arc;
 use super::IngestError;
 use super::claims::{Claims, Duty, Ticket};
 use super::finding::{Finding, Refusal};
+use super::listing::stamp_of;
 use super::plan::Input;
 use super::progress::Monitor;
 use super::target::Target;
@@ -74,8 +75,8 @@ impl Reader<'_> {
     }
 
     fn begin<'i>(&self, path: &'i Path, claimed: &mut Vec<Claimed<'i>>) -> Step {
-        let stamp = match fs::metadata(path) {
-            Ok(file) => Stamp::of(&file),
+        let stamp = match stamp_of(path) {
+            Ok(stamp) => stamp,
             Err(cause) => return Step::Done(Finding::Unread(cause.into())),
         };
         let hashed = self.hash(path).map_err(Refusal::from);
@@ -140,7 +141,7 @@ fn stored_video(snapshot: &Snapshot, hash: ContentHash) -> Result<Option<Video>>
 }
 
 fn has_stamp(path: &Path, stamp: Stamp) -> bool {
-    fs::metadata(path).is_ok_and(|file| Stamp::of(&file) == stamp)
+    stamp_of(path).is_ok_and(|now| now == stamp)
 }
 
 /// A file that fails once the run is stopped, since hashing a large one takes minutes.

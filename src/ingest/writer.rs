@@ -23,12 +23,12 @@ pub(super) struct Writer<'a> {
     target: &'a Target,
     claims: &'a Claims,
     metadata: &'a Metadata,
-    on_report: &'a mut dyn FnMut(&Report),
+    on_report: &'a mut (dyn FnMut(&Report) + Send),
     waiting: Vec<(&'a Input, Finding)>,
     waiting_videos: usize,
     last_commit: Instant,
     moves: Moves,
-    pub(super) summary: Summary,
+    summary: Summary,
 }
 
 impl<'a> Writer<'a> {
@@ -36,7 +36,7 @@ impl<'a> Writer<'a> {
         target: &'a Target,
         claims: &'a Claims,
         metadata: &'a Metadata,
-        on_report: &'a mut dyn FnMut(&Report),
+        on_report: &'a mut (dyn FnMut(&Report) + Send),
     ) -> Writer<'a> {
         Writer {
             target,
@@ -96,6 +96,10 @@ impl<'a> Writer<'a> {
             (self.on_report)(report);
         }
         Ok(())
+    }
+
+    pub(super) fn into_summary(self) -> Summary {
+        self.summary
     }
 
     fn apply(

@@ -13,7 +13,8 @@ const TICK: Duration = Duration::from_millis(200);
 
 pub struct Bar {
     bar: ProgressBar,
-    stage: Mutex<Option<Discriminant<IngestProgress>>>,
+    /// What the bar is set up for, and its total.
+    stage: Mutex<Option<(Discriminant<IngestProgress>, u64)>>,
 }
 
 impl Bar {
@@ -33,7 +34,8 @@ impl Bar {
             _ => return,
         };
         let mut stage = self.stage.lock().unwrap_or_else(PoisonError::into_inner);
-        if stage.replace(discriminant(&progress)) != Some(discriminant(&progress)) {
+        let now = (discriminant(&progress), total);
+        if stage.replace(now) != Some(now) {
             self.begin(template, total);
         }
         // Threads can overtake each other on their way here.

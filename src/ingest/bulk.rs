@@ -1,28 +1,14 @@
-//! Files that a caller names: what they are called in a store, and decoding many of them without one.
+//! Decodes many files at once, without a store.
 
 use std::fs::{self, File};
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
 use super::queue::jobs;
-use crate::db::Name;
 use crate::picture::Video;
 use crate::points::ContentHash;
 use crate::source::{DecodeError, Extractor, FileKind};
-
-impl Name {
-    /// The name that [`Ingest`](super::Ingest) gives a file: its absolute path, with links to folders resolved.
-    ///
-    /// A link to a file keeps its own name. The file need not exist any more.
-    pub fn of_file(path: impl AsRef<Path>) -> Name {
-        let path = path.as_ref();
-        let path = path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        let resolved =
-            |folder: &Path| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?));
-        path.ancestors().skip(1).find_map(resolved).unwrap_or(path).into()
-    }
-}
 
 impl Extractor {
     /// Decodes many files in parallel, with the results of [`Extractor::from_path`] for each.
