@@ -9,7 +9,7 @@ use crate::points::vectorized;
 const SPEED_STEPS: i32 = 26;
 
 /// Most copies play at their own speed, so another speed has to gain this much more.
-const OTHER_SPEED_MARGIN: f32 = 1.02;
+const OTHER_SPEED_MARGIN: f32 = 1.08;
 
 /// The tables' columns lie this much closer than their rows, since copies are sampled out of step.
 pub(crate) const COLUMNS_PER_SAMPLE: usize = 2;
@@ -42,6 +42,8 @@ pub(crate) fn best_line(gains: &[Vec<f32>]) -> Option<Line> {
     most *= OTHER_SPEED_MARGIN;
     for other in slopes {
         let (gain, column) = best_start(gains, other)?;
+        // A slow line covers more rows with the same columns, which is no more evidence.
+        let gain = gain * other.min(1.0);
         if gain > most {
             (slope, most, first_column) = (other, gain, column);
         }

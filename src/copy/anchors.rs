@@ -6,7 +6,7 @@ use crate::picture::{Affine, CODE_LEN, Footage, Region, View};
 use crate::points::{CODE_NORM, Nearest};
 
 /// Edited copies seldom fall under this cosine at every moment, and weaker anchors seldom verify.
-const MIN_COSINE: f32 = 0.4;
+const MIN_COSINE: f32 = 0.36;
 
 /// Anchors this many samples apart support each other.
 const SUPPORT_SAMPLES: usize = 9;
@@ -48,7 +48,7 @@ pub(super) fn find([first, second]: [&Footage; 2]) -> Vec<Anchor> {
                 samples: [probes.moments[probe] as usize, sample],
                 tracks: [probes.tracks[probe], track.number],
                 view: probes.views[probe],
-                cosine: dot as f32 / full_dot,
+                cosine: probes.worth(probe, dot) as f32 / full_dot,
             });
         }
         let best_of = |mut hits: Vec<Hit>| {

@@ -1,83 +1,193 @@
-//! What two lined-up runs of pictures have in common, and the score that this earns.
+//! Measures what two lined-up runs of pictures have in common.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::reel::Reel;
-use crate::align::Line;
+use crate::align::{Line, best_run};
 use crate::picture::{Blur, Plane, mean};
 
-#[derive(Clone)]
+/// Where the mean pictures differ by this share of their contrast, one has a caption or logo.
+const OVERLAY_MISFIT: f32 = 1.0 / 3.0;
+
+/// Change under this variance, in square grey levels, is mostly rounding and compression noise.
+const NOISE_VARIANCE: f32 = 0.1;
+
+/// Corners are counted at this many moments.
+const CORNER_ROWS: usize = 4;
+
+static NEARBY: LazyLock<Blur> = LazyLock::new(|| Blur::new(1.5));
+
 pub(super) struct Evidence {
-    pub(super) x: Vec<f32>,
+    /// The number of samples that were compared.
+    pub(super) count: usize,
+    /// The correlation of fine detail: about the share of the textured area that agrees.
     pub(super) picture: f32,
+    /// The same, around each pixel.
     pub(super) agreement: Plane,
-}
-
-#[derive(Clone)]
-struct Moments {
-    count: f32,
-    sums: [Plane; 2],
-    squares: [Plane; 2],
-    products: Plane,
-}
-
-impl Moments {
-    fn of(pairs: impl Iterator<Item = [Plane; 2]>) -> Moments {
-        let mut m =
-            Moments { count: 0.0, sums: [Plane::ZERO; 2], squares: [Plane::ZERO; 2], products: Plane::ZERO };
-        for pair in pairs {
-            m.count += 1.0;
-            for side in 0..2 {
-                m.sums[side] = m.sums[side].zip(&pair[side], |sum, a| sum + a);
-                m.squares[side] = m.squares[side].zip(&pair[side], |sum, a| sum + a * a);
-            }
-            m.products = Plane::from_fn(|x, y| m.products.0[y][x] + pair[0].0[y][x] * pair[1].0[y][x]);
-        }
-        m
-    }
-    fn raw(&self) -> [Plane; 3] {
-        [&self.squares[0], &self.squares[1], &self.products].map(|p| p.map(|v| v / self.count))
-    }
-    fn centred(&self) -> [Plane; 3] {
-        let raw = self.raw();
-        let n = self.count * self.count;
-        [(0, 0, 0), (1, 1, 1), (2, 0, 1)].map(|(k, a, b)| {
-            Plane::from_fn(|x, y| raw[k].0[y][x] - self.sums[a].0[y][x] * self.sums[b].0[y][x] / n)
-        })
-    }
+    /// How much of the agreeing detail runs in two directions. Horizons, bars and lines of text run
+    /// in one, and look alike in many videos. About 1 in a rich picture.
+    pub(super) corners: f32,
+    /// How much the more restless video changes, in grey levels, outside captions and logos.
+    pub(super) motion: f32,
+    /// The correlation of what is left when each video's mean picture is taken away.
+    pub(super) change: f32,
+    /// For each sample but the first: its row, and how the change since the one before agrees.
+    steps: Vec<(usize, Products)>,
 }
 
 impl Evidence {
+    /// `rows` is not empty.
     pub(super) fn gather([first, second]: [&Reel; 2], line: &Line, rows: &[usize]) -> Evidence {
-        static NEARBY: LazyLock<Blur> = LazyLock::new(|| Blur::new(1.5));
-        let details =
-            Moments::of(rows.iter().map(|&row| [first.detail(row as f32), second.detail(line.at(row))]));
-        let bands = Moments::of(rows.iter().map(|&row| [first.band(row as f32), second.band(line.at(row))]));
-        let [aa, bb, ab] = details.raw().map(|p| NEARBY.apply(&p));
-        let picture = ab.mean() / (aa.mean() * bb.mean()).sqrt().max(1e-6);
+        let details_at = |row: usize| [first.detail(row as f32), second.detail(line.at(row))];
+        let mut details = Moments::new();
+        rows.iter().for_each(|&row| details.add(&details_at(row)));
+        let [aa, bb, ab] = details.products().map(|products| NEARBY.apply(&products));
         let agreement = Plane::from_fn(|x, y| ab.0[y][x] / (aa.0[y][x] * bb.0[y][x] + 1e-3).sqrt());
-        let texture = aa.zip(&bb, |a, b| (a * b).sqrt());
-        let sharp =
-            mean(|x, y| texture.0[y][x] * agreement.0[y][x].max(0.0).powi(8)) / texture.mean().max(1e-6);
-        let mut x = vec![rows.len() as f32, picture, sharp, texture.mean()];
-        let [va, vb, cov] = bands.centred().map(|p| NEARBY.apply(&p));
-        let both = va.zip(&vb, |a, b| (a * b).max(0.0).sqrt());
-        let floor = 0.1 + 0.05 * both.mean();
-        let w = both.map(|m| 1.0 / (m + floor));
-        x.push(cov.dot(&w) / both.dot(&w).max(1e-6));
-        x.push(mean(|x, y| (both.0[y][x] - 0.02).max(0.0) / (both.0[y][x] + 0.3)));
-        x.push(cov.mean() / (va.mean() * vb.mean()).sqrt().max(1e-6));
-        x.push(va.mean().max(0.0).sqrt());
-        x.push(vb.mean().max(0.0).sqrt());
-        let [da, db, dc] = details.centred();
-        x.push(dc.mean() / (da.mean() * db.mean()).sqrt().max(1e-6));
-        x.push((da.mean() * db.mean()).max(0.0).sqrt() / texture.mean().max(1e-6));
-        Evidence { x, picture, agreement }
+
+        let [a, b] = details.means();
+        let misfit = NEARBY.apply(&a.zip(&b, |a, b| (a - b) * (a - b)));
+        let clear = Plane::from_fn(|x, y| {
+            (1.0 - misfit.0[y][x] / (aa.0[y][x] + bb.0[y][x] + 0.1) / OVERLAY_MISFIT).max(0.0)
+        });
+        let some = rows.iter().step_by(rows.len().div_ceil(CORNER_ROWS));
+        let corners =
+            some.clone().map(|&row| corners(&details_at(row), &clear)).sum::<f32>() / some.len() as f32;
+
+        let mut bands: Vec<[Plane; 2]> =
+            rows.iter().map(|&row| [first.band(row as f32), second.band(line.at(row))]).collect();
+        let (motion, change) = change(&mut bands, &clear);
+        let steps = bands.windows(2).map(|pair| Products::of_difference(&pair[0], &pair[1]));
+        Evidence {
+            count: rows.len(),
+            picture: Products { squares: [aa.mean(), bb.mean()], cross: ab.mean() }.correlation(),
+            agreement,
+            corners,
+            motion,
+            change,
+            steps: rows[1..].iter().copied().zip(steps).collect(),
+        }
     }
 
-    pub(super) fn score(&self) -> f32 {
-        let (picture, change) = (self.x[1], self.x[4]);
-        let v = (picture + change) / 2.0;
-        (v - 0.1).clamp(0.0, 1.0)
+    /// The rows to keep, if change clearly agrees in part of the run and clearly does not in the rest.
+    /// That is a shared intro before two takes in one studio, or a jump cut in one of the videos.
+    pub(super) fn rows_in_step(&self) -> Option<Range<usize>> {
+        const CLEAR_AGREEMENT: f32 = 0.7;
+        const DISAGREEMENT: f32 = 0.3;
+        const MIN_STEPS: usize = 4;
+        // A step with nothing but noise in it says nothing either way.
+        let say = |step: &Products| (step.squares[0].max(step.squares[1]) - 1.0).clamp(0.0, 1.0);
+        let gains: Vec<f32> =
+            self.steps.iter().map(|(_, step)| say(step) * (step.correlation() - DISAGREEMENT)).collect();
+        let run = best_run(gains.iter().copied());
+        let clear_steps =
+            gains[run.clone()].iter().filter(|&&gain| gain > CLEAR_AGREEMENT - DISAGREEMENT).count();
+        let is_against = |gains: &[f32]| gains.iter().sum::<f32>() < -DISAGREEMENT * (MIN_STEPS - 1) as f32;
+        let start = if is_against(&gains[..run.start]) { run.start } else { 0 };
+        let end = if is_against(&gains[run.end..]) { run.end } else { gains.len() };
+        (clear_steps >= MIN_STEPS && end - start < gains.len())
+            .then(|| self.steps[start].0 - 1..self.steps[end - 1].0 + 1)
+    }
+}
+
+fn corners([a, b]: &[Plane; 2], clear: &Plane) -> f32 {
+    const RICH_PICTURE: f32 = 0.1;
+    let (a, b) = (a.slopes(), b.slopes());
+    let [across, down] = [0, 1].map(|axis| NEARBY.apply(&a[axis].zip(&b[axis], |a, b| a * b)));
+    mean(|x, y| clear.0[y][x] * across.0[y][x].min(down.0[y][x]).max(0.0)) / RICH_PICTURE
+}
+
+/// The motion and the agreement of change. Leaves `bands` in units of each pixel's own change, so
+/// that a ticking clock counts by its area and no more.
+fn change(bands: &mut [[Plane; 2]], clear: &Plane) -> (f32, f32) {
+    // Any two pictures fade alike, so each is brought to its video's mean contrast.
+    for side in 0..2 {
+        let contrast = |band: &Plane| mean(|x, y| clear.0[y][x] * band.0[y][x] * band.0[y][x]).sqrt() + 1e-3;
+        let contrasts: Vec<f32> = bands.iter().map(|pair| contrast(&pair[side])).collect();
+        let usual = contrasts.iter().sum::<f32>() / contrasts.len() as f32;
+        bands
+            .iter_mut()
+            .zip(contrasts)
+            .for_each(|(pair, contrast)| pair[side].update(|_, _, pixel| pixel * (usual / contrast)));
+    }
+    let mut moments = Moments::new();
+    bands.iter().for_each(|pair| moments.add(pair));
+    let (means, products) = (moments.means(), moments.products());
+    let [a, b] = [0, 1].map(|side| {
+        NEARBY.apply(&products[side].zip(&means[side], |square, mean| (square - mean * mean).max(0.0)))
+    });
+    let motion = a.dot(clear).max(b.dot(clear)).sqrt();
+
+    let floor = NOISE_VARIANCE + 0.05 * mean(|x, y| (a.0[y][x] * b.0[y][x]).sqrt());
+    let weight = Plane::from_fn(|x, y| (clear.0[y][x] / ((a.0[y][x] + b.0[y][x]) / 2.0 + floor)).sqrt());
+    for (band, mean) in bands.iter_mut().flat_map(|pair| pair.iter_mut().zip(&means)) {
+        band.update(|x, y, pixel| (pixel - mean.0[y][x]) * weight.0[y][x]);
+    }
+
+    // Each sample has about the same say, so that one cut or glitch cannot decide.
+    let each: Vec<Products> = bands.iter().map(Products::of).collect();
+    let mut sizes: Vec<f32> = each.iter().map(Products::size).collect();
+    sizes.sort_by(f32::total_cmp);
+    let usual = sizes[sizes.len() / 2] + 0.2 * sizes.iter().sum::<f32>() / sizes.len() as f32;
+    let total =
+        |part: fn(&Products) -> f32| each.iter().map(|it| part(it) / (it.size() + usual)).sum::<f32>();
+    (motion, total(|it| it.cross) / total(Products::size))
+}
+
+/// Means over the pixels of two planes.
+struct Products {
+    squares: [f32; 2],
+    cross: f32,
+}
+
+impl Products {
+    fn of([a, b]: &[Plane; 2]) -> Products {
+        Products { squares: [a.dot(a), b.dot(b)], cross: a.dot(b) }
+    }
+
+    /// Scaled so that noise alone gives squares of about 1.
+    fn of_difference(before: &[Plane; 2], after: &[Plane; 2]) -> Products {
+        const SCALE: f32 = 4.0;
+        Products::of(&[0, 1].map(|side| after[side].zip(&before[side], |a, b| (a - b) * SCALE)))
+    }
+
+    fn size(&self) -> f32 {
+        (self.squares[0] * self.squares[1]).sqrt().max(1e-6)
+    }
+
+    fn correlation(&self) -> f32 {
+        self.cross / self.size()
+    }
+}
+
+/// Sums over time at each pixel of two planes.
+struct Moments {
+    count: f32,
+    sums: [Plane; 2],
+    /// Of the first with itself, the second with itself, and the two.
+    products: [Plane; 3],
+}
+
+impl Moments {
+    fn new() -> Moments {
+        Moments { count: 0.0, sums: [Plane::ZERO; 2], products: [Plane::ZERO; 3] }
+    }
+
+    fn add(&mut self, [a, b]: &[Plane; 2]) {
+        self.count += 1.0;
+        for (sums, plane) in self.sums.iter_mut().zip([a, b]) {
+            sums.update(|x, y, sum| sum + plane.0[y][x]);
+        }
+        for (sums, (a, b)) in self.products.iter_mut().zip([(a, a), (b, b), (a, b)]) {
+            sums.update(|x, y, sum| sum + a.0[y][x] * b.0[y][x]);
+        }
+    }
+
+    fn means(&self) -> [Plane; 2] {
+        self.sums.each_ref().map(|sums| sums.map(|sum| sum / self.count))
+    }
+
+    fn products(&self) -> [Plane; 3] {
+        self.products.each_ref().map(|sums| sums.map(|sum| sum / self.count))
     }
 }

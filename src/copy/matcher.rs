@@ -7,17 +7,18 @@ use super::comparison::{Comparison, MATCH_SCORE};
 use super::overlay::Overlay;
 use super::piece::{self, Piece};
 use super::report;
-use crate::picture::{Affine, Footage, Video};
+use super::score::{MIN_SAMPLES, continues};
+use crate::picture::{Footage, Video};
 
 /// The most samples that are verified at once. A longer match is a chain of pieces, each with a
 /// line of its own, so memory is bounded and a slow drift does no harm.
 const PIECE_SAMPLES: usize = 64;
 
-/// Excerpts are found from two seconds, of which a sample at each end may be a blend.
-const MIN_SAMPLES: usize = 4;
+/// Two anchors are the same idea if their maps differ by less than this share of the frame.
+const SAME_MAP: f32 = 0.04;
 
 /// A stretch is given up after this many different anchors failed in it.
-const MAX_FAILURES: usize = 4;
+const MAX_FAILURES: usize = 5;
 const FAILURE_REACH: usize = 24;
 
 impl Video {
@@ -64,37 +65,39 @@ impl<'a> Search<'a> {
         // Each piece leads on to the samples before and after it.
         let mut leads = vec![(overlay, anchor.samples)];
         while let Some((overlay, samples)) = leads.pop() {
-            let Some(piece) =
-                self.open_rows(samples[0]).and_then(|rows| Piece::follow(overlay, samples, rows))
-            else {
-                continue;
-            };
-            if piece.line.rows.len() < self.min_samples() {
-                continue;
-            }
-            if piece.evidence.score() < MATCH_SCORE {
-                if self
-                    .nearest_miss
-                    .as_ref()
-                    .is_none_or(|miss| miss.evidence.score() < piece.evidence.score())
-                {
-                    self.nearest_miss = Some(piece);
-                }
-                continue;
-            }
+            let found = self.open_rows(samples[0]).and_then(|rows| Piece::follow(overlay, samples, rows));
+            let Some(piece) = found.and_then(|piece| self.judge(piece)) else { continue };
             let rows = piece.line.rows.clone();
             self.covered[rows.clone()].fill(true);
             self.failures.retain(|failure| !rows.contains(&failure.samples[0]));
             for row in rows.start.checked_sub(1).into_iter().chain([rows.end]) {
-                let column = (piece.line.at(row) as usize).min(self.videos[1].sample_count() - 1);
-                leads.push((piece.overlay, [row, column]));
+                leads.push((piece.overlay, [row, piece.overlay.column(piece.line.at(row))]));
             }
             self.pieces.push(piece);
         }
     }
 
+    /// The piece, if it is part of a match.
+    fn judge(&mut self, mut piece: Piece<'a>) -> Option<Piece<'a>> {
+        if piece.line.rows.len() < self.min_samples() {
+            return None;
+        }
+        let mut neighbours =
+            self.pieces.iter().filter(|other| other.leads_to(&piece) || piece.leads_to(other));
+        if neighbours.any(|other| continues(&piece.evidence, other.evidence.picture)) {
+            piece.score = piece.score.max(MATCH_SCORE);
+        }
+        if piece.score >= MATCH_SCORE {
+            return Some(piece);
+        }
+        if self.nearest_miss.as_ref().is_none_or(|miss| miss.score < piece.score) {
+            self.nearest_miss = Some(piece);
+        }
+        None
+    }
+
     fn min_samples(&self) -> usize {
-        MIN_SAMPLES.min(self.videos[0].sample_count().div_ceil(2))
+        MIN_SAMPLES.min((2 * self.videos[0].sample_count()).div_ceil(3))
     }
 
     /// The samples around `row` that no piece covers, if they are enough for one.
@@ -115,15 +118,9 @@ impl<'a> Search<'a> {
         };
         let near: Vec<&Anchor> =
             self.failures.iter().filter(|other| is_near(other, 0, FAILURE_REACH)).collect();
-        let is_repeat =
-            |other: &&Anchor| is_near(other, 0, 6) && is_near(other, 1, 6) && is_alike(other.map, anchor.map);
+        let is_repeat = |other: &&Anchor| {
+            is_near(other, 0, 6) && is_near(other, 1, 6) && other.map.distance(anchor.map) < SAME_MAP
+        };
         near.len() >= MAX_FAILURES || near.iter().any(is_repeat)
     }
-}
-
-/// Whether two maps put every corner in about the same place.
-pub(super) fn is_alike(a: Affine, b: Affine) -> bool {
-    const TOLERANCE: f32 = 0.04;
-    let agree_at = |(u, v)| a.apply(u, v).iter().zip(b.apply(u, v)).all(|(a, b)| (a - b).abs() < TOLERANCE);
-    [(0.0, 0.0), (0.0, 1.0), (1.0, 0.0), (1.0, 1.0)].into_iter().all(agree_at)
 }

@@ -10,6 +10,8 @@ mod overlay;
 mod piece;
 mod reel;
 mod report;
+mod score;
+mod surroundings;
 
 pub(crate) use common::{common_footage, is_only_common};
 pub use comparison::{Comparison, Relation, Segment, Transform};

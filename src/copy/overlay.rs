@@ -12,7 +12,10 @@ use crate::picture::{Affine, Blur, Footage, Grain, Lens, Plane, Region, SIDE, Sc
 const MARGIN: f32 = 0.02;
 
 /// A fit has settled when it moves no corner by more than this many pixels.
-const SETTLED_PIXELS: f32 = 0.06;
+const SETTLED_PIXELS: f32 = 0.12;
+
+/// A line of slope 1 keeps it unless it is longer than this.
+const STEADY_SAMPLES: usize = 24;
 
 /// Six numbers for the map, and the line's offset and slope.
 const UNKNOWNS: usize = 8;
@@ -45,6 +48,11 @@ impl<'a> Overlay<'a> {
         a.min(b) >= MIN_SHARE && a.max(b) >= MIN_LARGER_SHARE && is_upright
     }
 
+    /// The second video's sample that is nearest to a time.
+    pub(super) fn column(&self, time: f32) -> usize {
+        (time.round() as usize).min(self.videos[1].sample_count() - 1)
+    }
+
     /// From the grid to each frame.
     pub(super) fn grids(&self) -> [Affine; 2] {
         let inner = Region { left: MARGIN, top: MARGIN, right: 1.0 - MARGIN, bottom: 1.0 - MARGIN };
@@ -67,8 +75,9 @@ impl<'a> Overlay<'a> {
     /// Moves the second video, in space and along `line`, until it agrees best with the first at
     /// `rows`. With one row, time stays as it is. Gives the agreement before the last step.
     pub(super) fn fit(&mut self, line: &mut Line, rows: &[usize], scale: Scale, max_steps: usize) -> f32 {
+        let Some(&row) = rows.first() else { return 0.0 };
         let last = self.videos[1].sample_count() - 1;
-        let grain = self.grain([rows[0], (line.at(rows[0]) as usize).min(last)]);
+        let grain = self.grain([row, self.column(line.at(row))]);
         let [first_grid, mut grid] = self.grids();
         let detail = |lens: &mut Lens, sample: usize| scale.detail(&scale.band(&lens.picture(sample)));
         let mut lens = Lens::new(self.videos[0], first_grid, grain);
@@ -76,6 +85,8 @@ impl<'a> Overlay<'a> {
         let middle = (line.rows.start + line.rows.end - 1) as f32 / 2.0;
         let half_len = line.rows.len() as f32 / 2.0;
 
+        // Over a few seconds, a free slope would only follow the noise.
+        let stretches = f32::from(line.slope != 1.0 || line.rows.len() > STEADY_SAMPLES);
         let mut agreement = 0.0;
         for _ in 0..max_steps {
             let mut lens = Lens::new(self.videos[1], grid, grain);
@@ -97,7 +108,7 @@ impl<'a> Overlay<'a> {
                     target,
                     &moved,
                     &after.zip(&before, |a, b| a - b),
-                    (row as f32 - middle) / half_len,
+                    stretches * (row as f32 - middle) / half_len,
                 );
             }
             let Some([xu, xv, x, yu, yv, y, later, stretch]) = equations.solve() else { break };

@@ -5,27 +5,36 @@ use std::ops::Range;
 use super::evidence::Evidence;
 use super::overlay::Overlay;
 use super::reel::Reel;
+use super::score::{MIN_SAMPLES, Setting, score};
 use crate::align::{Line, best_line, best_run};
-use crate::picture::Scale;
+use crate::picture::{Grain, Scale};
 
 /// The second video is searched this many samples to each side of the anchor.
 const REACH: usize = 72;
 
 /// A fit that agrees less than this at its anchor is not worth following in time.
 const MIN_COARSE_AGREEMENT: f32 = 0.45;
-const MIN_FINE_AGREEMENT: f32 = 0.35;
+const MIN_FINE_AGREEMENT: f32 = 0.48;
+const MIN_LINE_AGREEMENT: f32 = 0.33;
 
 /// The fit along a line uses this many of its moments.
-const FIT_ROWS: usize = 5;
+const FIT_ROWS: usize = 4;
 
 /// A run of this many samples that disagree is other footage, not a glitch.
-pub(super) const GAP_SAMPLES: usize = 5;
+const GAP_SAMPLES: usize = 5;
+
+/// A piece goes on from another if it starts within this many samples of the other's line.
+const DRIFT_SAMPLES: f32 = 1.5;
+
+/// Pictures need not be made again after a fit that moved them by less than this share of the frame.
+const UNMOVED: f32 = 0.005;
 
 /// A stretch of the first video, lined up with the second.
 pub(super) struct Piece<'a> {
     pub(super) overlay: Overlay<'a>,
     pub(super) line: Line,
     pub(super) evidence: Evidence,
+    pub(super) score: f32,
 }
 
 /// Fits the two pictures at one pair of samples. `Err` has the agreement that was too low.
@@ -61,61 +70,114 @@ impl<'a> Piece<'a> {
         rows: Range<usize>,
     ) -> Option<Piece<'a>> {
         let count = overlay.videos[1].sample_count();
-        let end = (samples[1].saturating_sub(REACH) + 2 * REACH).min(count);
-        let reels = |overlay: &Overlay, columns: Range<usize>| {
+        let reels_of = |overlay: &Overlay, columns: Range<usize>| {
             let [first, second] = overlay.lenses(samples);
             [Reel::new(first, rows.clone()), Reel::new(second, columns)]
         };
-        let [first, second] = reels(&overlay, end.saturating_sub(2 * REACH)..end);
-        let mut line = line_through(&first, &second)?;
+        let end = (samples[1].saturating_sub(REACH) + 2 * REACH).min(count);
+        let mut reels = reels_of(&overlay, end.saturating_sub(2 * REACH)..end);
+        let mut line = line_through(&reels)?;
 
+        let rough = overlay.map;
         let fit_rows = spread(&shown_rows(&overlay, &line), FIT_ROWS);
-        if fit_rows.is_empty() {
+        let agreement = overlay.fit(&mut line, &fit_rows, Scale::Fine, 5);
+        if agreement < MIN_LINE_AGREEMENT || !overlay.is_plausible() || !(0.4..=2.5).contains(&line.slope) {
             return None;
         }
-        overlay.fit(&mut line, &fit_rows, Scale::Fine, 6);
-        if !overlay.is_plausible() || !(0.4..=2.5).contains(&line.slope) {
-            return None;
+        let is_within = |row: &usize| (-0.75..count as f32 - 0.25).contains(&line.at(*row));
+        let line = line.over(rows.clone().find(is_within)?..rows.clone().rfind(is_within)? + 1);
+        let columns = line.start as usize..(line.at(line.rows.end - 1) as usize + 2).min(count);
+        let held = &reels[1].samples;
+        if overlay.map.distance(rough) > UNMOVED || columns.start < held.start || columns.end > held.end {
+            reels = reels_of(&overlay, columns);
         }
 
-        let within = |row: &usize| (-0.75..count as f32 - 0.25).contains(&line.at(*row));
-        let line = line.over(rows.clone().find(within)?..rows.clone().rfind(within)? + 1);
-        let columns = line.start as usize..(line.at(line.rows.end - 1) as usize + 2).min(count);
-        let [first, second] = reels(&overlay, columns);
-        let line = line.over(agreeing_rows(&overlay, [&first, &second], &line));
-        let shown = shown_rows(&overlay, &line);
-        (!shown.is_empty()).then(|| Piece {
-            evidence: Evidence::gather([&first, &second], &line, &shown),
-            overlay,
-            line,
-        })
+        let piece = Piece::weigh(overlay, &reels, &line, overlay.grain(samples))?;
+        match piece.evidence.rows_in_step() {
+            Some(rows) => Piece::weigh(overlay, &reels, &line.over(rows), overlay.grain(samples)),
+            None => Some(piece),
+        }
+    }
+
+    /// Scores the part of `line` along which the pictures agree.
+    fn weigh(
+        overlay: Overlay<'a>,
+        [first, second]: &[Reel; 2],
+        line: &Line,
+        grain: Grain,
+    ) -> Option<Piece<'a>> {
+        let agreement_at =
+            |row: usize| (row, first.detail(row as f32).correlation(&second.detail(line.at(row))));
+        let agreements: Vec<(usize, f32)> =
+            shown_rows(&overlay, line).into_iter().map(agreement_at).collect();
+        let agreements = &agreements[agreeing(&agreements)];
+        let line = line.over(agreements.first()?.0..agreements.last()?.0 + 1);
+        let evidence = Evidence::gather([first, second], &line, &without_glitches(agreements));
+
+        let (row, time) = (line.rows.start, line.start);
+        let pictures =
+            [overlay.videos[0].picture_at(row), overlay.videos[1].picture_at(overlay.column(time))];
+        let shares = [0, 1].map(|side| pictures[side].share_in(overlay.shared()[side]));
+        let setting = Setting {
+            grain: grain[0] * grain[1],
+            speed: line.slope,
+            is_picture: overlay.videos[0].sample_count() < MIN_SAMPLES,
+            share: shares[0].max(shares[1]),
+            steadiness: second.detail(time - 0.5).correlation(&second.detail(time + 0.5)),
+        };
+        Some(Piece { score: score(&evidence, &setting), overlay, line, evidence })
+    }
+
+    /// The samples of both videos, `share` of the way through the piece.
+    pub(super) fn samples_at(&self, share: f32) -> [usize; 2] {
+        let row = self.line.rows.start + ((self.line.rows.len() - 1) as f32 * share).round() as usize;
+        [row, self.overlay.column(self.line.at(row))]
+    }
+
+    /// Whether `later` goes on where this piece ends, with no more than a glitch between them.
+    pub(super) fn leads_to(&self, later: &Piece) -> bool {
+        let gap = self.line.rows.end..later.line.rows.start;
+        let shown = gap.filter(|&row| !self.overlay.videos[0].is_blank_at(row)).count();
+        let drift = self.line.at(later.line.rows.start) - later.line.start;
+        let is_mirrored = |piece: &Piece| piece.overlay.map.determinant() < 0.0;
+        self.line.rows.end <= later.line.rows.start
+            && shown <= GAP_SAMPLES
+            && drift.abs() <= DRIFT_SAMPLES
+            && is_mirrored(self) == is_mirrored(later)
     }
 }
 
 /// In the videos' own sample numbers.
-fn line_through(first: &Reel, second: &Reel) -> Option<Line> {
+fn line_through([first, second]: &[Reel; 2]) -> Option<Line> {
     let Line { rows, start, slope } = best_line(&first.gains(second))?;
     let rows = first.samples.start + rows.start..first.samples.start + rows.end;
     Some(Line { rows, start: second.samples.start as f32 + start, slope })
 }
 
-/// The best run of the line's rows that has no gap in it.
-fn agreeing_rows(overlay: &Overlay, [first, second]: [&Reel; 2], line: &Line) -> Range<usize> {
-    let agreement_at = |row: usize| {
-        let is_shown = !overlay.videos[0].is_blank_at(row);
-        is_shown.then(|| first.detail(row as f32).correlation(&second.detail(line.at(row))))
-    };
-    let agreements: Vec<Option<f32>> = line.rows.clone().map(agreement_at).collect();
-    let mut sorted: Vec<f32> = agreements.iter().flatten().copied().collect();
-    sorted.sort_by(|a, b| b.total_cmp(a));
-    let good = sorted.get(2.min(sorted.len() / 2)).map_or(0.0, |good| good * 0.5);
+/// The best run of rows that has no gap in it.
+fn agreeing(agreements: &[(usize, f32)]) -> Range<usize> {
+    let sorted = sorted(agreements);
+    let good = sorted.iter().rev().nth(2.min(sorted.len() / 2)).map_or(0.0, |good| good / 2.0);
     let mut misses = 0;
-    let run = best_run(agreements.iter().map(|agreement| {
-        let Some(agreement) = agreement else { return 0.0 };
-        misses = if *agreement < good { misses + 1 } else { 0 };
+    best_run(agreements.iter().map(|&(_, agreement)| {
+        misses = if agreement < good { misses + 1 } else { 0 };
         if misses >= GAP_SAMPLES { f32::NEG_INFINITY } else { agreement - good }
-    }));
-    line.rows.start + run.start..line.rows.start + run.end
+    }))
+}
+
+/// Leaves out up to a quarter of the rows, if they agree far worse than most: blends at cuts, and
+/// frames that only one video has.
+fn without_glitches(agreements: &[(usize, f32)]) -> Vec<usize> {
+    let sorted = sorted(agreements);
+    let (quartile, median) = (sorted[sorted.len() / 4], sorted[sorted.len() / 2]);
+    let least = if sorted.len() < 6 { -1.0 } else { quartile.min(0.997 - 2.5 * (1.0 - median)) };
+    agreements.iter().filter(|&&(_, agreement)| agreement >= least).map(|&(row, _)| row).collect()
+}
+
+fn sorted(agreements: &[(usize, f32)]) -> Vec<f32> {
+    let mut sorted: Vec<f32> = agreements.iter().map(|&(_, agreement)| agreement).collect();
+    sorted.sort_by(f32::total_cmp);
+    sorted
 }
 
 /// The line's rows that are not blank.

@@ -8,7 +8,9 @@ use crate::picture::{Lens, Plane, Scale};
 /// Pictures that agree less than this count against a line.
 const NEUTRAL_AGREEMENT: f32 = 0.3;
 
-/// What agreeing change adds to a gain. In a fixed view it is all that tells the moments apart.
+/// Agreeing change gains more than an agreeing picture: in a fixed view it is all that tells the
+/// moments apart.
+const PICTURE_WEIGHT: f32 = 0.3;
 const CHANGE_WEIGHT: f32 = 0.5;
 
 /// Keeps the change of still pictures, which is nothing but noise, from counting.
@@ -61,7 +63,8 @@ impl Reel {
             let (after, before) = (&dots[row.after], &dots[row.before]);
             let change =
                 after[column.after] - after[column.before] - before[column.after] + before[column.before];
-            dots[i][j] * row.scale * column.scale - NEUTRAL_AGREEMENT
+            let picture = dots[i][j] * row.scale * column.scale - NEUTRAL_AGREEMENT;
+            picture.min(picture * PICTURE_WEIGHT)
                 + CHANGE_WEIGHT * change * row.change_scale * column.change_scale
         };
         let gains_of =

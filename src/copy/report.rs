@@ -1,12 +1,10 @@
 //! Turns verified pieces into segments, in seconds and in words that callers know.
 
 use super::comparison::{Comparison, Segment, Side, Transform};
-use super::piece::{GAP_SAMPLES, Piece};
+use super::piece::Piece;
+use super::surroundings::shows_more;
 use crate::align::Span;
 use crate::picture::{Affine, Footage, Region, SAMPLES_PER_SECOND};
-
-/// A piece continues another if it starts within this many samples of the other's line.
-const DRIFT_SAMPLES: f32 = 1.5;
 
 pub(super) fn comparison<'a>(
     videos: [&Footage; 2],
@@ -17,10 +15,11 @@ pub(super) fn comparison<'a>(
         pieces.extend(nearest_miss);
     }
     pieces.sort_by_key(|piece| piece.line.rows.start);
-    let mut segments: Vec<Segment> = pieces.chunk_by(continues).map(segment).collect();
+    let mut segments: Vec<Segment> = pieces.chunk_by(Piece::leads_to).map(segment).collect();
     let weight = |segment: &Segment| segment.score * segment.query.seconds();
     segments.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
-    let [query, item] = [0, 1].map(|side| Side { footage: videos[side].spans(), shows_more: false });
+    let [query, item] = [0, 1]
+        .map(|side| Side { footage: videos[side].spans(), shows_more: mostly_shows_more(&pieces, side) });
     Comparison {
         score: segments.iter().map(|segment| segment.score).fold(0.0, f32::max),
         segments,
@@ -29,20 +28,19 @@ pub(super) fn comparison<'a>(
     }
 }
 
-fn continues(earlier: &Piece, later: &Piece) -> bool {
-    let gap = earlier.line.rows.end..later.line.rows.start;
-    let shown = gap.filter(|&row| !earlier.overlay.videos[0].is_blank_at(row)).count();
-    let drift = earlier.line.at(later.line.rows.start) - later.line.start;
-    let is_mirrored = |piece: &Piece| piece.overlay.map.determinant() < 0.0;
-    shown <= GAP_SAMPLES && drift.abs() <= DRIFT_SAMPLES && is_mirrored(earlier) == is_mirrored(later)
+/// Whether the side shows more in most of what is shared. A copy of a broadcast is still a copy if
+/// an inset comes and goes.
+fn mostly_shows_more(pieces: &[Piece], side: usize) -> bool {
+    let samples = |piece: &Piece| piece.line.rows.len();
+    let with_more: usize = pieces.iter().filter(|piece| shows_more(piece, side)).map(samples).sum();
+    2 * with_more > pieces.iter().map(samples).sum()
 }
 
 /// `chain` is in order of time, and not empty.
 fn segment(chain: &[Piece]) -> Segment {
     let (first, last) = (&chain[0].line, &chain[chain.len() - 1].line);
-    let best = chain.iter().fold(&chain[0], |best, piece| {
-        if piece.evidence.score() > best.evidence.score() { piece } else { best }
-    });
+    let best =
+        chain.iter().fold(&chain[0], |best, piece| if piece.score > best.score { piece } else { best });
     let span = |start: f32, end: f32, side: usize| {
         let seconds =
             |samples: f32| (samples / SAMPLES_PER_SECOND).clamp(0.0, best.overlay.videos[side].seconds());
@@ -60,7 +58,7 @@ fn segment(chain: &[Piece]) -> Segment {
     Segment {
         query: span(first.rows.start as f32, last.rows.end as f32, 0),
         item: span(item_start, item_end, 1),
-        score: best.evidence.score(),
+        score: best.score,
         transform: Transform { mirrored, degrees, speed, query_region, item_region },
     }
 }

@@ -60,7 +60,9 @@ impl<'a> Finder<'a> {
             }
         }
         for probes in query.probes() {
-            let mut vote = |probe: u32, number, dot| votes.add(number, probes.moments[probe as usize], dot);
+            let mut vote = |probe: u32, number, dot| {
+                votes.add(number, probes.moments[probe as usize], probes.worth(probe as usize, dot))
+            };
             if let Some(model) = &self.model {
                 let parts = PartQuery::new(model, &probes.codes);
                 for segment in &self.state.segments {

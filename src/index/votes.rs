@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::points::{CODE_NORM, dot_of_cosine};
 
 /// Unrelated points pass this about once in a few thousand pairs; copies do at most moments.
-const MIN_COSINE: f32 = 0.5;
+const MIN_COSINE: f32 = 0.46;
 
 pub(crate) const MIN_VOTE_DOT: i32 = dot_of_cosine(MIN_COSINE);
 

@@ -70,6 +70,14 @@ impl Affine {
         Affine(rows.map(|row| row.map(|value| value / self.determinant())))
     }
 
+    /// The farthest apart, on either axis, that the two maps put a corner of the unit square.
+    pub(crate) fn distance(self, other: Affine) -> f32 {
+        let corners = [(0.0, 0.0), (0.0, 1.0), (1.0, 0.0), (1.0, 1.0)];
+        let pairs =
+            corners.into_iter().flat_map(|(u, v)| self.apply(u, v).into_iter().zip(other.apply(u, v)));
+        pairs.map(|(a, b)| (a - b).abs()).fold(0.0, f32::max)
+    }
+
     /// The upright rectangle through the middles of the sides of `region`'s image.
     pub(crate) fn image(self, region: Region) -> Region {
         let map = region.map().then(self);

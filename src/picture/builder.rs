@@ -5,7 +5,7 @@ use super::plane::Plane;
 use super::rectangles;
 use super::sample::{Frame, Rect, Sample, Shrinker};
 use super::video::{Video, VideoFacts};
-use super::window::{Layer, Window};
+use super::window::{Layer, Surround, Window};
 
 /// The rate at which the decoder gives frames.
 pub(crate) const FRAMES_PER_SECOND: u32 = 6;
@@ -21,9 +21,11 @@ const MAX_WINDOW_SAMPLES: usize = 36;
 const CUT_FACTOR: f32 = 3.0;
 const CUT_LEVELS: f32 = 8.0;
 
-/// Bytes for each sample's thumbnails, all layers together. With the points and the index, an hour
-/// then stays under 10 MB.
-const BUDGET_BYTES: usize = 520;
+/// Bytes for each thumbnail: of the picture, of an inset in it, and of a frame around it, which is
+/// hardly ever looked at. With the points and the index, an hour then stays under 10 MB.
+const PICTURE_BYTES: usize = 480;
+const INSET_BYTES: usize = 320;
+const FRAME_BYTES: usize = 100;
 
 #[derive(Default)]
 pub(crate) struct VideoBuilder {
@@ -67,12 +69,19 @@ impl VideoBuilder {
     fn close_window(&mut self) {
         let samples: Vec<Sample> = self.samples.drain(..window_len(&self.samples)).collect();
         let rects = rectangles::find(&samples, &self.last_rects);
-        let code = |rect: Rect| {
+        let plain = rects.iter().filter(|(_, surround)| *surround == Surround::Plain);
+        let picture_area = plain.map(|(rect, _)| rect.region().area()).fold(1.0, f32::min);
+        let code = |&(rect, surround): &(Rect, Surround)| {
             let shrinker = Shrinker::new(rect);
             let planes: Vec<Plane> = samples.iter().map(|sample| shrinker.shrink(sample)).collect();
-            coding::encode(&planes, BUDGET_BYTES / rects.len())
+            let budget_bytes = match surround {
+                Surround::Detailed => INSET_BYTES,
+                Surround::Plain if rect.region().area() > picture_area => FRAME_BYTES,
+                Surround::Plain => PICTURE_BYTES,
+            };
+            coding::encode(&planes, budget_bytes)
         };
-        let coded: Vec<Coded> = rects.iter().map(|&(rect, _)| code(rect)).collect();
+        let coded: Vec<Coded> = rects.iter().map(code).collect();
         let layers = rects.iter().zip(&coded);
         let layers = layers.map(|(&(rect, surround), Coded { step, bytes })| Layer {
             rect,

@@ -17,6 +17,9 @@ const BEFORE: u8 = 4;
 /// Coarser rounding than this would show in the fine detail that verdicts rest on.
 const MAX_STEP: u8 = 8;
 
+/// A pixel keeps its level until it is this many steps off, so that still ones do not flicker.
+const STEADY_STEPS: f32 = 0.7;
+
 /// A run of thumbnails whose grey levels are multiples of `step`.
 pub(super) struct Coded {
     pub(super) step: u8,
@@ -62,8 +65,10 @@ fn filter_all(planes: &[Plane], step: u8) -> Vec<u8> {
     let mut earlier = [0; PIXELS];
     for plane in planes {
         let mut levels = [0; PIXELS];
-        for (level, grey) in levels.iter_mut().zip(plane.0.as_flattened()) {
-            *level = (grey / f32::from(step) + 0.5) as u8;
+        for ((level, grey), &earlier) in levels.iter_mut().zip(plane.0.as_flattened()).zip(&earlier) {
+            let exact = grey / f32::from(step);
+            *level =
+                if (exact - f32::from(earlier)).abs() < STEADY_STEPS { earlier } else { (exact + 0.5) as u8 };
         }
         let size = |residue: Thumbnail| -> u32 {
             residue.iter().map(|&r| u32::from((r as i8).unsigned_abs())).sum()

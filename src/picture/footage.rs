@@ -11,7 +11,7 @@ use super::descriptor::{CODE_LEN, Code, describe};
 use super::plane::{Plane, Thumbnail};
 use super::window::{Surround, Window};
 use crate::align::{Span, Spans};
-use crate::points::ContentHash;
+use crate::points::{ContentHash, is_blank};
 
 /// Decoded layers that are kept: a minute or more of footage, in at most 1.4 MB.
 const CACHED_LAYERS: usize = 32;
@@ -74,8 +74,15 @@ impl<'a> Footage<'a> {
         (0..self.sample_count()).all(|sample| self.is_blank_at(sample))
     }
 
+    /// A flat picture is blank even if the edges of its bars are not.
     pub(crate) fn is_blank_at(&self, sample: usize) -> bool {
-        self.codes[sample * CODE_LEN..][..CODE_LEN] == [0; CODE_LEN]
+        let mut pictures = self.tracks_at(sample).filter(|track| track.surround == Surround::Plain);
+        pictures.any(|track| is_blank(self.code(track, sample)))
+    }
+
+    /// `sample` must be one of the track's.
+    pub(crate) fn code(&self, track: &Track, sample: usize) -> &'a [i8] {
+        &self.codes[(track.first_row + sample - track.samples.start) * CODE_LEN..][..CODE_LEN]
     }
 
     /// The moments that are not blank.

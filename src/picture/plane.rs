@@ -26,18 +26,35 @@ impl Plane {
 
     #[inline(always)]
     pub(crate) fn from_fn(value_at: impl Fn(usize, usize) -> f32) -> Plane {
-        let mut plane = Plane::ZERO;
         vectorized(
             #[inline(always)]
             || {
-                for y in 0..SIDE {
-                    for x in 0..SIDE {
-                        plane.0[y][x] = value_at(x, y);
-                    }
-                }
+                let mut plane = Plane::ZERO;
+                plane.fill(|x, y, _| value_at(x, y));
+                plane
             },
+        )
+    }
+
+    /// Gives each pixel a new value, from its place and its old one.
+    #[inline(always)]
+    pub(crate) fn update(&mut self, value_at: impl Fn(usize, usize, f32) -> f32) {
+        vectorized(
+            #[inline(always)]
+            || self.fill(value_at),
         );
-        plane
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, value_at: impl Fn(usize, usize, f32) -> f32) {
+        for y in 0..SIDE {
+            // A whole row is read before any of it is written, or it would not be vectorised.
+            let mut row = self.0[y];
+            for (x, pixel) in row.iter_mut().enumerate() {
+                *pixel = value_at(x, y, *pixel);
+            }
+            self.0[y] = row;
+        }
     }
 
     pub(super) fn from_thumbnail(thumbnail: &Thumbnail) -> Plane {

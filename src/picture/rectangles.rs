@@ -10,7 +10,10 @@ const MAX_INNER: usize = 4;
 
 /// A 16:9 picture in a 9:16 frame is 40 pixels high, and a cinema picture there 30.
 const MIN_SIDE: usize = 22;
-const MIN_AREA: f32 = 0.12;
+const MIN_AREA: f32 = 0.1;
+
+/// An inset has this share of the picture's width and height. A narrower strip is a caption or a toolbar.
+const MIN_INSET: f32 = 0.3;
 
 /// Rectangles that overlap more than this are one picture; the spatial fit covers the difference.
 const SAME_OVERLAP: f32 = 0.86;
@@ -24,6 +27,9 @@ const BAR_SHARE: f32 = 0.97;
 
 /// A side is a seam if it shows an edge for this share of its length and of the time.
 const SEAM_SHARE: f32 = 0.55;
+
+/// One seam alone may be a horizon or a table's edge, so it must be clearer.
+const LONE_SEAM_SHARE: f32 = 0.75;
 
 /// How many of the clearest lines are tried on each axis.
 const LINES: usize = 6;
@@ -49,34 +55,44 @@ pub(super) fn find(samples: &[Sample], earlier: &[Rect]) -> Vec<(Rect, Surround)
         }
     };
 
-    let within_bars = Some(survey.within_bars()).filter(|&rect| is_large(rect)).unwrap_or(Rect::FRAME);
+    let within_bars = survey.within_bars();
     let seamed = survey.seamed(within_bars);
-    let is_plain_around = |inner: &&Rect| {
-        let around = survey.detail_between(**inner, within_bars);
-        let inside = survey.detail.mean(**inner);
-        around < (PLAIN_SHARE * inside).max(PLAIN_DETAIL.min(inside / 2.0))
+    let is_on_backdrop = |inner: &&Rect| {
+        let (around, inside) = (survey.detail_between(**inner, within_bars), survey.detail.mean(**inner));
+        is_centred(**inner, within_bars)
+            && around < (PLAIN_SHARE * inside).max(PLAIN_DETAIL.min(inside / 2.0))
     };
-    let picture = seamed.iter().filter(is_plain_around).min_by(|a, b| area(**a).total_cmp(&area(**b)));
-    let picture = *picture.unwrap_or(&within_bars);
+    let bands = survey.centred_bands(within_bars);
+    let picture = *seamed.iter().chain(&bands).find(is_on_backdrop).unwrap_or(&within_bars);
     add(picture, Surround::Plain);
     add(within_bars, Surround::Plain);
 
-    // Strips that are put together from the parts of better rectangles are left out.
+    // Rectangles that are put together from the sides of clearer ones are left out.
     let mut insets: Vec<Rect> = Vec::new();
     for rect in seamed {
-        let is_inside =
-            rect.region().share_in(picture.region()) > 0.95 && overlap(rect, picture) < SAME_OVERLAP;
-        let is_apart = insets.iter().all(|other| rect.region().intersect(other.region()).area() < 0.02);
-        if is_inside
-            && is_apart
-            && area(rect) > MIN_AREA * 1.5 * area(picture)
-            && survey.detail.mean(rect) > PLAIN_DETAIL
-        {
+        let (inner, outer) = (rect.region(), picture.region());
+        let is_inside = inner.share_in(outer) > 0.95 && overlap(rect, picture) < SAME_OVERLAP;
+        let is_broad =
+            inner.width() >= MIN_INSET * outer.width() && inner.height() >= MIN_INSET * outer.height();
+        let is_apart = seam_count(rect, within_bars) == 4
+            && insets.iter().all(|&other| overlap(rect, other) < 0.5)
+            || insets.iter().all(|other| inner.share_in(other.region()) < 0.1);
+        if is_inside && is_broad && is_apart {
             insets.push(rect);
             add(rect, Surround::Detailed);
         }
     }
     found
+}
+
+fn seam_count(rect: Rect, bounds: Rect) -> usize {
+    rect.sides().iter().zip(bounds.sides()).filter(|(side, bound)| *side != bound).count()
+}
+
+/// A backdrop shows equally on both sides of its picture, as a sky or a wall does not.
+fn is_centred(inner: Rect, outer: Rect) -> bool {
+    let across = (inner.left + inner.right).abs_diff(outer.left + outer.right);
+    across.max((inner.top + inner.bottom).abs_diff(outer.top + outer.bottom)) <= 2 * JITTER
 }
 
 fn area(rect: Rect) -> f32 {
@@ -137,7 +153,7 @@ impl Survey {
             let row = |y| (left..right).map(move |x| (x, y));
             let top = rect.top + self.bar_width((rect.top..rect.bottom).map(row));
             let bottom = rect.bottom - self.bar_width((top..rect.bottom).rev().map(row));
-            rect = Rect { left, top, right, bottom };
+            rect = Some(Rect { left, top, right, bottom }).filter(|&peeled| is_large(peeled)).unwrap_or(rect);
         }
         rect
     }
@@ -184,9 +200,11 @@ impl Survey {
                     .map(|x| column(x, top, bottom))
                     .chain(rows.map(|y| row(y, left, right)))
                     .collect();
-                if seams.iter().all(|&seam| seam >= SEAM_SHARE) {
+                let least = if seams.len() == 1 { LONE_SEAM_SHARE } else { SEAM_SHARE };
+                let mean = seams.iter().sum::<f32>() / seams.len() as f32;
+                if mean >= least && seams.iter().all(|&seam| seam >= SEAM_SHARE * 0.6) {
                     rects.push((
-                        seams.iter().map(|seam| seam - SEAM_SHARE / 2.0).sum::<f32>() * area(rect),
+                        seams.iter().map(|seam| seam - SEAM_SHARE / 2.0).sum::<f32>() * area(rect).sqrt(),
                         rect,
                     ));
                 }
@@ -194,6 +212,37 @@ impl Survey {
         }
         rects.sort_by(|a, b| b.0.total_cmp(&a.0));
         rects.into_iter().map(|(_, rect)| rect).collect()
+    }
+
+    /// For each axis, the centred band of `bounds` that stands out most at its two edges. A backdrop
+    /// made from the picture itself may show no seam, only a sudden loss of detail.
+    fn centred_bands(&self, bounds: Rect) -> Vec<Rect> {
+        const DEPTH: usize = 3;
+        let inset = |axis: usize, by: usize| match axis {
+            0 => Rect { left: bounds.left + by, right: bounds.right.saturating_sub(by), ..bounds },
+            _ => Rect { top: bounds.top + by, bottom: bounds.bottom.saturating_sub(by), ..bounds },
+        };
+        let clarity = |axis: usize, by: usize| {
+            let band = inset(axis, by);
+            let ring = |outer: usize, inner: usize| {
+                let total = |by| self.detail.mean(inset(axis, by)) * area(inset(axis, by));
+                (total(outer) - total(inner)) / (area(inset(axis, outer)) - area(inset(axis, inner)))
+            };
+            let (outside, inside) = (ring(by - DEPTH - 1, by - 1), ring(by, by + DEPTH));
+            let seams = match axis {
+                0 => [band.left, band.right].map(|x| Rect { left: x, right: x + 1, ..band }),
+                _ => [band.top, band.bottom].map(|y| Rect { top: y, bottom: y + 1, ..band }),
+            };
+            let seams = seams.map(|line| self.edges[axis].mean(line));
+            (seams[0] + seams[1]) / 2.0 + (inside - outside) / (inside + outside + PLAIN_DETAIL) / 2.0
+        };
+        let best = |axis: usize| {
+            let margins = (2 * DEPTH..).take_while(|&by| is_large(inset(axis, by)));
+            let (clarity, by) =
+                margins.map(|by| (clarity(axis, by), by)).max_by(|a, b| a.0.total_cmp(&b.0))?;
+            (clarity >= SEAM_SHARE * 0.7).then(|| inset(axis, by))
+        };
+        [0, 1].into_iter().filter_map(best).collect()
     }
 
     /// The mean detail in `outer`, without `inner` and the seam around it.

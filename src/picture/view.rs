@@ -90,6 +90,13 @@ pub(crate) struct View {
 }
 
 impl View {
+    /// What to add to this view's cosine when it competes with others: most copies are not cropped or
+    /// turned, while one of two hundred views that are will often look alike by chance.
+    pub(super) fn head_start(self) -> f32 {
+        let uncropped = if self.framing == 0 { 0.08 } else { 0.0 };
+        uncropped + if self.orientation == Orientation(0) { 0.03 } else { 0.0 }
+    }
+
     /// From the stored thumbnail to the query's, if this view of the query looks like it.
     pub(crate) fn map(self) -> Affine {
         self.orientation.map().then(FRAMINGS[usize::from(self.framing)].region.map())
