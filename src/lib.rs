@@ -15,6 +15,6 @@ mod signature;
 mod source;
 mod store;
 
-pub use self::{align::*, cluster::*, copy::*, db::*, measure::*, picture::*, points::*, store::*};
+pub use self::{align::*, copy::*, db::*, measure::*, picture::*, points::*, store::*};
 #[cfg(feature = "ffmpeg")]
 pub use self::{ingest::*, source::*};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::picture::{Affine, CODE_LEN, Footage, Region, View};
+use crate::picture::{Affine, Footage, Probes, Region, View};
 use crate::points::{CODE_NORM, Nearest};
 
 /// Edited copies seldom fall under this cosine at every moment, and weaker anchors seldom verify.
@@ -32,12 +32,16 @@ struct Hit {
     cosine: f32,
 }
 
-/// Strongest first.
-pub(super) fn find([first, second]: [&Footage; 2]) -> Vec<Anchor> {
+/// Where the first video's probes are nearest to the second's points, strongest first.
+pub(super) fn find(
+    [first, second]: [&Footage; 2],
+    nearest: &Nearest,
+    blocks: impl Iterator<Item = Probes>,
+) -> Vec<Anchor> {
     let full_dot = CODE_NORM.powi(2);
-    let nearest = Nearest::new(second.codes(), CODE_LEN);
+
     let mut anchors = Vec::new();
-    for probes in first.probes() {
+    for probes in blocks {
         let mut by_sample: BTreeMap<u32, Vec<Hit>> = BTreeMap::new();
         for (probe, best) in
             nearest.best(&probes.codes, (MIN_COSINE * full_dot) as i32).into_iter().enumerate()

@@ -8,7 +8,12 @@ use super::overlay::Overlay;
 use super::piece::{self, Piece};
 use super::report;
 use super::score::{MIN_SAMPLES, continues};
-use crate::picture::{Footage, Video};
+use crate::picture::{CODE_LEN, Footage, Video, Views};
+use crate::points::Nearest;
+
+/// The views that are tried on what is still open, each with the weakest anchor that is followed.
+/// One copy in a thousand has no anchor stronger than 0.7.
+const ROUNDS: [(Views, f32); 2] = [(Views::Plain, 1.05), (Views::All, 0.64)];
 
 /// The most samples that are verified at once. A longer match is a chain of pieces, each with a
 /// line of its own, so memory is bounded and a slow drift does no harm.
@@ -18,7 +23,7 @@ const PIECE_SAMPLES: usize = 64;
 const SAME_MAP: f32 = 0.04;
 
 /// A stretch is given up after this many different anchors failed in it.
-const MAX_FAILURES: usize = 5;
+const MAX_FAILURES: usize = 3;
 const FAILURE_REACH: usize = 24;
 
 impl Video {
@@ -35,7 +40,14 @@ pub(crate) fn compare(query: &Footage, item: &Footage) -> Comparison {
         return compare(item, query).flipped();
     }
     let mut search = Search::new([query, item]);
-    anchors::find(search.videos).into_iter().for_each(|anchor| search.try_anchor(anchor));
+    let nearest = Nearest::new(item.codes(), CODE_LEN);
+    for (views, least_strength) in ROUNDS {
+        let probes = query.probes_where(views, |sample| search.open_rows(sample).is_some());
+        let anchors = anchors::find(search.videos, &nearest, probes).into_iter();
+        anchors
+            .take_while(|anchor| anchor.strength >= least_strength)
+            .for_each(|anchor| search.try_anchor(anchor));
+    }
     report::comparison(search.videos, search.pieces, search.nearest_miss)
 }
 

@@ -3,6 +3,7 @@
 mod anchors;
 mod common;
 mod comparison;
+mod equations;
 mod evidence;
 mod link;
 mod matcher;

@@ -1,24 +1,18 @@
 //! Two videos laid over each other, and the spatial fit that lines them up.
 
-use std::array::from_fn;
-use std::sync::LazyLock;
-
-use nalgebra::{SMatrix, SVector};
-
+use super::equations::Equations;
 use crate::align::Line;
-use crate::picture::{Affine, Blur, Footage, Grain, Lens, Plane, Region, SIDE, Scale};
+use crate::picture::{Affine, Footage, Grain, Lens, Plane, Region, SIDE, Scale};
 
 /// The grid keeps this share of a picture's size away from its edges, which a border may have tinted.
 const MARGIN: f32 = 0.02;
 
-/// A fit has settled when it moves no corner by more than this many pixels.
+/// A fit has settled when a step moves no corner by this many pixels, or gains less agreement than this.
 const SETTLED_PIXELS: f32 = 0.12;
+const SETTLED_AGREEMENT: f32 = 0.004;
 
 /// A line of slope 1 keeps it unless it is longer than this.
 const STEADY_SAMPLES: usize = 24;
-
-/// Six numbers for the map, and the line's offset and slope.
-const UNKNOWNS: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(super) struct Overlay<'a> {
@@ -88,28 +82,29 @@ impl<'a> Overlay<'a> {
         // Over a few seconds, a free slope would only follow the noise.
         let stretches = f32::from(line.slope != 1.0 || line.rows.len() > STEADY_SAMPLES);
         let mut agreement = 0.0;
-        for _ in 0..max_steps {
+        for steps in 0..max_steps {
             let mut lens = Lens::new(self.videos[1], grid, grain);
             let mut equations = Equations::default();
-            agreement = 0.0;
+            let earlier = std::mem::take(&mut agreement);
             for (&row, target) in rows.iter().zip(&targets) {
                 let time = line.at(row).clamp(0.0, last as f32);
-                let sample = if rows.len() == 1 {
-                    time.round() as usize
-                } else {
-                    (time as usize).min(last.max(1) - 1)
-                };
-                let before = detail(&mut lens, sample);
-                let after =
-                    if rows.len() == 1 { before.clone() } else { detail(&mut lens, (sample + 1).min(last)) };
-                let moved = before.towards(&after, time - sample as f32);
-                agreement += target.correlation(&moved) / rows.len() as f32;
-                equations.add(
+                if rows.len() == 1 || last == 0 {
+                    agreement += equations.add(target, &detail(&mut lens, time.round() as usize), None);
+                    continue;
+                }
+                let sample = (time as usize).min(last - 1);
+                let (before, after) = (detail(&mut lens, sample), detail(&mut lens, sample + 1));
+                let (change, place) =
+                    (after.zip(&before, |a, b| a - b), stretches * (row as f32 - middle) / half_len);
+                agreement += equations.add(
                     target,
-                    &moved,
-                    &after.zip(&before, |a, b| a - b),
-                    stretches * (row as f32 - middle) / half_len,
+                    &before.towards(&after, time - sample as f32),
+                    Some((&change, place)),
                 );
+            }
+            agreement /= rows.len() as f32;
+            if steps > 0 && agreement - earlier < SETTLED_AGREEMENT {
+                break;
             }
             let Some([xu, xv, x, yu, yv, y, later, stretch]) = equations.solve() else { break };
             // The unknowns are in pixels, with u and v running from -1 to 1.
@@ -130,61 +125,5 @@ impl<'a> Overlay<'a> {
         }
         self.map = grid.inverse().then(first_grid);
         agreement
-    }
-}
-
-/// The normal equations of one Gauss-Newton step.
-#[derive(Default)]
-struct Equations {
-    curvature: SMatrix<f32, UNKNOWNS, UNKNOWNS>,
-    pull: SVector<f32, UNKNOWNS>,
-}
-
-impl Equations {
-    /// `change` is what one more sample of time does to `moved`; `place` runs from -1 to 1 along the line.
-    fn add(&mut self, target: &Plane, moved: &Plane, change: &Plane, place: f32) {
-        static NEARBY: LazyLock<Blur> = LazyLock::new(|| Blur::new(2.0));
-        static AXES: LazyLock<[Plane; 2]> = LazyLock::new(|| {
-            let centred = |pixel: usize| (2 * pixel + 1) as f32 / SIDE as f32 - 1.0;
-            [Plane::from_fn(|x, _| centred(x)), Plane::from_fn(|_, y| centred(y))]
-        });
-        // Captions and logos disagree wherever they are moved to, so they get little say.
-        let error = target.zip(moved, |a, b| a - b);
-        let misfit = NEARBY.apply(&error.map(|error| error * error));
-        let usual = misfit.mean() + 1e-3;
-        let weight = misfit.map(|misfit| usual / (usual + misfit));
-        let weighted = |plane: &Plane| plane.zip(&weight, |a, b| a * b);
-
-        let [across, down] = target.towards(moved, 0.5).slopes().map(|slope| weighted(&slope));
-        let change = weighted(change);
-        let by = |plane: &Plane, axis: usize| plane.zip(&AXES[axis], |a, b| a * b);
-        let terms = [
-            &by(&across, 0),
-            &by(&across, 1),
-            &across,
-            &by(&down, 0),
-            &by(&down, 1),
-            &down,
-            &change,
-            &change.map(|c| c * place),
-        ];
-        let error = weighted(&error);
-        for (i, term) in terms.iter().enumerate() {
-            self.pull[i] += term.dot(&error);
-            for (j, other) in terms[..=i].iter().enumerate() {
-                self.curvature[(i, j)] += term.dot(other);
-            }
-        }
-    }
-
-    fn solve(mut self) -> Option<[f32; UNKNOWNS]> {
-        /// Holds still whatever the pictures say nothing about.
-        const DAMPING: f32 = 2e-3;
-        const MAX_PIXELS: f32 = 1.5;
-        let damping = DAMPING * self.curvature.trace() / UNKNOWNS as f32;
-        (0..UNKNOWNS).for_each(|i| self.curvature[(i, i)] += damping);
-        let step = self.curvature.cholesky()?.solve(&self.pull);
-        let shrink = (MAX_PIXELS / step.amax()).min(1.0);
-        step.iter().all(|step| step.is_finite()).then(|| from_fn(|i| step[i] * shrink))
     }
 }

@@ -1,9 +1,10 @@
 //! A run of one video's samples on the grid, and how well two such runs agree at each pair of moments.
 
+use std::array::from_fn;
 use std::ops::Range;
 
 use crate::align::COLUMNS_PER_SAMPLE;
-use crate::picture::{Lens, Plane, Scale};
+use crate::picture::{Lens, Plane, SIDE, Scale, sum_of};
 
 /// Pictures that agree less than this count against a line.
 const NEUTRAL_AGREEMENT: f32 = 0.3;
@@ -14,7 +15,12 @@ const PICTURE_WEIGHT: f32 = 0.3;
 const CHANGE_WEIGHT: f32 = 0.5;
 
 /// Keeps the change of still pictures, which is nothing but noise, from counting.
-const CHANGE_FLOOR: f32 = 1e-3;
+const CHANGE_FLOOR: f32 = 5e-4;
+
+/// Detail at half the width and height, which is enough to find the line at a quarter of the cost.
+/// Scaled so that a sum of products is their mean.
+type Sketch = [f32; SKETCH_LEN];
+const SKETCH_LEN: usize = SIDE * SIDE / 4;
 
 pub(super) struct Reel {
     pub(super) samples: Range<usize>,
@@ -47,30 +53,50 @@ impl Reel {
 
     /// A row for each of this reel's samples, with a column for each half sample of the other's.
     pub(super) fn gains(&self, other: &Reel) -> Vec<Vec<f32>> {
-        const STEP: usize = COLUMNS_PER_SAMPLE;
-        let times = (0..(other.details.len() - 1) * STEP + 1).map(|column| column as f32 / STEP as f32);
-        let columns: Vec<Plane> =
-            times.map(|time| other.between(&other.details, time + other.samples.start as f32)).collect();
-        let dots_of = |row: &Plane| -> Vec<f32> {
-            let whole: Vec<f32> = other.details.iter().map(|detail| row.dot(detail)).collect();
-            (0..columns.len())
-                .map(|column| (whole[column / STEP] + whole[column.div_ceil(STEP)]) / 2.0)
-                .collect()
-        };
-        let dots: Vec<Vec<f32>> = self.details.iter().map(dots_of).collect();
-        let (rows, columns) = (Moment::all(&self.details, 1), Moment::all(&columns, STEP));
-        let gain = |i: usize, row: &Moment, j: usize, column: &Moment| {
+        let (first, second) = (self.sketches(), other.sketches());
+        let columns = in_halves(&second, |a, b| from_fn(|at| (a[at] + b[at]) / 2.0));
+        let dots_of = |row: &Sketch| in_halves(&dots(row, &second), |a, b| (a + b) / 2.0);
+        let dots: Vec<Vec<f32>> = first.iter().map(dots_of).collect();
+        let (rows, columns) = (Moment::all(&first, 1), Moment::all(&columns, COLUMNS_PER_SAMPLE));
+        let gains_of = |(row, own): (&Moment, &Vec<f32>)| {
             let (after, before) = (&dots[row.after], &dots[row.before]);
-            let change =
-                after[column.after] - after[column.before] - before[column.after] + before[column.before];
-            let picture = dots[i][j] * row.scale * column.scale - NEUTRAL_AGREEMENT;
-            picture.min(picture * PICTURE_WEIGHT)
-                + CHANGE_WEIGHT * change * row.change_scale * column.change_scale
+            let gain = |(column, dot): (&Moment, &f32)| {
+                let picture = dot * row.scale * column.scale - NEUTRAL_AGREEMENT;
+                let change =
+                    after[column.after] - after[column.before] - before[column.after] + before[column.before];
+                picture.min(picture * PICTURE_WEIGHT)
+                    + CHANGE_WEIGHT * change * row.change_scale * column.change_scale
+            };
+            columns.iter().zip(own).map(gain).collect()
         };
-        let gains_of =
-            |(i, row)| columns.iter().enumerate().map(|(j, column)| gain(i, row, j, column)).collect();
-        rows.iter().enumerate().map(gains_of).collect()
+        rows.iter().zip(&dots).map(gains_of).collect()
     }
+
+    fn sketches(&self) -> Vec<Sketch> {
+        let sketch = |Plane(rows): &Plane| {
+            let mut sketch = [0.0; SKETCH_LEN];
+            for (out, [upper, lower]) in
+                sketch.as_chunks_mut::<{ SIDE / 2 }>().0.iter_mut().zip(rows.as_chunks().0)
+            {
+                *out =
+                    from_fn(|x| (upper[2 * x] + lower[2 * x] + upper[2 * x + 1] + lower[2 * x + 1]) / 64.0);
+            }
+            sketch
+        };
+        self.details.iter().map(sketch).collect()
+    }
+}
+
+/// The values with what lies half way between each two.
+fn in_halves<T: Copy>(values: &[T], half_way: impl Fn(&T, &T) -> T) -> Vec<T> {
+    let pairs = values
+        .windows(2)
+        .flat_map(|pair| -> [T; COLUMNS_PER_SAMPLE] { [pair[0], half_way(&pair[0], &pair[1])] });
+    pairs.chain(values.last().copied()).collect()
+}
+
+fn dots(sketch: &Sketch, others: &[Sketch]) -> Vec<f32> {
+    others.iter().map(|other| sum_of::<SKETCH_LEN>(|at| sketch[at] * other[at])).collect()
 }
 
 /// What turns a picture's products, and those of the change around it, into correlations.
@@ -82,13 +108,15 @@ struct Moment {
 }
 
 impl Moment {
-    fn all(details: &[Plane], reach: usize) -> Vec<Moment> {
-        let moment = |(at, detail): (usize, &Plane)| {
-            let (before, after) = (at.saturating_sub(reach), (at + reach).min(details.len() - 1));
-            let change = details[after].zip(&details[before], |a, b| a - b);
-            let scale = |plane: &Plane| (plane.dot(plane) + CHANGE_FLOOR).sqrt().recip();
-            Moment { before, after, scale: scale(detail), change_scale: scale(&change) }
+    fn all(sketches: &[Sketch], reach: usize) -> Vec<Moment> {
+        let scale = |square: f32| (square + CHANGE_FLOOR).sqrt().recip();
+        let moment = |(at, sketch): (usize, &Sketch)| {
+            let (before, after) = (at.saturating_sub(reach), (at + reach).min(sketches.len() - 1));
+            let (earlier, later) = (&sketches[before], &sketches[after]);
+            let square = sum_of::<SKETCH_LEN>(|at| sketch[at] * sketch[at]);
+            let change = sum_of::<SKETCH_LEN>(|at| (later[at] - earlier[at]).powi(2));
+            Moment { before, after, scale: scale(square), change_scale: scale(change) }
         };
-        details.iter().enumerate().map(moment).collect()
+        sketches.iter().enumerate().map(moment).collect()
     }
 }

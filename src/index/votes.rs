@@ -22,14 +22,16 @@ pub(crate) struct Effort {
     pub(crate) quota: usize,
     /// The misses in a row after which the rest are taken to be misses too.
     pub(crate) patience: usize,
+    /// Candidates with fewer votes are not tried. One copy in 300 has under 0.3.
+    pub(crate) least_weight: f32,
 }
 
 impl Effort {
-    pub(crate) const INSERTION: Effort = Effort { quota: LINKS_PER_ITEM, patience: 3 };
+    pub(crate) const INSERTION: Effort = Effort { quota: LINKS_PER_ITEM, patience: 4, least_weight: 0.3 };
 
     /// Looks past `top`, since the order of votes is not quite that of scores.
     pub(crate) fn search(top: usize) -> Effort {
-        Effort { quota: top.saturating_add(LINKS_PER_ITEM), patience: 16 }
+        Effort { quota: top.saturating_add(LINKS_PER_ITEM), patience: 16, least_weight: 0.0 }
     }
 }
 
@@ -75,6 +77,7 @@ impl Votes {
             weight,
             votes: Vec::new(),
         }));
+        candidates.retain(|candidate| candidate.weight >= effort.least_weight);
         candidates.sort_by(|a, b| a.weight.total_cmp(&b.weight).then(b.item.cmp(&a.item)));
         Shortlist {
             candidates,

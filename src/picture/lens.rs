@@ -1,5 +1,6 @@
 //! Shows a region of a video on a 32×32 grid, so that two videos can be compared pixel by pixel.
 
+use std::array::from_fn;
 use std::sync::LazyLock;
 
 use super::affine::{Affine, Region};
@@ -92,7 +93,7 @@ fn grain(Affine([x, y]): Affine) -> Grain {
 struct Warp {
     track: u32,
     /// For each pixel of the grid, the first of its four source pixels, and how far it is past it.
-    corners: Plane,
+    corners: [u16; SIDE * SIDE],
     across: Plane,
     down: Plane,
     blur: Option<Blur>,
@@ -107,12 +108,14 @@ impl Warp {
                 |x: usize, y: usize| a * (x as f32 + 0.5) + b * (y as f32 + 0.5) + (c * SIDE as f32 - 0.5);
             Plane::from_fn(|x, y| place(x, y).max(0.0).min(LAST))
         });
+        // Adding 2²³ to a whole number leaves it in the low bits, which costs less than a conversion.
+        let corners = xs.zip(&ys, |x, y| y.floor() * SIDE as f32 + x.floor() + 8_388_608.0);
         let own = grain(map);
         let [across, down] =
             [0, 1].map(|axis| ((wanted[axis].powi(2) - own[axis].powi(2)) * THUMBNAIL_BLUR).max(0.0).sqrt());
         Warp {
             track: track.number,
-            corners: xs.zip(&ys, |x, y| y.floor() * SIDE as f32 + x.floor()),
+            corners: from_fn(|at| corners.0.as_flattened()[at].to_bits() as u16),
             across: xs.map(|x| x - x.floor()),
             down: ys.map(|y| y - y.floor()),
             blur: (across.max(down) > Blur::LEAST_RADIUS).then(|| Blur::oval(across, down)),
@@ -120,12 +123,22 @@ impl Warp {
     }
 
     fn apply(&self, thumbnail: &Plane) -> Plane {
+        // Fetching pairs of neighbours one by one, and blending them all at once, beats SIMD gathers.
         let pixels = thumbnail.0.as_flattened();
+        let (mut upper, mut lower) = ([[0.0; 2]; SIDE * SIDE], [[0.0; 2]; SIDE * SIDE]);
+        for (at, &corner) in self.corners.iter().enumerate() {
+            let corner = usize::from(corner).min(SIDE * SIDE - SIDE - 2);
+            upper[at].copy_from_slice(&pixels[corner..corner + 2]);
+            lower[at].copy_from_slice(&pixels[corner + SIDE..corner + SIDE + 2]);
+        }
         let picture = Plane::from_fn(|x, y| {
-            let at = (self.corners.0[y][x] as usize).min(SIDE * SIDE - SIDE - 2);
-            let between = |at: usize| pixels[at] + (pixels[at + 1] - pixels[at]) * self.across.0[y][x];
-            between(at) + (between(at + SIDE) - between(at)) * self.down.0[y][x]
+            let between = |[left, right]: [f32; 2]| left + (right - left) * self.across.0[y][x];
+            let (upper, lower) = (between(upper[y * SIDE + x]), between(lower[y * SIDE + x]));
+            upper + (lower - upper) * self.down.0[y][x]
         });
-        self.blur.as_ref().map_or_else(|| picture.clone(), |blur| blur.apply(&picture))
+        match &self.blur {
+            Some(blur) => blur.apply(&picture),
+            None => picture,
+        }
     }
 }

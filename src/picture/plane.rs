@@ -92,14 +92,24 @@ impl Plane {
 
     /// The change for each pixel across, and for each pixel down; zero at the edges.
     pub(crate) fn slopes(&self) -> [Plane; 2] {
-        let (mut across, mut down) = (Plane::ZERO, Plane::ZERO);
-        for at in 1..SIDE - 1 {
-            down.0[at] = from_fn(|x| (self.0[at + 1][x] - self.0[at - 1][x]) / 2.0);
-        }
-        for (slopes, row) in across.0.iter_mut().zip(&self.0) {
-            (1..SIDE - 1).for_each(|at| slopes[at] = (row[at + 1] - row[at - 1]) / 2.0);
-        }
-        [across, down]
+        let pixels = self.0.as_flattened();
+        let slopes = |reach: usize| {
+            let mut slopes = Plane::ZERO;
+            let len = SIDE * SIDE - 2 * reach;
+            let (inner, before, after) = (
+                &mut slopes.0.as_flattened_mut()[reach..][..len],
+                &pixels[..len],
+                &pixels[2 * reach..][..len],
+            );
+            vectorized(
+                #[inline(always)]
+                || (0..len).for_each(|at| inner[at] = (after[at] - before[at]) / 2.0),
+            );
+            slopes
+        };
+        let mut across = slopes(1);
+        across.0.iter_mut().for_each(|row| (row[0], row[SIDE - 1]) = (0.0, 0.0));
+        [across, slopes(SIDE)]
     }
 
     pub(super) fn transposed(&self) -> Plane {
@@ -117,30 +127,77 @@ impl Plane {
         const FAINT_SHARE: f32 = 0.1;
         let energy = nearby.apply(&self.map(|pixel| pixel * pixel));
         let floor = floor * floor + FAINT_SHARE * FAINT_SHARE * energy.mean();
-        self.zip(&energy, |pixel, energy| pixel / (energy + floor).sqrt())
+        self.zip(&energy, |pixel, energy| pixel * inverse_root(energy + floor))
     }
+}
+
+/// 1/√x to within 0.2%, in a few cheap steps that round alike on every CPU.
+#[inline(always)]
+fn inverse_root(x: f32) -> f32 {
+    // Halving and negating the exponent gives a first guess, which one Newton step improves.
+    let guess = f32::from_bits(0x5f37_5a86_u32.wrapping_sub(x.to_bits() >> 1));
+    guess * (1.5 - 0.5 * x * guess * guess)
 }
 
 /// The mean over all pixels.
 #[inline(always)]
 pub(crate) fn mean(value_at: impl Fn(usize, usize) -> f32) -> f32 {
+    sum_of::<{ SIDE * SIDE }>(|at| value_at(at % SIDE, at / SIDE)) / (SIDE * SIDE) as f32
+}
+
+/// The sum of `N` values, where `N` is a multiple of [`SIDE`].
+#[inline(always)]
+pub(crate) fn sum_of<const N: usize>(value_at: impl Fn(usize) -> f32) -> f32 {
     vectorized(
         #[inline(always)]
         || {
             let mut sums = [0.0; SIDE];
-            for y in 0..SIDE {
+            for y in 0..N / SIDE {
                 for (x, sum) in sums.iter_mut().enumerate() {
-                    *sum += value_at(x, y);
+                    *sum += value_at(y * SIDE + x);
                 }
             }
-            for half in [16, 8, 4, 2, 1] {
-                for x in 0..half {
-                    sums[x] += sums[x + half];
-                }
-            }
-            sums[0] / (SIDE * SIDE) as f32
+            total(sums)
         },
     )
+}
+
+/// The means of the values times each product of two of `[u, v, 1]`, where u runs across and v down,
+/// from -1 to 1.
+#[inline(always)]
+pub(crate) fn moments(value_at: impl Fn(usize, usize) -> f32) -> [[f32; 3]; 3] {
+    let centred = |pixel: usize| (2 * pixel + 1) as f32 / SIDE as f32 - 1.0;
+    let [one, u, v, uu, uv, vv] = vectorized(
+        #[inline(always)]
+        || {
+            let [mut one, mut u, mut v, mut uu, mut uv, mut vv] = [[0.0; SIDE]; 6];
+            for y in 0..SIDE {
+                for x in 0..SIDE {
+                    let value = value_at(x, y);
+                    one[x] += value;
+                    v[x] += value * centred(y);
+                    vv[x] += value * (centred(y) * centred(y));
+                }
+            }
+            for x in 0..SIDE {
+                (u[x], uv[x]) = (one[x] * centred(x), v[x] * centred(x));
+                uu[x] = u[x] * centred(x);
+            }
+            [total(one), total(u), total(v), total(uu), total(uv), total(vv)]
+        },
+    )
+    .map(|total| total / (SIDE * SIDE) as f32);
+    [[uu, uv, u], [uv, vv, v], [u, v, one]]
+}
+
+#[inline(always)]
+fn total(mut row: Row) -> f32 {
+    for half in [16, 8, 4, 2, 1] {
+        for x in 0..half {
+            row[x] += row[x + half];
+        }
+    }
+    row[0]
 }
 
 /// The matrix product, into `out`, which has as many rows as `left`. `N` is 8 or [`SIDE`].
@@ -154,6 +211,7 @@ pub(super) fn multiply<const N: usize>(left: &[Row], right: &[[f32; N]; SIDE], o
 
 /// A row of `N` numbers is `PARTS` vectors.
 #[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "iterator adapters are not always inlined into SIMD code")]
 fn multiply_in<S: Simd, V: SimdFloat<S, Element = f32>, const PARTS: usize, const N: usize>(
     simd: S,
     left: &[Row],
@@ -164,16 +222,17 @@ fn multiply_in<S: Simd, V: SimdFloat<S, Element = f32>, const PARTS: usize, cons
     const ROWS: usize = 4;
     for (left, out) in left.as_chunks::<ROWS>().0.iter().zip(out.as_chunks_mut::<ROWS>().0) {
         let mut sums = [[V::splat(simd, 0.0); PARTS]; ROWS];
-        for (k, right) in right.iter().enumerate() {
-            for (sums, left) in sums.iter_mut().zip(left) {
-                for (sum, right) in sums.iter_mut().zip(right.chunks_exact(V::LEN)) {
-                    *sum += V::from_slice(simd, right) * left[k];
+        for k in 0..SIDE {
+            for part in 0..PARTS {
+                let right = V::from_slice(simd, &right[k][part * V::LEN..][..V::LEN]);
+                for row in 0..ROWS {
+                    sums[row][part] += right * left[row][k];
                 }
             }
         }
-        for (sums, out) in sums.iter().zip(out) {
-            for (sum, out) in sums.iter().zip(out.chunks_exact_mut(V::LEN)) {
-                sum.store_slice(out);
+        for row in 0..ROWS {
+            for part in 0..PARTS {
+                sums[row][part].store_slice(&mut out[row][part * V::LEN..][..V::LEN]);
             }
         }
     }

@@ -1,12 +1,10 @@
 //! The points that a query asks with: its samples, seen through many views.
 
-use std::ops::Range;
-
 use super::descriptor::structure;
-use super::footage::Footage;
+use super::footage::{Footage, Track};
 use super::view::{FRAMINGS, MILD_FRAMINGS, Orientation, View};
 use super::window::Surround;
-use crate::points::{dot_of_cosine, is_blank};
+use crate::points::dot_of_cosine;
 
 /// The framings take turns, so each is tried on one sample in this many. That is still at least once
 /// in the shortest excerpt.
@@ -15,7 +13,14 @@ const TURNS: usize = 4;
 /// Probes come in blocks of this many samples, which bounds their memory to a few megabytes.
 const BLOCK_SAMPLES: usize = 512;
 
-/// Points with what each stands for, in order of time within each track.
+#[derive(Clone, Copy)]
+pub(crate) enum Views {
+    /// The stored points, which cost nothing and find most copies.
+    Plain,
+    All,
+}
+
+/// Points with what each stands for, in order of time.
 #[derive(Clone, Default)]
 pub(crate) struct Probes {
     pub(crate) codes: Vec<i8>,
@@ -33,36 +38,52 @@ impl Probes {
 }
 
 impl Footage<'_> {
+    /// Every view of every sample.
     pub(crate) fn probes(&self) -> impl Iterator<Item = Probes> + '_ {
-        let block = |first: usize| self.probes_in(first..self.sample_count().min(first + BLOCK_SAMPLES));
-        (0..self.sample_count()).step_by(BLOCK_SAMPLES).map(block)
+        self.probes_where(Views::All, |_| true)
     }
 
-    fn probes_in(&self, samples: Range<usize>) -> Probes {
-        // A picture or a GIF is too short for every framing to get its turn.
-        let turns = (self.sample_count() / 2).clamp(1, TURNS);
-        let mut probes = Probes::default();
-        for sample in samples.filter(|&sample| !self.is_blank_at(sample)) {
-            for track in self.tracks_at(sample) {
-                let Some(structure) = structure(&self.thumbnail(track, sample)) else { continue };
-                let count = if track.surround == Surround::Plain { FRAMINGS.len() } else { MILD_FRAMINGS };
-                for framing in (0..count).filter(|framing| *framing == 0 || framing % turns == sample % turns)
-                {
-                    let code = FRAMINGS[framing].basis.code(&structure);
-                    if is_blank(&code) {
-                        continue;
-                    }
-                    for orientation in
-                        Orientation::all(framing < MILD_FRAMINGS && framing % turns == sample % turns)
-                    {
-                        probes.codes.extend(orientation.apply(&code));
+    pub(crate) fn probes_where(
+        &self,
+        views: Views,
+        is_wanted: impl Fn(usize) -> bool,
+    ) -> impl Iterator<Item = Probes> {
+        (0..self.sample_count()).step_by(BLOCK_SAMPLES).map(move |first| {
+            let mut probes = Probes::default();
+            let samples = first..self.sample_count().min(first + BLOCK_SAMPLES);
+            for sample in samples.filter(|&sample| is_wanted(sample) && !self.is_blank_at(sample)) {
+                for track in self.tracks_at(sample) {
+                    let mut push = |view: View, code: &[i8]| {
+                        probes.codes.extend_from_slice(code);
                         probes.moments.push(sample as u32);
                         probes.tracks.push(track.number);
-                        probes.views.push(View { framing: framing as u8, orientation });
+                        probes.views.push(view);
+                    };
+                    match views {
+                        Views::Plain => push(View::PLAIN, self.code(track, sample)),
+                        Views::All => self.look_at(track, sample, push),
                     }
                 }
             }
+            probes
+        })
+    }
+
+    /// Gives the views whose turn it is.
+    fn look_at(&self, track: &Track, sample: usize, mut give: impl FnMut(View, &[i8])) {
+        let Some(structure) = structure(&self.thumbnail(track, sample)) else { return };
+        // A picture or a GIF is too short for every framing to get its turn.
+        let turns = (self.sample_count() / 2).clamp(1, TURNS);
+        let is_picture =
+            track.surround == Surround::Plain && track.region.area() < 2.0 * self.picture_at(sample).area();
+        let count = if is_picture { FRAMINGS.len() } else { MILD_FRAMINGS };
+        let whole = (sample % turns != 0).then_some(0);
+        for framing in whole.into_iter().chain((sample % turns..count).step_by(turns)) {
+            let code = FRAMINGS[framing].basis.code(&structure);
+            for orientation in Orientation::all(framing < MILD_FRAMINGS && framing % turns == sample % turns)
+            {
+                give(View { framing: framing as u8, orientation }, &orientation.apply(&code));
+            }
         }
-        probes
     }
 }

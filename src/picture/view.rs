@@ -1,10 +1,9 @@
 //! The ways in which a query is looked at, so that one of them looks like the stored picture.
 
-use std::array::from_fn;
 use std::sync::LazyLock;
 
 use super::affine::{Affine, Region};
-use super::descriptor::{Basis, Code, TERMS};
+use super::descriptor::{Basis, CODE_LEN, Code, TERMS};
 
 /// Crops as (width, height, positions across, positions down). The descriptor bears a shift of
 /// about a twentieth of the picture, which sets how many positions a size needs.
@@ -67,12 +66,17 @@ impl Orientation {
     /// Flips change the signs of the odd terms, and a transpose swaps the axes.
     pub(super) fn apply(self, code: &Code) -> Code {
         let has = |flag| self.0 & flag != 0;
-        let code: Code =
-            if has(TRANSPOSE) { from_fn(|at| code[at % TERMS * TERMS + at / TERMS]) } else { *code };
-        from_fn(|at| {
-            let flips = (has(FLIP_ACROSS) & (at % 2 == 1)) ^ (has(FLIP_DOWN) & (at / TERMS % 2 == 1));
-            if flips { code[at].wrapping_neg() } else { code[at] }
-        })
+        let mut code = *code;
+        if has(TRANSPOSE) {
+            let upright = code;
+            (0..CODE_LEN).for_each(|at| code[at] = upright[at % TERMS * TERMS + at / TERMS]);
+        }
+        let (across, down) = (-i8::from(has(FLIP_ACROSS)), -i8::from(has(FLIP_DOWN)));
+        for (at, term) in code.iter_mut().enumerate() {
+            let flips = (across & -((at % 2) as i8)) ^ (down & -((at / TERMS % 2) as i8));
+            *term = (*term ^ flips).wrapping_sub(flips);
+        }
+        code
     }
 
     fn map(self) -> Affine {
@@ -90,6 +94,9 @@ pub(crate) struct View {
 }
 
 impl View {
+    /// The picture as it is.
+    pub(super) const PLAIN: View = View { framing: 0, orientation: Orientation(0) };
+
     /// What to add to this view's cosine when it competes with others: most copies are not cropped or
     /// turned, while one of two hundred views that are will often look alike by chance.
     pub(super) fn head_start(self) -> f32 {
