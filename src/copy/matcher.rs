@@ -22,8 +22,10 @@ const PIECE_SAMPLES: usize = 64;
 /// Two anchors are the same idea if their maps differ by less than this share of the frame.
 const SAME_MAP: f32 = 0.04;
 
-/// A stretch is given up after this many different anchors failed in it.
+/// A stretch is given up after this many different anchors failed in it. Strong anchors get twice as
+/// many tries: a symmetric picture has one for each way round.
 const MAX_FAILURES: usize = 3;
+const STRONG_ANCHOR: f32 = 0.85;
 const FAILURE_REACH: usize = 24;
 
 impl Video {
@@ -125,14 +127,11 @@ impl<'a> Search<'a> {
 
     /// Whether the same idea, or too many others, have failed near this anchor.
     fn is_ruled_out(&self, anchor: &Anchor) -> bool {
-        let is_near = |other: &Anchor, side: usize, reach: usize| {
-            other.samples[side].abs_diff(anchor.samples[side]) <= reach
-        };
-        let near: Vec<&Anchor> =
-            self.failures.iter().filter(|other| is_near(other, 0, FAILURE_REACH)).collect();
-        let is_repeat = |other: &&Anchor| {
-            is_near(other, 0, 6) && is_near(other, 1, 6) && other.map.distance(anchor.map) < SAME_MAP
-        };
-        near.len() >= MAX_FAILURES || near.iter().any(is_repeat)
+        let is_near =
+            |other: &Anchor, side: usize| other.samples[side].abs_diff(anchor.samples[side]) <= FAILURE_REACH;
+        let near: Vec<&Anchor> = self.failures.iter().filter(|other| is_near(other, 0)).collect();
+        let is_repeat = |other: &&Anchor| is_near(other, 1) && other.map.distance(anchor.map) < SAME_MAP;
+        let limit = if anchor.strength >= STRONG_ANCHOR { 2 * MAX_FAILURES } else { MAX_FAILURES };
+        near.len() >= limit || near.iter().any(is_repeat)
     }
 }

@@ -70,13 +70,13 @@ impl VideoBuilder {
         let samples: Vec<Sample> = self.samples.drain(..window_len(&self.samples)).collect();
         let rects = rectangles::find(&samples, &self.last_rects);
         let plain = rects.iter().filter(|(_, surround)| *surround == Surround::Plain);
-        let picture_area = plain.map(|(rect, _)| rect.region().area()).fold(1.0, f32::min);
+        let picture_area = plain.map(|(rect, _)| rect.area()).fold(1.0, f32::min);
         let code = |&(rect, surround): &(Rect, Surround)| {
             let shrinker = Shrinker::new(rect);
             let planes: Vec<Plane> = samples.iter().map(|sample| shrinker.shrink(sample)).collect();
             let budget_bytes = match surround {
                 Surround::Detailed => INSET_BYTES,
-                Surround::Plain if rect.region().area() > picture_area => FRAME_BYTES,
+                Surround::Plain if rect.area() > picture_area => FRAME_BYTES,
                 Surround::Plain => PICTURE_BYTES,
             };
             coding::encode(&planes, budget_bytes)

@@ -3,6 +3,7 @@
 //! Sums run in a fixed order and without fused multiply-adds, so every CPU gives the same bits.
 
 use std::array::from_fn;
+use std::sync::atomic::{Ordering, compiler_fence};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, f32x16};
@@ -54,6 +55,7 @@ impl Plane {
                 *pixel = value_at(x, y, *pixel);
             }
             self.0[y] = row;
+            end_of_row();
         }
     }
 
@@ -156,6 +158,7 @@ pub(crate) fn sum_of<const N: usize>(value_at: impl Fn(usize) -> f32) -> f32 {
                 for (x, sum) in sums.iter_mut().enumerate() {
                     *sum += value_at(y * SIDE + x);
                 }
+                end_of_row();
             }
             total(sums)
         },
@@ -188,6 +191,12 @@ pub(crate) fn moments(value_at: impl Fn(usize, usize) -> f32) -> [[f32; 3]; 3] {
     )
     .map(|total| total / (SIDE * SIDE) as f32);
     [[uu, uv, u], [uv, vv, v], [u, v, one]]
+}
+
+/// Keeps the compiler from vectorising down the columns, which it would do with slow gathers.
+#[inline(always)]
+fn end_of_row() {
+    compiler_fence(Ordering::SeqCst);
 }
 
 #[inline(always)]

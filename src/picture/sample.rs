@@ -22,8 +22,14 @@ pub(super) struct Rect {
 impl Rect {
     pub(super) const FRAME: Rect = Rect { left: 0, top: 0, right: FRAME_SIDE, bottom: FRAME_SIDE };
 
+    /// Even sides lie across the picture's width, and odd ones down its height.
     pub(super) fn sides(self) -> [usize; 4] {
         [self.left, self.top, self.right, self.bottom]
+    }
+
+    /// As a share of the frame.
+    pub(super) fn area(self) -> f32 {
+        self.region().area()
     }
 
     pub(super) fn region(self) -> Region {

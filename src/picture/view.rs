@@ -16,8 +16,8 @@ const CROPS: [(f32, f32, usize, usize); 14] = [
     (0.74, 0.74, 4, 4),
     (0.76, 1.0, 3, 1),
     (1.0, 0.76, 1, 3),
-    (0.53, 1.0, 7, 1),
-    (1.0, 0.53, 1, 7),
+    (0.52, 1.0, 7, 1),
+    (1.0, 0.52, 1, 7),
     (0.42, 1.0, 1, 1),
     (1.0, 0.42, 1, 1),
     (0.32, 1.0, 1, 1),
@@ -39,7 +39,8 @@ pub(super) struct Framing {
 pub(super) static FRAMINGS: LazyLock<Vec<Framing>> = LazyLock::new(|| {
     let mut regions = vec![Region::WHOLE];
     for (width, height, across, down) in CROPS {
-        let start = |size: f32, at: usize, count: usize| (1.0 - size) * (at as f32 + 0.5) / count as f32;
+        let start =
+            |size: f32, at: usize, count: usize| (1.0 - size) * (at as f32 + 0.25) / (count as f32 - 0.5);
         for at in 0..across * down {
             let (left, top) = (start(width, at % across, across), start(height, at / across, down));
             let crop = Region { left, top, right: left + width, bottom: top + height };
