@@ -25,37 +25,55 @@ impl Presence {
     }
 }
 
+impl Item {
+    /// Whether it is not inside an archive.
+    pub(crate) fn is_loose(&self) -> bool {
+        self.place.as_ref().is_none_or(|place| place.archive_offsets_bytes.is_empty())
+    }
+
+    /// Where its file is, if it has one.
+    pub(crate) fn path(&self) -> PathBuf {
+        self.place.as_ref().map_or_else(|| self.name.to_path_buf(), |place| place.path())
+    }
+}
+
 /// The item's presence, and the device and inode that its file has now.
 pub(super) fn look_at(item: &Item) -> (Presence, Option<(u64, u64)>) {
     let Some(stamp) = item.stamp else { return (Presence::Untracked, None) };
-    match fs::metadata(path_of(item)).map(|file| Stamp::of(&file)) {
-        Ok(now) if stamp.is_unchanged(&now) => (Presence::Present, now.file_id.filter(|_| is_loose(item))),
+    match fs::metadata(item.path()).map(|file| Stamp::of(&file)) {
+        Ok(now) if stamp.is_unchanged(&now) => (Presence::Present, now.file_id.filter(|_| item.is_loose())),
         Ok(_) => (Presence::Changed, None),
         Err(_) => (Presence::Missing, None),
     }
 }
 
-/// Whether the item is not inside an archive.
-pub(super) fn is_loose(item: &Item) -> bool {
-    item.place.as_ref().is_none_or(|place| place.archive_offsets_bytes.is_empty())
+/// The protected paths.
+pub(super) struct Protected {
+    /// Each in every spelling that it has.
+    paths: Vec<PathBuf>,
+    /// A folder that is mounted in a second place has the same id there.
+    file_ids: Vec<(u64, u64)>,
 }
-
-fn path_of(item: &Item) -> PathBuf {
-    item.place.as_ref().map_or_else(|| item.name.to_path_buf(), |place| place.path())
-}
-
-/// The protected paths, each in every spelling that it has.
-pub(super) struct Protected(Vec<PathBuf>);
 
 impl Protected {
     pub(super) fn new(paths: &[PathBuf]) -> Protected {
-        Protected(paths.iter().flat_map(|path| spellings(path)).collect())
+        Protected {
+            paths: paths.iter().flat_map(|path| spellings(path)).collect(),
+            file_ids: paths.iter().filter_map(|path| file_id(path)).collect(),
+        }
     }
 
     pub(super) fn covers(&self, item: &Item) -> bool {
-        let is_under = |path: PathBuf| self.0.iter().any(|protected| path.starts_with(protected));
-        !self.0.is_empty() && spellings(&path_of(item)).any(is_under)
+        let is_under = |path: PathBuf| {
+            self.paths.iter().any(|protected| path.starts_with(protected))
+                || path.ancestors().skip(1).filter_map(file_id).any(|id| self.file_ids.contains(&id))
+        };
+        !self.paths.is_empty() && spellings(&item.path()).any(is_under)
     }
+}
+
+fn file_id(path: &Path) -> Option<(u64, u64)> {
+    Stamp::of(&fs::metadata(path).ok()?).file_id
 }
 
 /// A file stays protected whichever of the two paths goes through a symbolic link.

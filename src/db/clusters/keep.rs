@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::standing::Standing;
 use crate::picture::VideoFacts;
 
 /// Copies count as equally complete within this time, or this share of the longest: encoders and the
@@ -9,8 +10,13 @@ use crate::picture::VideoFacts;
 const COMPLETE_SLACK_S: f64 = 0.7;
 const COMPLETE_SLACK_SHARE: f64 = 0.01;
 
-/// Copies count as equally sharp within this share of the pixels, as 1920×1080 and 1920×1088 are.
-const RESOLUTION_SLACK_SHARE: f64 = 0.02;
+/// Copies count as equal in pixels and in borders within this share: where a picture lies in its frame is
+/// known to a few hundredths on each side.
+const AREA_SLACK_SHARE: f64 = 0.15;
+
+/// A copy with more pixels than another of the same codec, and less than this share of its bit rate, was
+/// enlarged or starved. Its pixels are worth no more than the other's.
+const STARVED_SHARE: f64 = 0.5;
 
 /// Which copy of a cluster to keep.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,16 +44,24 @@ pub enum KeepReason {
     Earliest,
     /// It has the most footage.
     MostComplete,
+    /// It does not show the picture amid other footage.
+    NotInset,
     /// It shows the whole picture.
     NotCropped,
+    /// The others are GIFs, which have few colours and no sound.
+    NotGif,
+    /// Its picture has the most pixels, not counting bars or a backdrop.
+    Resolution,
     /// It has no bars or backdrop around the picture.
     NotFramed,
-    /// It has the most pixels.
-    Resolution,
     /// Its file is not cut off or damaged.
     Undamaged,
     /// It has a soundtrack.
     Sound,
+    /// It adds no common footage, such as an intro.
+    NoExtras,
+    /// Unlike the others, it is not mirrored, turned or at another speed against most copies.
+    Unaltered,
     /// It has the most bytes a second.
     BitRate,
     /// Nothing did, so it is the first by name.
@@ -63,6 +77,10 @@ impl fmt::Display for KeepReason {
             KeepReason::Protected => "protected",
             KeepReason::Earliest => "earliest",
             KeepReason::MostComplete => "most complete",
+            KeepReason::NotInset => "not an inset",
+            KeepReason::NotGif => "not a GIF",
+            KeepReason::NoExtras => "no added intro or advert",
+            KeepReason::Unaltered => "not mirrored, turned or retimed",
             KeepReason::NotCropped => "not cropped",
             KeepReason::NotFramed => "no borders",
             KeepReason::Resolution => "highest resolution",
@@ -78,39 +96,58 @@ impl fmt::Display for KeepReason {
 #[derive(Clone)]
 pub(super) struct Merits<'a> {
     pub(super) is_available: bool,
-    pub(super) is_retired: bool,
     /// The rank in time of a person's choice of this content, and whether it was by this very name.
     pub(super) choice: Option<(u64, bool)>,
     pub(super) is_protected: bool,
     pub(super) modified_ns: Option<i64>,
-    /// At the speed of the cluster's longest video.
-    pub(super) footage_s: f32,
-    pub(super) is_cropped: bool,
-    pub(super) is_framed: bool,
+    pub(super) standing: &'a Standing,
     pub(super) facts: &'a VideoFacts,
+}
+
+impl Merits<'_> {
+    fn pixels(&self) -> f64 {
+        f64::from(self.facts.width) * f64::from(self.facts.height) * f64::from(self.standing.picture_share)
+    }
+
+    /// Blank time costs no bytes, and a copy that plays faster is no better for it.
+    fn bytes_per_second(&self) -> f64 {
+        self.facts.size_bytes as f64
+            / f64::from(self.standing.footage_s + self.standing.extra_s).max(COMPLETE_SLACK_S)
+    }
+
+    fn real_pixels(&self, rivals: &[(usize, &Merits)]) -> f64 {
+        let richer = rivals.iter().filter(|(_, rival)| {
+            rival.facts.codec == self.facts.codec
+                && self.bytes_per_second() < STARVED_SHARE * rival.bytes_per_second()
+        });
+        richer.map(|(_, rival)| rival.pixels()).fold(self.pixels(), f64::min)
+    }
 }
 
 /// The place of the copy to keep among `copies`, which are in the order of their names.
 pub(super) fn choose(copies: &[Merits], keep: Keep) -> (usize, KeepReason) {
     let mut field = Field { left: copies.iter().enumerate().collect(), reason: KeepReason::FirstByName };
     field.prefer(KeepReason::StillThere, |copy| copy.is_available);
-    field.prefer(KeepReason::NotRetired, |copy| !copy.is_retired);
+    field.prefer(KeepReason::NotRetired, |copy| !copy.standing.is_retired);
     field.prefer(KeepReason::Chosen, |copy| copy.choice);
     field.prefer(KeepReason::Protected, |copy| copy.is_protected);
     if keep == Keep::Earliest {
         field.prefer(KeepReason::Earliest, |copy| copy.modified_ns.map(std::cmp::Reverse));
     }
     let slack_s = |longest_s: f64| COMPLETE_SLACK_S.max(longest_s * COMPLETE_SLACK_SHARE);
-    field.prefer_about(KeepReason::MostComplete, |copy| copy.footage_s.into(), slack_s);
-    field.prefer(KeepReason::NotCropped, |copy| !copy.is_cropped);
-    field.prefer(KeepReason::NotFramed, |copy| !copy.is_framed);
-    let pixels = |copy: &Merits| f64::from(copy.facts.width) * f64::from(copy.facts.height);
-    field.prefer_about(KeepReason::Resolution, pixels, |most| most * RESOLUTION_SLACK_SHARE);
+    field.prefer_about(KeepReason::MostComplete, |copy| copy.standing.footage_s.into(), slack_s);
+    field.prefer(KeepReason::NotInset, |copy| !copy.standing.is_inset);
+    field.prefer(KeepReason::NotCropped, |copy| !copy.standing.is_cropped);
+    field.prefer(KeepReason::NotGif, |copy| copy.facts.codec != "gif");
+    let area_slack = |most: f64| most * AREA_SLACK_SHARE;
+    let rivals = field.left.clone();
+    field.prefer_about(KeepReason::Resolution, |copy| copy.real_pixels(&rivals), area_slack);
+    field.prefer_about(KeepReason::NotFramed, |copy| copy.standing.picture_share.into(), area_slack);
     field.prefer(KeepReason::Undamaged, |copy| !copy.facts.partial);
     field.prefer(KeepReason::Sound, |copy| copy.facts.has_sound);
-    field.prefer(KeepReason::BitRate, |copy| {
-        (copy.facts.size_bytes as f64 / f64::from(copy.facts.seconds)) as u64
-    });
+    field.prefer(KeepReason::NoExtras, |copy| f64::from(copy.standing.extra_s) <= COMPLETE_SLACK_S);
+    field.prefer(KeepReason::Unaltered, |copy| !copy.standing.is_altered);
+    field.prefer(KeepReason::BitRate, |copy| copy.bytes_per_second() as u64);
     (field.left.first().map_or(0, |&(place, _)| place), field.reason)
 }
 

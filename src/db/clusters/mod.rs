@@ -4,6 +4,7 @@ mod file;
 mod keep;
 mod members;
 mod roster;
+mod standing;
 
 use std::path::PathBuf;
 

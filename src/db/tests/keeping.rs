@@ -21,12 +21,23 @@ fn kept(store: &Scratch, options: &ClusterOptions) -> (String, KeepReason) {
 fn each_merit_counts_before_the_next() {
     let clip = Clip::moving(1, 8.0);
     let (plain, inner) = (clip.video(), Region { left: 0.15, top: 0.15, right: 0.85, bottom: 0.85 });
+    let small = Region { left: 0.3, top: 0.1, right: 0.85, bottom: 0.65 };
     let wider = |video: &Video| remuxed(video, 0, |facts| facts.width *= 2);
     let with = |edit: fn(&mut VideoFacts)| remuxed(&plain, 1, edit);
     let cases = [
         (wider(&clip.excerpt(0.0, 5.0).video()), plain.clone(), KeepReason::MostComplete),
         (wider(&clip.cropped(inner).video()), plain.clone(), KeepReason::NotCropped),
         (wider(&clip.inside(&Clip::black(8.0), inner).video()), plain.clone(), KeepReason::NotFramed),
+        (wider(&clip.inside(&Clip::moving(2, 8.0), small).video()), plain.clone(), KeepReason::NotInset),
+        (wider(&clip.inside(&Clip::still(2, 8.0), small).video()), plain.clone(), KeepReason::NotInset),
+        (wider(&with(|facts| facts.codec = "gif".into())), plain.clone(), KeepReason::NotGif),
+        (wider(&clip.inside(&Clip::black(8.0), small).video()), plain.clone(), KeepReason::Resolution),
+        (
+            plain.clone(),
+            wider(&wider(&clip.inside(&Clip::black(8.0), inner).video())),
+            KeepReason::Resolution,
+        ),
+        (wider(&with(|facts| facts.size_bytes /= 3)), plain.clone(), KeepReason::BitRate),
         (clip.faster(0.75).video(), wider(&plain), KeepReason::Resolution),
         (with(|facts| (facts.partial, facts.has_sound) = (true, true)), plain.clone(), KeepReason::Undamaged),
         (
@@ -40,6 +51,24 @@ fn each_merit_counts_before_the_next() {
         let store = Scratch::with(&[("a", &lesser), ("b", &better)]);
         assert_eq!(kept(&store, &ClusterOptions::default()), ("b".into(), reason));
     }
+}
+
+#[test]
+fn a_common_intro_is_not_more_footage() {
+    let (intro, clip) = (Clip::moving(1, 4.0), Clip::moving(2, 8.0));
+    let [x, y] = [3, 4].map(|seed| intro.then(&Clip::moving(seed, 4.0)).video());
+    let store = Scratch::with(&[("a", &intro.then(&clip).video()), ("b", &clip.video())]);
+    assert_eq!(kept(&store, &ClusterOptions::default()), ("a".into(), KeepReason::MostComplete));
+    store.add(&[("x", &x), ("y", &y)]);
+    assert_eq!(kept(&store, &ClusterOptions::default()), ("b".into(), KeepReason::NoExtras));
+}
+
+#[test]
+fn the_odd_one_out_does_not_win_on_bit_rate() {
+    let clip = Clip::moving(1, 4.0);
+    let mirrored = remuxed(&clip.mirrored().video(), 0, |facts| facts.size_bytes *= 2);
+    let store = Scratch::with(&[("a", &mirrored), ("b", &clip.video()), ("c", &clip.copy(1).video())]);
+    assert_eq!(kept(&store, &ClusterOptions::default()), ("b".into(), KeepReason::Unaltered));
 }
 
 #[test]

@@ -1,0 +1,151 @@
+//! How the contents of a cluster compare, going by their stored matches.
+
+use std::collections::BTreeMap;
+
+use super::roster::Roster;
+use crate::align::{Span, Spans};
+use crate::copy::{Comparison, Transform};
+use crate::db::content::ContentId;
+use crate::db::graph::Node;
+use crate::db::tables::{CHOSEN, RETIRED};
+use crate::db::{Name, Result, Snapshot};
+use crate::picture::SAMPLES_PER_SECOND;
+
+/// A copy is cropped if it shows less than this share of what another shows. The fit is good to a few
+/// hundredths on each side.
+const UNCROPPED_SHARE: f32 = 0.9;
+
+/// Two regions are the same if no edge or side differs by more than this share of the frame.
+const REGION_SLACK: f32 = 0.04;
+
+/// A measured turn or change of speed up to these is noise.
+const LEVEL_DEGREES: f32 = 2.0;
+const EVEN_SPEED: f32 = 0.15;
+
+/// One content of a cluster, as it compares with the others.
+pub(super) struct Standing {
+    pub(super) node: Node,
+    pub(super) is_core: bool,
+    /// Without `extra_s`. What it shares with the longest video counts at that one's speed, so slow
+    /// motion is not more footage.
+    pub(super) footage_s: f32,
+    /// The common footage that it adds, such as an intro.
+    pub(super) extra_s: f32,
+    /// The share of its frame that the cluster's picture takes up; above 1 if it shows only a part.
+    pub(super) picture_share: f32,
+    pub(super) is_inset: bool,
+    pub(super) is_cropped: bool,
+    /// Whether it is mirrored, turned or at another speed against most of its matches.
+    pub(super) is_altered: bool,
+    pub(super) is_retired: bool,
+    pub(super) choice: Option<(u64, Name)>,
+}
+
+/// What is known of one content on its own.
+struct Extent {
+    footage_s: f32,
+    extra: Spans,
+    picture_share: f32,
+}
+
+impl Snapshot {
+    pub(super) fn standings(&self, roster: &Roster) -> Result<Vec<Standing>> {
+        let extents = self.extents(roster)?;
+        let longest =
+            roster.nodes().max_by(|a, b| extents[&a.id].footage_s.total_cmp(&extents[&b.id].footage_s));
+
+        let mut standings = Vec::new();
+        for (place, node) in roster.nodes().enumerate() {
+            let own = &extents[&node.id];
+            let mut standing = Standing {
+                node,
+                is_core: place < roster.core.len(),
+                footage_s: own.footage_s,
+                extra_s: own.extra.seconds(),
+                picture_share: own.picture_share,
+                is_inset: false,
+                is_cropped: false,
+                is_altered: false,
+                is_retired: self.view.get(RETIRED, &node.hash)?.is_some(),
+                choice: self.view.get(CHOSEN, &node.hash)?,
+            };
+            let (mut matches, mut insets, mut altered) = (0, 0, 0);
+            for (other, comparison) in self.matches_of(node.id)? {
+                let Some((theirs, best)) = extents.get(&other.id).zip(comparison.segments().first()) else {
+                    continue;
+                };
+                let Transform { query_region, item_region, .. } = best.transform;
+                let [own_area, their_area] =
+                    [query_region, item_region].map(|[.., width, height]| width * height);
+                let own_share = (own_area / own.picture_share).min(1.0);
+                let their_share = (their_area / theirs.picture_share).min(1.0);
+                // With the same framing, one of the two only has something in its bars, such as a logo.
+                let is_reframed = !is_same_region(query_region, item_region);
+                // Other footage around the picture is not a part of it that this copy lost.
+                standing.is_cropped |= is_reframed
+                    && their_share < UNCROPPED_SHARE * own_share
+                    && !comparison.item.shows_more
+                    && !self.has_inset(other, best.item, item_region)?;
+                let shows_around = is_reframed && own_share < UNCROPPED_SHARE * their_share;
+                let is_inset = comparison.query.shows_more
+                    || (shows_around && self.has_inset(node, best.query, query_region)?);
+                if Some(other) == longest {
+                    standing.footage_s = theirs.footage_s + unshared_s(&comparison, own, theirs);
+                    standing.picture_share = theirs.picture_share * own_area / their_area;
+                }
+                matches += 1;
+                insets += usize::from(is_inset);
+                altered += usize::from(is_altered(best.transform));
+            }
+            standings.push(Standing {
+                is_inset: 2 * insets > matches,
+                is_altered: 2 * altered > matches,
+                ..standing
+            });
+        }
+        Ok(standings)
+    }
+
+    /// Whether `region` is a picture with edges of its own in the middle of `span`.
+    fn has_inset(&self, node: Node, span: Span, region: [f32; 4]) -> Result<bool> {
+        let footage = self.footage(node.id)?;
+        let sample = (span.start_s.midpoint(span.end_s) * SAMPLES_PER_SECOND) as usize;
+        let mut inner = footage.tracks_at(sample).skip(1).map(|track| track.region);
+        Ok(inner.any(|it| is_same_region([it.left, it.top, it.width(), it.height()], region)))
+    }
+
+    fn extents(&self, roster: &Roster) -> Result<BTreeMap<ContentId, Extent>> {
+        let entries =
+            roster.nodes().map(|node| Ok((node, self.entry(node.id)?))).collect::<Result<Vec<_>>>()?;
+        let core = &entries[..roster.core.len()];
+        let plainest =
+            core.iter().min_by(|a, b| a.1.footage_s.total_cmp(&b.1.footage_s)).map(|(node, _)| *node);
+
+        let mut extents = BTreeMap::new();
+        for &(node, entry) in &entries {
+            // A clip that many compilations use is common footage too, and yet is what the cluster is of.
+            let common = self.common_of(node.id)?;
+            let extra = match plainest.filter(|&plainest| plainest != node && !common.is_empty()) {
+                Some(plainest) => common.minus(&self.comparison(node.hash, plainest.hash)?.in_query()),
+                None => Spans::default(),
+            };
+            let footage_s = entry.footage_s - extra.seconds();
+            extents.insert(node.id, Extent { footage_s, extra, picture_share: entry.picture_share });
+        }
+        Ok(extents)
+    }
+}
+
+/// How much more footage only the query has than only the item has.
+fn unshared_s(comparison: &Comparison, query: &Extent, item: &Extent) -> f32 {
+    comparison.query.footage.minus(&comparison.in_query()).minus(&query.extra).seconds()
+        - comparison.item.footage.minus(&comparison.in_item()).minus(&item.extra).seconds()
+}
+
+fn is_same_region(a: [f32; 4], b: [f32; 4]) -> bool {
+    a.iter().zip(b).all(|(a, b)| (a - b).abs() <= REGION_SLACK)
+}
+
+fn is_altered(transform: Transform) -> bool {
+    transform.mirrored || transform.degrees.abs() > LEVEL_DEGREES || transform.speed.ln().abs() > EVEN_SPEED
+}
