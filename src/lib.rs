@@ -10,6 +10,8 @@ mod ingest;
 mod measure;
 mod picture;
 mod points;
+#[cfg(feature = "ffmpeg")]
+mod redundant;
 mod signature;
 #[cfg(feature = "ffmpeg")]
 mod source;
@@ -17,4 +19,4 @@ mod store;
 
 pub use self::{align::*, copy::*, db::*, measure::*, picture::*, points::*, store::*};
 #[cfg(feature = "ffmpeg")]
-pub use self::{ingest::*, source::*};
+pub use self::{ingest::*, redundant::*, source::*};

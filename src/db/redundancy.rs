@@ -16,11 +16,20 @@ pub(crate) enum Redundancy {
     OtherColour,
     OtherPicture,
     HasSubtitles,
+    Longer,
+    Wider,
+    MoreVideoTracks,
 }
 
 impl Snapshot {
-    pub(crate) fn redundancy(&self, copy: ContentHash, kept: ContentHash) -> Result<Option<Redundancy>> {
-        Ok(self.view.get(REDUNDANCY, &(copy, kept))?)
+    /// What this revision of the check found. Hashes name the files, so nothing else can outdate it.
+    pub(crate) fn redundancy(
+        &self,
+        [copy, kept]: [ContentHash; 2],
+        revision: u32,
+    ) -> Result<Option<Redundancy>> {
+        let remembered = self.view.get(REDUNDANCY, &(copy, kept))?;
+        Ok(remembered.filter(|&(by, _)| by == revision).map(|(_, found)| found))
     }
 
     /// The comparison of two stored videos: the stored one if they were matched, or else a fresh one.
@@ -37,10 +46,10 @@ impl Snapshot {
 impl Batch<'_> {
     pub(crate) fn set_redundancy(
         &mut self,
-        copy: ContentHash,
-        kept: ContentHash,
+        [copy, kept]: [ContentHash; 2],
+        revision: u32,
         found: Redundancy,
     ) -> Result<()> {
-        Ok(self.draft.view.put(REDUNDANCY, &(copy, kept), &found)?)
+        Ok(self.draft.view.put(REDUNDANCY, &(copy, kept), &(revision, found))?)
     }
 }

@@ -40,8 +40,8 @@ pub(super) const COMMON: Table<ContentId, Spans> = Table::new(34);
 pub(super) const GROUPS: Table<ContentId, GroupEntry> = Table::new(35);
 
 pub(super) const FAILURES: Table<Name, Failure> = Table::new(48);
-/// By a content and the kept content that it was checked against.
-pub(super) const REDUNDANCY: Table<(ContentHash, ContentHash), Redundancy> = Table::new(49);
+/// By a content and the kept content that it was checked against: the check's revision, and its result.
+pub(super) const REDUNDANCY: Table<(ContentHash, ContentHash), (u32, Redundancy)> = Table::new(49);
 
 /// The next numbers to give out, and the size of what is live.
 #[derive(Default, Serialize, Deserialize)]

@@ -11,7 +11,7 @@ use crate::picture::{FRAME_SIDE, FRAMES_PER_SECOND};
 
 /// The pixels in one frame of all of a process's inputs together, which bounds its memory. One
 /// input may be 8192×8192, which is more than 8K video and most photographs.
-const MAX_PIXELS: usize = 8192 * 8192;
+pub(super) const MAX_PIXELS: usize = 8192 * 8192;
 /// The same for several inputs. Video that is too large for its share is decoded in a smaller batch.
 const MAX_BATCH_PIXELS: usize = 32 * 1280 * 768;
 
@@ -38,9 +38,7 @@ pub(super) enum Dialect {
 
 /// The command that decodes `inputs` into `outputs`.
 pub(super) fn command(program: &Path, dialect: Dialect, inputs: &[Input], outputs: &Outputs) -> Command {
-    let mut command = Command::new(program);
-    command.env_remove("FFREPORT").env("AV_LOG_FORCE_NOCOLOR", "1");
-    words(&mut command, "-nostdin -y -loglevel repeat+error -max_error_rate 1 -filter_threads 1");
+    let mut command = quiet(program);
     if dialect == Dialect::Vsync {
         words(&mut command, "-vsync passthrough");
     }
@@ -69,6 +67,14 @@ pub(super) fn command(program: &Path, dialect: Dialect, inputs: &[Input], output
     command
 }
 
+/// ffmpeg, set to report errors and nothing else.
+pub(super) fn quiet(program: &Path) -> Command {
+    let mut command = Command::new(program);
+    command.env_remove("FFREPORT").env("AV_LOG_FORCE_NOCOLOR", "1");
+    words(&mut command, "-nostdin -y -loglevel repeat+error -max_error_rate 1 -filter_threads 1");
+    command
+}
+
 fn open(command: &mut Command, input: &Input) {
     // Deblocking is dear, and changes a thumbnail by about one grey level. Without a queue,
     // ffmpeg 4 and 5 do not hand each packet from one thread to another.
@@ -79,12 +85,17 @@ fn open(command: &mut Command, input: &Input) {
     if input.trusts_header {
         words(command, "-probesize 32");
     }
-    match input.kind {
+    confine(command, input.path, input.kind);
+}
+
+/// Names an input in such a way that ffmpeg opens nothing else.
+pub(super) fn confine(command: &mut Command, path: &Path, kind: FileKind) {
+    match kind {
         FileKind::Video(format) | FileKind::Still(format) => command.args(["-f", format]),
         FileKind::Unknown | FileKind::Other(_) => command.args(["-format_whitelist", FORMATS]),
     };
     let mut url = OsString::from("file:");
-    url.push(input.path);
+    url.push(path);
     words(command, "-protocol_whitelist file -i").arg(url);
 }
 
@@ -92,17 +103,22 @@ fn open(command: &mut Command, input: &Input) {
 fn filters(pace: Pace, n: usize) -> String {
     let timing = match pace {
         Pace::First(_) => String::new(),
-        // Counts time from the first frame, then takes the frame that is on show at each tick.
-        Pace::Skipping | Pace::Full => format!(
-            "setpts='if(N,PREV_OUTPTS+if(between(PTS-PREV_INPTS,-1/TB,{MAX_GAP_SECONDS}/TB),PTS-PREV_INPTS))',\
-             fps={FRAMES_PER_SECOND}:round=up,setpts=PTS+{}/TB,",
-            n * STAGGER_SECONDS
-        ),
+        Pace::Skipping | Pace::Full => {
+            format!("{},setpts=PTS+{}/TB,", ticks(FRAMES_PER_SECOND), n * STAGGER_SECONDS)
+        }
     };
     // With square pixels going in, the aspect ratio that comes out shows whether ffmpeg turned the picture.
     format!("{timing}setsar=1,scale={FRAME_SIDE}:{FRAME_SIDE}:flags=area:out_range=pc,format=gray")
 }
 
-fn words<'a>(command: &'a mut Command, words: &str) -> &'a mut Command {
+/// Filters that count time from the first frame, then take the frame that is on show at each tick.
+pub(super) fn ticks(per_second: u32) -> String {
+    format!(
+        "setpts='if(N,PREV_OUTPTS+if(between(PTS-PREV_INPTS,-1/TB,{MAX_GAP_SECONDS}/TB),PTS-PREV_INPTS))',\
+         fps={per_second}:round=up"
+    )
+}
+
+pub(super) fn words<'a>(command: &'a mut Command, words: &str) -> &'a mut Command {
     command.args(words.split(' '))
 }

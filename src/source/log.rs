@@ -11,6 +11,9 @@ use super::process;
 const MAX_MESSAGES: usize = 32;
 const MAX_CAUSE_CHARS: usize = 160;
 
+/// How a shell, or the loader of shared libraries, says that a program could not be started.
+const STATUS_NOT_FOUND: i32 = 127;
+
 /// Messages that ffmpeg calls errors although the picture is whole.
 const HARMLESS: &[&str] = &["chapter track not found", "non monotonically increasing dts", "Duplicated SDTP"];
 
@@ -47,6 +50,14 @@ impl Log {
     /// The option that ffmpeg did not know, if that is why it stopped.
     pub(super) fn unknown_option(&self) -> Option<&str> {
         self.messages.first()?.strip_prefix("Unrecognized option '")?.strip_suffix("'.")
+    }
+
+    /// What is wrong with the program itself, if that is why it failed with `status`.
+    pub(super) fn unfitness(&self, status: ExitStatus) -> Option<String> {
+        if let Some(option) = self.unknown_option() {
+            return Some(format!("it lacks the option -{option}"));
+        }
+        (status.code() == Some(STATUS_NOT_FOUND)).then(|| self.cause().unwrap_or_else(|| status.to_string()))
     }
 
     /// Whether the listing could not be started, which a soundtrack without a valid header causes.

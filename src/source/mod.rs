@@ -4,8 +4,11 @@
 //! the caller with it. For each input it writes two streams: small grey frames, and a listing of
 //! the packets that they came from. Every fact is read from those two. Its log can quote the
 //! input, so it is only ever used to learn that something went wrong, and what.
+//!
+//! A [`Closeup`] is the slow, thorough way into one file: colour, sound and subtitles.
 
 mod batch;
+mod closeup;
 mod command;
 mod error;
 mod extractor;
@@ -17,10 +20,16 @@ mod log;
 mod packets;
 mod process;
 mod run;
+mod session;
+mod tap;
+mod tracks;
 mod walk;
 
 pub(crate) use batch::batches;
+pub(crate) use closeup::{Closeup, SOUND_HZ};
 pub use error::DecodeError;
 pub use extractor::Extractor;
 pub(crate) use kind::FileKind;
+pub(crate) use tap::Tap;
+pub(crate) use tracks::{Sound, Tracks};
 pub(crate) use walk::{WalkError, walk};

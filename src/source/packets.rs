@@ -50,10 +50,11 @@ impl Packets {
         let mut lines = std::mem::take(&mut self.lines);
         lines.accept(bytes, |line| {
             // Versions differ in which other lines they write.
-            let _ = match line.strip_prefix('#') {
-                Some(header) => self.read_header(header),
-                None => self.read_packet(line),
-            };
+            if let Some((key, stream, value)) = header(line) {
+                self.read_header(key, stream, value);
+            } else if let Some(packet) = Packet::parse(line) {
+                self.read_packet(&packet);
+            }
         });
         self.lines = lines;
     }
@@ -86,44 +87,28 @@ impl Packets {
         if is_wide == (columns > rows) { (width, height) } else { (height, width) }
     }
 
-    fn read_header(&mut self, line: &str) -> Option<()> {
-        let (key, value) = line.split_once(": ")?;
-        let pair = |separator| {
-            let (a, b) = value.split_once(separator)?;
-            Some((a.parse::<f64>().ok()?, b.parse::<f64>().ok()?))
-        };
-        let ratio = || pair('/').map(|(a, b)| a / b).filter(|ratio| ratio.is_normal());
-        match key {
-            "tb 0" => self.tick_seconds = ratio()?,
-            "codec_id 0" => self.codec = value.to_owned(),
-            "dimensions 0" => self.coded_size = pair('x')?,
-            "sar 0" => self.pixel_aspect = ratio(),
-            "media_type 1" => self.has_sound = true,
+    fn read_header(&mut self, key: &str, stream: usize, value: &str) {
+        match (key, stream) {
+            ("tb", 0) => self.tick_seconds = ratio(value).unwrap_or_default(),
+            ("codec_id", 0) => self.codec = value.to_owned(),
+            ("dimensions", 0) => self.coded_size = pair(value, 'x').unwrap_or_default(),
+            ("sar", 0) => self.pixel_aspect = ratio(value),
+            ("media_type", 1) => self.has_sound = true,
             _ => {}
         }
-        Some(())
     }
 
-    /// The fields are stream, decoding time, display time, duration, size, checksum and flags.
-    fn read_packet(&mut self, line: &str) -> Option<()> {
-        let mut fields = line.split(',').map(str::trim);
-        let mut number = || fields.next()?.parse::<i64>().ok();
-        let [stream, decoding_tick, display_tick, _, size] =
-            [number()?, number()?, number()?, number()?, number()?];
-        self.bytes += u64::try_from(size).ok()?;
-        let flags = fields.find_map(|field| u32::from_str_radix(field.strip_prefix("F=0x")?, 16).ok());
-        self.any_corrupt |= flags.is_some_and(|flags| flags & FLAG_CORRUPT != 0);
-        if stream != 0 || flags.is_some_and(|flags| flags & FLAG_DISCARD != 0) {
-            return Some(());
+    fn read_packet(&mut self, packet: &Packet) {
+        self.bytes += packet.size_bytes;
+        self.any_corrupt |= packet.is_corrupt;
+        if packet.stream != 0 || packet.is_hidden {
+            return;
         }
         self.count += 1;
-        // The least number means unknown. Decoding times come second, since ffmpeg makes some up.
-        let tick = [display_tick, decoding_tick].into_iter().find(|&tick| tick != i64::MIN)?;
-        self.waiting_ticks.push(Reverse(tick));
+        self.waiting_ticks.extend(packet.tick.map(Reverse));
         if self.waiting_ticks.len() > MAX_REORDERED {
             self.show_next();
         }
-        Some(())
     }
 
     /// Moves on to the earliest of the waiting frames.
@@ -137,6 +122,54 @@ impl Packets {
             self.is_surely_slow |= self.slow_seconds >= EARLY_SLOW_SECONDS && self.is_slow();
         }
     }
+}
+
+/// One line of a listing.
+pub(super) struct Packet {
+    pub(super) stream: usize,
+    pub(super) tick: Option<i64>,
+    pub(super) size_bytes: u64,
+    pub(super) checksum: u32,
+    pub(super) is_hidden: bool,
+    is_corrupt: bool,
+}
+
+impl Packet {
+    /// The fields are stream, decoding time, display time, duration, size, checksum and flags.
+    pub(super) fn parse(line: &str) -> Option<Packet> {
+        let mut fields = line.split(',').map(str::trim);
+        let mut number = || fields.next()?.parse::<i64>().ok();
+        let [stream, decoding_tick, display_tick, _, size] =
+            [number()?, number()?, number()?, number()?, number()?];
+        let hex = |field: &str, prefix| u32::from_str_radix(field.strip_prefix(prefix)?, 16).ok();
+        let checksum = hex(fields.next()?, "0x")?;
+        let flags = fields.find_map(|field| hex(field, "F=0x")).unwrap_or(0);
+        Some(Packet {
+            stream: stream.try_into().ok()?,
+            // The least number means unknown. Decoding times come second, since ffmpeg makes some up.
+            tick: [display_tick, decoding_tick].into_iter().find(|&tick| tick != i64::MIN),
+            size_bytes: size.try_into().ok()?,
+            checksum,
+            is_hidden: flags & FLAG_DISCARD != 0,
+            is_corrupt: flags & FLAG_CORRUPT != 0,
+        })
+    }
+}
+
+/// The key, stream and value of a line such as `#tb 0: 1/25`.
+pub(super) fn header(line: &str) -> Option<(&str, usize, &str)> {
+    let (name, value) = line.strip_prefix('#')?.split_once(": ")?;
+    let (key, stream) = name.split_once(' ')?;
+    Some((key, stream.parse().ok()?, value))
+}
+
+pub(super) fn ratio(value: &str) -> Option<f64> {
+    pair(value, '/').map(|(a, b)| a / b).filter(|ratio| ratio.is_normal())
+}
+
+fn pair(value: &str, separator: char) -> Option<(f64, f64)> {
+    let (a, b) = value.split_once(separator)?;
+    Some((a.parse().ok()?, b.parse().ok()?))
 }
 
 #[cfg(test)]

@@ -1,23 +1,16 @@
 //! One ffmpeg process, from its start to a verdict on each of its inputs.
 
-use std::io;
 use std::process::{ExitStatus, Stdio};
-use std::time::{Duration, Instant};
 
 use super::command::{Dialect, command};
 use super::frames::Frames;
 use super::input::{Input, Pace};
 use super::log::Log;
 use super::packets::Packets;
-use super::process::{self, Channel, Outputs, Process};
+use super::process::Channel;
+use super::session::Session;
 use super::{DecodeError, Extractor};
 use crate::picture::{FRAMES_PER_SECOND, Video, VideoBuilder, VideoFacts};
-
-/// How soon a cancellation is noticed.
-const TICK: Duration = Duration::from_millis(50);
-
-/// How a shell, or the loader of shared libraries, says that a program could not be started.
-const STATUS_NOT_FOUND: i32 = 127;
 
 /// The caller's part in a run.
 #[derive(Clone, Copy)]
@@ -52,24 +45,18 @@ pub(super) fn run<'a>(
     stdin: Stdio,
     watcher: Watcher,
 ) -> Result<Vec<Outcome<'a>>, DecodeError> {
-    if (watcher.is_cancelled)() {
-        return Err(DecodeError::Cancelled);
-    }
     let dialect = extractor.dialect();
-    let channels = Outputs::new(inputs.len())?;
-    let mut command = command(&extractor.program, dialect, inputs, &channels);
-    command.stdin(stdin);
-    let process = channels.spawn(command).map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => extractor.no_ffmpeg("it was not found".into()),
-        io::ErrorKind::PermissionDenied => extractor.no_ffmpeg("it is not executable".into()),
-        _ => error.into(),
+    let session = Session::start(extractor, inputs.len(), watcher.is_cancelled, |channels| {
+        let mut command = command(&extractor.program, dialect, inputs, channels);
+        command.stdin(stdin);
+        command
     })?;
 
     let output =
         |_| Output { frames: Frames::default(), packets: Packets::default(), builder: VideoBuilder::new() };
     let mut run =
         Run { extractor, dialect, inputs, outputs: inputs.iter().map(output).collect(), log: Log::default() };
-    run.follow(process, watcher)
+    run.follow(session, watcher)
 }
 
 struct Run<'r, 'a> {
@@ -81,34 +68,15 @@ struct Run<'r, 'a> {
 }
 
 impl<'a> Run<'_, 'a> {
-    fn follow(&mut self, mut process: Process, watcher: Watcher) -> Result<Vec<Outcome<'a>>, DecodeError> {
-        let mut stalled = Duration::ZERO;
+    fn follow(&mut self, mut session: Session, watcher: Watcher) -> Result<Vec<Outcome<'a>>, DecodeError> {
         loop {
-            let started = Instant::now();
-            let mut has_advanced = false;
-            let status = process.read(TICK, |channel, bytes| {
-                has_advanced |= channel != Channel::Log;
-                self.accept(channel, bytes)
-            })?;
-            if (watcher.is_cancelled)() {
-                return Err(DecodeError::Cancelled);
-            }
-            if let Some(status) = status {
+            if let Some(status) = session.read(|channel, bytes| self.accept(channel, bytes))? {
                 return self.conclude(status);
             }
             if let Some(early) = self.conclude_early() {
                 return early;
             }
-            if has_advanced {
-                stalled = Duration::ZERO;
-                (watcher.on_progress)(self.outputs.iter().map(|output| output.packets.bytes).sum());
-            } else {
-                // Time for which this process was itself suspended is not held against ffmpeg.
-                stalled += started.elapsed().min(2 * TICK);
-                if stalled >= self.extractor.timeout {
-                    return Err(DecodeError::TimedOut(self.extractor.timeout));
-                }
-            }
+            (watcher.on_progress)(self.outputs.iter().map(|output| output.packets.bytes).sum());
         }
     }
 
@@ -138,9 +106,6 @@ impl<'a> Run<'_, 'a> {
     }
 
     fn conclude(&mut self, status: ExitStatus) -> Result<Vec<Outcome<'a>>, DecodeError> {
-        if process::was_stopped(status) {
-            return Err(DecodeError::Killed);
-        }
         if !status.success() {
             return self.explain(status);
         }
@@ -164,22 +129,21 @@ impl<'a> Run<'_, 'a> {
 
     /// What follows from a failed process. Its frames are never used, since more might have come.
     fn explain(&self, status: ExitStatus) -> Result<Vec<Outcome<'a>>, DecodeError> {
-        match (self.log.unknown_option(), self.inputs) {
-            (Some("fps_mode"), _) if self.dialect == Dialect::FpsMode => {
-                self.extractor.note_old_ffmpeg();
-                Ok(self.inputs.iter().copied().map(Outcome::Again).collect())
-            }
-            (Some(option), _) => Err(self.extractor.no_ffmpeg(format!("it lacks the option -{option}"))),
-            _ if status.code() == Some(STATUS_NOT_FOUND) => {
-                Err(self.extractor.no_ffmpeg(self.log.cause().unwrap_or_else(|| status.to_string())))
-            }
-            (None, [input]) if input.trusts_header => {
+        if self.dialect == Dialect::FpsMode && self.log.unknown_option() == Some("fps_mode") {
+            self.extractor.note_old_ffmpeg();
+            return Ok(self.inputs.iter().copied().map(Outcome::Again).collect());
+        }
+        if let Some(cause) = self.log.unfitness(status) {
+            return Err(self.extractor.no_ffmpeg(cause));
+        }
+        match self.inputs {
+            [input] if input.trusts_header => {
                 Ok(vec![Outcome::Again(Input { trusts_header: false, ..*input })])
             }
-            (None, [input]) if self.log.may_blame_sound() && !input.has_broken_sound => {
+            [input] if self.log.may_blame_sound() && !input.has_broken_sound => {
                 Ok(vec![Outcome::Again(Input { has_broken_sound: true, ..*input })])
             }
-            (None, inputs) => Err(self.log.failure(status, inputs[0].kind)),
+            inputs => Err(self.log.failure(status, inputs[0].kind)),
         }
     }
 }

@@ -2,6 +2,7 @@ mod bad_inputs;
 mod changing_files;
 mod interruption;
 mod names;
+mod redundant;
 mod sandbox;
 mod searching;
 mod story;

@@ -33,6 +33,10 @@ impl Output {
         Ok(writeln!(self.stdout, "{line}")?)
     }
 
+    pub fn bytes(&mut self, bytes: &[u8]) -> Result<(), WriteError> {
+        Ok(self.stdout.write_all(bytes)?)
+    }
+
     pub fn json(&mut self, object: &impl Serialize) -> Result<(), WriteError> {
         let mut line = String::new();
         // JSON lets more characters through than a terminal can take. They occur only inside strings.

@@ -1,6 +1,5 @@
-//! The progress bar of an ingest. It shows only where standard error is a terminal.
+//! The progress bar of a long command. It shows only where standard error is a terminal.
 
-use std::mem::{Discriminant, discriminant};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -14,7 +13,7 @@ const TICK: Duration = Duration::from_millis(200);
 pub struct Bar {
     bar: ProgressBar,
     /// What the bar is set up for, and its total.
-    stage: Mutex<Option<(Discriminant<IngestProgress>, u64)>>,
+    stage: Mutex<Option<(&'static str, u64)>>,
 }
 
 impl Bar {
@@ -33,8 +32,20 @@ impl Bar {
             }
             _ => return,
         };
+        self.advance(template, done, total);
+    }
+
+    pub fn show_checked(&self, done: usize, total: usize) {
+        self.advance(
+            "Checking {wide_bar:.cyan} {human_pos} of {human_len}  {left:18}",
+            done as u64,
+            total as u64,
+        );
+    }
+
+    fn advance(&self, template: &'static str, done: u64, total: u64) {
         let mut stage = self.stage.lock().unwrap_or_else(PoisonError::into_inner);
-        let now = (discriminant(&progress), total);
+        let now = (template, total);
         if stage.replace(now) != Some(now) {
             self.begin(template, total);
         }

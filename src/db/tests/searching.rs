@@ -75,12 +75,13 @@ fn failures_and_close_checks_are_remembered() {
     let mut batch = store.write().unwrap();
     batch.insert(&name, part).unwrap();
     let fresh = batch.comparison(kept, copy).unwrap();
-    batch.set_redundancy(copy, kept, Redundancy::OtherSound).unwrap();
+    batch.set_redundancy([copy, kept], 1, Redundancy::OtherSound).unwrap();
     batch.commit().unwrap();
     let snapshot = store.read().unwrap();
     assert_eq!(snapshot.failure(&name).unwrap(), None);
-    assert_eq!(snapshot.redundancy(copy, kept).unwrap(), Some(Redundancy::OtherSound));
-    assert_eq!(snapshot.redundancy(kept, copy).unwrap(), None);
+    assert_eq!(snapshot.redundancy([copy, kept], 1).unwrap(), Some(Redundancy::OtherSound));
+    assert_eq!(snapshot.redundancy([kept, copy], 1).unwrap(), None);
+    assert_eq!(snapshot.redundancy([copy, kept], 2).unwrap(), None);
     let relations = [fresh.relation(), snapshot.comparison(kept, copy).unwrap().relation()];
     assert_eq!(relations, [Some(Relation::Contains); 2]);
 }

@@ -40,7 +40,7 @@ impl Command {
         match self {
             Command::Ingest(arguments) => return ingest::run(arguments, output),
             Command::Search(arguments) => return search::run(&arguments, output),
-            Command::Clusters(arguments) => clusters::run(arguments, output)?,
+            Command::Clusters(arguments) => return clusters::run(arguments, output),
             Command::Compare(arguments) => compare::run(&arguments, output)?,
             Command::Common(arguments) => common::run(&arguments, output)?,
             Command::Mark(arguments) => mark::run(&arguments, output)?,

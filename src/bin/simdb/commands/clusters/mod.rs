@@ -1,5 +1,7 @@
 //! `simdb clusters`
 
+mod redundant;
+
 use std::path::PathBuf;
 
 use console::style;
@@ -8,7 +10,7 @@ use simdb::{Cluster, ClusterOptions, Db, Keep, Member, Presence, Relation};
 
 use super::warn_if_pending;
 use crate::arguments::distance;
-use crate::exit::Result;
+use crate::exit::{Exit, Result};
 use crate::json::ItemJson;
 use crate::output::Output;
 use crate::{text, wording};
@@ -29,6 +31,9 @@ pub struct Arguments {
     /// Group by the matches up to this distance only: lower is stricter [default: 0.5, which is all]
     #[arg(long, value_name = "D", value_parser = distance)]
     threshold: Option<f32>,
+
+    #[command(flatten)]
+    listing: redundant::Arguments,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -60,7 +65,7 @@ struct MemberJson<'a> {
     gain_bytes: u64,
 }
 
-pub fn run(arguments: Arguments, output: &mut Output) -> Result {
+pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
     // A mistyped path would protect nothing, and the user may go on to delete files.
     for path in &arguments.protect {
         path.metadata()
@@ -71,8 +76,14 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result {
         KeepChoice::Earliest => Keep::Earliest,
     };
     let options = ClusterOptions { keep, protect: arguments.protect, threshold: arguments.threshold };
-    let snapshot = Db::open(&arguments.store)?.read()?;
+    let db = Db::open(&arguments.store)?;
+    let snapshot = db.read()?;
     let clusters = snapshot.clusters_with(&options)?;
+    if arguments.listing.redundant {
+        warn_if_pending(&snapshot)?;
+        drop(snapshot);
+        return redundant::run(&arguments.listing, &db, &clusters, output);
+    }
     if output.is_json {
         clusters.iter().try_for_each(|cluster| output.json(&line(cluster)))?;
     } else {
@@ -80,7 +91,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result {
         output.line(totals(&clusters, snapshot.info()?.items as usize))?;
     }
     output.flush()?;
-    warn_if_pending(&snapshot)
+    warn_if_pending(&snapshot).map(|()| Exit::Done)
 }
 
 fn line(cluster: &Cluster) -> Line<'_> {

@@ -1,0 +1,86 @@
+//! A file in more detail than a store keeps: its tracks, its frames in colour, and its sound.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::command::ticks;
+use super::kind::FileKind;
+use super::tap::Tap;
+use super::tracks::{Listing, Sound, Tracks};
+use super::{DecodeError, Extractor};
+
+/// Samples a second. Speech and nearly all of music lie below half of it.
+pub(crate) const SOUND_HZ: usize = 16_000;
+
+/// Small enough that a listing, which comes slowly from a slow disk, is read as it comes.
+const LISTING_PIECE_BYTES: usize = 4096;
+
+/// How closed captions begin inside H.264 or HEVC, and inside MPEG-2 in broadcasts and on DVDs.
+const CAPTION_MARKS: [&[u8; 8]; 3] = [b"\xb5\0\x31GA94\x03", b"\0\0\x01\xb2GA94", b"\0\0\x01\xb2CC\x01\xf8"];
+
+/// A stream with closed captions marks its frames even while nobody speaks, so its beginning tells.
+const CAPTION_SEARCH_BYTES: u64 = 16 << 20;
+
+/// A file to decode closely. Each call starts an ffmpeg of its own.
+#[derive(Clone, Copy)]
+pub(crate) struct Closeup<'a> {
+    pub(super) extractor: &'a Extractor,
+    pub(super) path: &'a Path,
+    pub(super) kind: FileKind,
+    pub(super) is_cancelled: &'a dyn Fn() -> bool,
+}
+
+impl<'a> Closeup<'a> {
+    pub(crate) fn new(
+        extractor: &'a Extractor,
+        path: &'a Path,
+        is_cancelled: &'a dyn Fn() -> bool,
+    ) -> Result<Closeup<'a>, DecodeError> {
+        Ok(Closeup { extractor, path, kind: FileKind::of_path(path)?.playable()?, is_cancelled })
+    }
+
+    pub(crate) fn tracks(self) -> Result<Tracks, DecodeError> {
+        let mut listing = self.listing("")?;
+        // As plain text, a cue is the same in every format.
+        let as_text: String = listing.text_streams().map(|stream| format!(" -c:{stream} text")).collect();
+        if !as_text.is_empty() {
+            listing = self.listing(&as_text)?;
+        }
+        Ok(listing.tracks())
+    }
+
+    /// Whether the video stream itself carries captions, which ffmpeg lists as no track.
+    pub(crate) fn has_closed_captions(self) -> Result<bool, DecodeError> {
+        let mut head = Vec::new();
+        File::open(self.path)?.take(CAPTION_SEARCH_BYTES).read_to_end(&mut head)?;
+        Ok(head.windows(8).any(|bytes| CAPTION_MARKS.iter().any(|&mark| bytes == mark)))
+    }
+
+    fn listing(self, codecs: &str) -> Result<Listing, DecodeError> {
+        let options = format!("-map 0:V -map 0:a? -map 0:s? -c copy{codecs} -copyinkf -f framecrc");
+        let (mut tap, mut listing) = (Tap::open(self, &options)?, Listing::default());
+        loop {
+            match &tap.take(LISTING_PIECE_BYTES)?[..] {
+                [] => return Ok(listing),
+                piece => listing.accept(piece),
+            }
+        }
+    }
+
+    /// Upright frames in full-range YUV 4:2:0, on the clock of the stored video. The sides must be even.
+    pub(crate) fn frames(self, [width, height]: [usize; 2], per_second: u32) -> Result<Tap<'a>, DecodeError> {
+        let scale = format!("scale={width}:{height}:flags=area:out_range=pc,format=yuv420p");
+        Tap::open(self, &format!("-map 0:V:0 -threads 1 -vf {},{scale} -f rawvideo", ticks(per_second)))
+    }
+
+    /// One channel of little-endian `f32` at [`SOUND_HZ`], from the start of the track.
+    pub(crate) fn sound(self, track: &Sound) -> Result<Tap<'a>, DecodeError> {
+        // Unequal weights keep channels of opposite phase from cancelling into silence.
+        let filters = format!(
+            "aresample={SOUND_HZ}:async=1,aformat=sample_fmts=flt:channel_layouts=stereo,\
+             pan=mono|c0=0.55*c0+0.45*c1"
+        );
+        Tap::open(self, &format!("-map 0:a:{} -af {filters} -f f32le", track.number))
+    }
+}

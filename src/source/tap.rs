@@ -1,0 +1,65 @@
+//! One stream from ffmpeg, read at the caller's pace, so that two files can be read side by side.
+
+use std::process::Stdio;
+
+use super::command::{MAX_PIXELS, confine, quiet, words};
+use super::log::Log;
+use super::process::Channel;
+use super::session::Session;
+use super::{Closeup, DecodeError};
+
+const STREAM: Channel = Channel::Frames(0);
+
+/// Any error that ffmpeg reports fails the stream: what comes from a damaged file proves nothing.
+pub(crate) struct Tap<'a> {
+    file: Closeup<'a>,
+    /// `None` once ffmpeg has ended.
+    session: Option<Session<'a>>,
+    log: Log,
+    pending: Vec<u8>,
+}
+
+impl<'a> Tap<'a> {
+    /// `options` are those of the output, with a space between each two.
+    pub(super) fn open(file: Closeup<'a>, options: &str) -> Result<Tap<'a>, DecodeError> {
+        let session = Session::start(file.extractor, 1, file.is_cancelled, |outputs| {
+            let mut command = quiet(&file.extractor.program);
+            confine(
+                words(&mut command, &format!("-max_pixels {MAX_PIXELS} -threads 1")),
+                file.path,
+                file.kind,
+            );
+            words(&mut command, options).arg(outputs.url(STREAM)).stdin(Stdio::null());
+            command
+        })?;
+        Ok(Tap { file, session: Some(session), log: Log::default(), pending: Vec::new() })
+    }
+
+    /// The next `len` bytes, or fewer at the end of the stream.
+    pub(crate) fn take(&mut self, len: usize) -> Result<Vec<u8>, DecodeError> {
+        while let Some(session) = self.session.as_mut().filter(|_| self.pending.len() < len) {
+            let status = session.read(|channel, bytes| {
+                match channel {
+                    STREAM => self.pending.extend_from_slice(bytes),
+                    _ => self.log.accept(bytes),
+                }
+                Ok(())
+            })?;
+            match (status, self.log.cause()) {
+                (Some(status), _) if !status.success() => {
+                    return Err(match self.log.unfitness(status) {
+                        Some(cause) => self.file.extractor.no_ffmpeg(cause),
+                        None => self.log.failure(status, self.file.kind),
+                    });
+                }
+                (Some(_), None) => self.session = None,
+                // An ffmpeg that is about to fail is left to say how.
+                (_, Some(cause)) if status.is_some() || self.pending.len() >= len => {
+                    return Err(DecodeError::Undecodable(cause));
+                }
+                _ => {}
+            }
+        }
+        Ok(self.pending.drain(..len.min(self.pending.len())).collect())
+    }
+}
