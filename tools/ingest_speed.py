@@ -18,7 +18,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from harness import ROOT, build_simdb, files_in, say
+
 VPDQ = "vpdq==0.2.5"
 SECONDS = 60
 SHOT_SECONDS = 4
@@ -45,21 +46,6 @@ for path in sys.argv[1:]:
     vpdq.computeHash(path, seconds_per_hash=1, thread_count=1)
 print(time.process_time() - start)
 """
-
-
-def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
-
-
-def files_in(folder: Path) -> list[Path]:
-    return sorted(path.resolve() for path in folder.rglob("*") if path.is_file())
-
-
-def build_simdb() -> Path:
-    target = ROOT / "target"
-    subprocess.run([ROOT / "tools/setup"], check=True)
-    subprocess.run(["cargo", "build", "--release", "--locked", "--target-dir", target], cwd=ROOT, check=True)
-    return target / "release/simdb"
 
 
 def install_vpdq(venv: Path) -> Path:

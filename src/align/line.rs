@@ -97,3 +97,43 @@ fn best_start(gains: &[Vec<f32>], slope: f32) -> Option<(f32, isize)> {
     let (line, &most) = peaks.iter().enumerate().rev().max_by(|a, b| a.1.total_cmp(b.1))?;
     Some((most, line as isize - reach as isize))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::points::Random;
+
+    /// Slight losses everywhere, and gains along `line`.
+    fn table(line: &Line, seed: u64) -> Vec<Vec<f32>> {
+        let mut random = Random::new(seed);
+        let mut gain = |row: usize, column: usize| {
+            let miss = (line.at(row) - column as f32 / COLUMNS_PER_SAMPLE as f32).abs();
+            let on_line = if line.rows.contains(&row) { (1.5 - miss * 1.5).max(0.0) } else { 0.0 };
+            on_line - 0.2 - random.below(100) as f32 / 400.0
+        };
+        (0..40).map(|row| (0..200).map(|column| gain(row, column)).collect()).collect()
+    }
+
+    #[test]
+    fn finds_a_planted_line() {
+        for (seed, (rows, start, slope)) in
+            [(0..40, 7.5, 1.0), (12..30, 0.0, 2.0), (5..40, 60.0, 0.5), (20..33, 41.0, 1.3)]
+                .into_iter()
+                .enumerate()
+        {
+            let planted = Line { rows, start, slope };
+            let found = best_line(&table(&planted, seed as u64)).unwrap();
+            assert_eq!(found.rows, planted.rows);
+            assert!(
+                planted.rows.clone().all(|row| (found.at(row) - planted.at(row)).abs() <= 0.5),
+                "{found:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn finds_nothing_among_losses() {
+        assert_eq!(best_line(&table(&Line { rows: 0..0, start: 0.0, slope: 1.0 }, 1)), None);
+        assert_eq!(best_line(&[]), None);
+    }
+}

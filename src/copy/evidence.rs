@@ -56,8 +56,14 @@ impl Evidence {
 
         let mut bands: Vec<[Plane; 2]> =
             rows.iter().map(|&row| [first.band(row as f32), second.band(line.at(row))]).collect();
-        let (motion, change) = change(&mut bands, &clear);
-        let steps = bands.windows(2).map(|pair| Products::of_difference(&pair[0], &pair[1]));
+        even_out(&mut bands, &clear);
+        let step = |pair: &[[Plane; 2]]| {
+            Products::of(&[0, 1].map(|side| {
+                Plane::from_fn(|x, y| (pair[1][side].0[y][x] - pair[0][side].0[y][x]) * clear.0[y][x])
+            }))
+        };
+        let steps = rows[1..].iter().copied().zip(bands.windows(2).map(step)).collect();
+        let (motion, change) = change(bands, &clear);
         Evidence {
             count: rows.len(),
             picture: Products { squares: [aa.mean(), bb.mean()], cross: ab.mean() }.correlation(),
@@ -65,7 +71,7 @@ impl Evidence {
             corners,
             motion,
             change,
-            steps: rows[1..].iter().copied().zip(steps).collect(),
+            steps,
         }
     }
 
@@ -76,7 +82,9 @@ impl Evidence {
         const DISAGREEMENT: f32 = 0.3;
         const MIN_STEPS: usize = 4;
         // A step with nothing but noise in it says nothing either way.
-        let say = |step: &Products| (step.squares[0].max(step.squares[1]) - 1.0).clamp(0.0, 1.0);
+        let say = |step: &Products| {
+            (step.squares[0].max(step.squares[1]) / (2.0 * NOISE_VARIANCE) - 1.0).clamp(0.0, 1.0)
+        };
         let gains: Vec<f32> =
             self.steps.iter().map(|(_, step)| say(step) * (step.correlation() - DISAGREEMENT)).collect();
         let run = best_run(gains.iter().copied());
@@ -97,10 +105,8 @@ fn corners([a, b]: &[Plane; 2], clear: &Plane) -> f32 {
     mean(|x, y| clear.0[y][x] * across.0[y][x].min(down.0[y][x]).max(0.0)) / RICH_PICTURE
 }
 
-/// The motion and the agreement of change. Leaves `bands` in units of each pixel's own change, so
-/// that a ticking clock counts by its area and no more.
-fn change(bands: &mut [[Plane; 2]], clear: &Plane) -> (f32, f32) {
-    // Any two pictures fade alike, so each is brought to its video's mean contrast.
+/// Brings each picture to its video's mean contrast, since any two pictures fade alike.
+fn even_out(bands: &mut [[Plane; 2]], clear: &Plane) {
     for side in 0..2 {
         let contrast = |band: &Plane| mean(|x, y| clear.0[y][x] * band.0[y][x] * band.0[y][x]).sqrt() + 1e-3;
         let contrasts: Vec<f32> = bands.iter().map(|pair| contrast(&pair[side])).collect();
@@ -110,6 +116,11 @@ fn change(bands: &mut [[Plane; 2]], clear: &Plane) -> (f32, f32) {
             .zip(contrasts)
             .for_each(|(pair, contrast)| pair[side].update(|_, _, pixel| pixel * (usual / contrast)));
     }
+}
+
+/// The motion, and the agreement of change. That is taken in units of each pixel's own change, so
+/// that a ticking clock counts by its area and no more.
+fn change(mut bands: Vec<[Plane; 2]>, clear: &Plane) -> (f32, f32) {
     let mut moments = Moments::new();
     bands.iter().for_each(|pair| moments.add(pair));
     let (means, products) = (moments.means(), moments.products());
@@ -143,12 +154,6 @@ struct Products {
 impl Products {
     fn of([a, b]: &[Plane; 2]) -> Products {
         Products { squares: [a.dot(a), b.dot(b)], cross: a.dot(b) }
-    }
-
-    /// Scaled so that noise alone gives squares of about 1.
-    fn of_difference(before: &[Plane; 2], after: &[Plane; 2]) -> Products {
-        const SCALE: f32 = 4.0;
-        Products::of(&[0, 1].map(|side| after[side].zip(&before[side], |a, b| (a - b) * SCALE)))
     }
 
     fn size(&self) -> f32 {

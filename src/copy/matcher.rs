@@ -8,7 +8,7 @@ use super::overlay::Overlay;
 use super::piece::{self, Piece};
 use super::report;
 use super::score::{MIN_SAMPLES, continues};
-use crate::picture::{CODE_LEN, Footage, Video, Views};
+use crate::picture::{Affine, CODE_LEN, Footage, Video, Views};
 use crate::points::Nearest;
 
 /// The views that are tried on what is still open, each with the weakest anchor that is followed.
@@ -57,7 +57,8 @@ struct Search<'a> {
     videos: [&'a Footage<'a>; 2],
     /// For each sample of the first video.
     covered: Vec<bool>,
-    failures: Vec<Anchor>,
+    /// Each with the map that it settled on.
+    failures: Vec<(Anchor, Affine)>,
     pieces: Vec<Piece<'a>>,
     nearest_miss: Option<Piece<'a>>,
 }
@@ -72,9 +73,13 @@ impl<'a> Search<'a> {
         if self.open_rows(anchor.samples[0]).is_none() || self.is_ruled_out(&anchor) {
             return;
         }
-        self.failures.push(anchor);
+
         let overlay = Overlay { videos: self.videos, bounds: anchor.bounds, map: anchor.map };
-        let Ok(overlay) = piece::settle(overlay, anchor.samples) else { return };
+        // Different views often settle in one place.
+        let settled =
+            piece::settle(overlay, anchor.samples).filter(|overlay| !self.has_failed(&anchor, overlay.map));
+        self.failures.push((anchor, settled.map_or(anchor.map, |overlay| overlay.map)));
+        let Some(overlay) = settled else { return };
 
         // Each piece leads on to the samples before and after it.
         let mut leads = vec![(overlay, anchor.samples)];
@@ -83,7 +88,7 @@ impl<'a> Search<'a> {
             let Some(piece) = found.and_then(|piece| self.judge(piece)) else { continue };
             let rows = piece.line.rows.clone();
             self.covered[rows.clone()].fill(true);
-            self.failures.retain(|failure| !rows.contains(&failure.samples[0]));
+            self.failures.retain(|(failure, _)| !rows.contains(&failure.samples[0]));
             for row in rows.start.checked_sub(1).into_iter().chain([rows.end]) {
                 leads.push((piece.overlay, [row, piece.overlay.column(piece.line.at(row))]));
             }
@@ -127,11 +132,18 @@ impl<'a> Search<'a> {
 
     /// Whether the same idea, or too many others, have failed near this anchor.
     fn is_ruled_out(&self, anchor: &Anchor) -> bool {
-        let is_near =
-            |other: &Anchor, side: usize| other.samples[side].abs_diff(anchor.samples[side]) <= FAILURE_REACH;
-        let near: Vec<&Anchor> = self.failures.iter().filter(|other| is_near(other, 0)).collect();
-        let is_repeat = |other: &&Anchor| is_near(other, 1) && other.map.distance(anchor.map) < SAME_MAP;
         let limit = if anchor.strength >= STRONG_ANCHOR { 2 * MAX_FAILURES } else { MAX_FAILURES };
-        near.len() >= limit || near.iter().any(is_repeat)
+        let nearby = self.failures.iter().filter(|(other, _)| is_near(anchor, other, 0));
+        nearby.count() >= limit || self.has_failed(anchor, anchor.map)
     }
+
+    fn has_failed(&self, anchor: &Anchor, map: Affine) -> bool {
+        let mut nearby =
+            self.failures.iter().filter(|(other, _)| is_near(anchor, other, 0) && is_near(anchor, other, 1));
+        nearby.any(|(other, settled)| other.map.distance(map).min(settled.distance(map)) < SAME_MAP)
+    }
+}
+
+fn is_near(a: &Anchor, b: &Anchor, side: usize) -> bool {
+    a.samples[side].abs_diff(b.samples[side]) <= FAILURE_REACH
 }

@@ -13,6 +13,8 @@ mod reel;
 mod report;
 mod score;
 mod surroundings;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use common::{common_footage, is_only_common};
 pub use comparison::{Comparison, Relation, Segment, Transform};

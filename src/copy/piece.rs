@@ -37,8 +37,8 @@ pub(super) struct Piece<'a> {
     pub(super) score: f32,
 }
 
-/// Fits the two pictures at one pair of samples. `Err` has the agreement that was too low.
-pub(super) fn settle(mut overlay: Overlay, [row, column]: [usize; 2]) -> Result<Overlay, f32> {
+/// Fits the two pictures at one pair of samples.
+pub(super) fn settle(mut overlay: Overlay, [row, column]: [usize; 2]) -> Option<Overlay> {
     let mut line = Line { rows: row..row + 1, start: column as f32, slope: 1.0 };
     let mut fit = |overlay: &mut Overlay, scale, steps| {
         let agreement =
@@ -46,11 +46,11 @@ pub(super) fn settle(mut overlay: Overlay, [row, column]: [usize; 2]) -> Result<
         if overlay.is_plausible() { agreement } else { 0.0 }
     };
     if fit(&mut overlay, Scale::Coarse, 6) < MIN_COARSE_AGREEMENT {
-        return Err(0.0);
+        return None;
     }
     let agreement = fit(&mut overlay, Scale::Fine, 4);
     if agreement < MIN_FINE_AGREEMENT {
-        return Err(agreement);
+        return None;
     }
 
     // An anchor in a rectangle may be only a window in a scene that both videos show whole.
@@ -59,7 +59,7 @@ pub(super) fn settle(mut overlay: Overlay, [row, column]: [usize; 2]) -> Result<
     let is_wider = widest.shared()[0].area() > 1.1 * overlay.shared()[0].area();
     let stands =
         if is_wider { fit(&mut widest, Scale::Fine, 3) > 0.7 * agreement } else { widest.is_plausible() };
-    Ok(if stands { widest } else { overlay })
+    Some(if stands { widest } else { overlay })
 }
 
 impl<'a> Piece<'a> {
@@ -79,7 +79,7 @@ impl<'a> Piece<'a> {
         let mut line = line_through(&reels)?;
 
         let rough = overlay.map;
-        let fit_rows = spread(&shown_rows(&overlay, &line), FIT_ROWS);
+        let fit_rows = spread(&agreeing(&overlay, &reels, &line), FIT_ROWS);
         let agreement = overlay.fit(&mut line, &fit_rows, Scale::Fine, 5);
         if agreement < MIN_LINE_AGREEMENT || !overlay.is_plausible() || !(0.4..=2.5).contains(&line.slope) {
             return None;
@@ -102,17 +102,13 @@ impl<'a> Piece<'a> {
     /// Scores the part of `line` along which the pictures agree.
     fn weigh(
         overlay: Overlay<'a>,
-        [first, second]: &[Reel; 2],
+        reels @ [first, second]: &[Reel; 2],
         line: &Line,
         grain: Grain,
     ) -> Option<Piece<'a>> {
-        let agreement_at =
-            |row: usize| (row, first.detail(row as f32).correlation(&second.detail(line.at(row))));
-        let agreements: Vec<(usize, f32)> =
-            shown_rows(&overlay, line).into_iter().map(agreement_at).collect();
-        let agreements = &agreements[agreeing(&agreements)];
+        let agreements = agreeing(&overlay, reels, line);
         let line = line.over(agreements.first()?.0..agreements.last()?.0 + 1);
-        let evidence = Evidence::gather([first, second], &line, &without_glitches(agreements));
+        let evidence = Evidence::gather([first, second], &line, &without_glitches(&agreements));
 
         let (row, time) = (line.rows.start, line.start);
         let pictures =
@@ -154,15 +150,19 @@ fn line_through([first, second]: &[Reel; 2]) -> Option<Line> {
     Some(Line { rows, start: second.samples.start as f32 + start, slope })
 }
 
-/// The best run of rows that has no gap in it.
-fn agreeing(agreements: &[(usize, f32)]) -> Range<usize> {
-    let sorted = sorted(agreements);
+/// The line's best run of rows that has no gap in it, each with its agreement. Blank rows are left out.
+fn agreeing(overlay: &Overlay, [first, second]: &[Reel; 2], line: &Line) -> Vec<(usize, f32)> {
+    let shown = line.rows.clone().filter(|&row| !overlay.videos[0].is_blank_at(row));
+    let agreement_at = |row: usize| (row, first.detail(row as f32).correlation(&second.detail(line.at(row))));
+    let agreements: Vec<(usize, f32)> = shown.map(agreement_at).collect();
+    let sorted = sorted(&agreements);
     let good = sorted.iter().rev().nth(2.min(sorted.len() / 2)).map_or(0.0, |good| good / 2.0);
     let mut misses = 0;
-    best_run(agreements.iter().map(|&(_, agreement)| {
+    let run = best_run(agreements.iter().map(|&(_, agreement)| {
         misses = if agreement < good { misses + 1 } else { 0 };
         if misses >= GAP_SAMPLES { f32::NEG_INFINITY } else { agreement - good }
-    }))
+    }));
+    agreements[run].to_vec()
 }
 
 /// Leaves out up to a quarter of the rows, if they agree far worse than most: blends at cuts, and
@@ -180,13 +180,8 @@ fn sorted(agreements: &[(usize, f32)]) -> Vec<f32> {
     sorted
 }
 
-/// The line's rows that are not blank.
-fn shown_rows(overlay: &Overlay, line: &Line) -> Vec<usize> {
-    line.rows.clone().filter(|&row| !overlay.videos[0].is_blank_at(row)).collect()
-}
-
 /// At most `count` of the rows, evenly spaced and away from the ends.
-fn spread(rows: &[usize], count: usize) -> Vec<usize> {
+fn spread(rows: &[(usize, f32)], count: usize) -> Vec<usize> {
     let count = count.min(rows.len());
-    (0..count).map(|at| rows[(2 * at + 1) * rows.len() / (2 * count)]).collect()
+    (0..count).map(|at| rows[(2 * at + 1) * rows.len() / (2 * count)].0).collect()
 }

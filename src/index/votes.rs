@@ -154,3 +154,40 @@ impl Shortlist {
         tally(&open) > candidate.weight / 3.0
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn votes(items: impl IntoIterator<Item = (u32, std::ops::Range<u32>, f32)>) -> Votes {
+        let mut votes = Votes::default();
+        for (item, moments, cosine) in items {
+            moments.for_each(|moment| votes.add(item, moment, dot_of_cosine(cosine)));
+        }
+        votes
+    }
+
+    fn tried(votes: Votes, effort: Effort, is_match: bool) -> Vec<u32> {
+        let mut shortlist = votes.shortlist(effort);
+        std::iter::from_fn(|| shortlist.next().inspect(|_| shortlist.report(is_match))).collect()
+    }
+
+    #[test]
+    fn whole_copies_come_before_excerpts_and_those_before_chance() {
+        let votes = votes([(1, 0..90, 0.5), (2, 30..39, 0.9), (3, 0..90, 0.9)]);
+        assert_eq!(tried(votes, Effort::search(10), true), [3, 2, 1]);
+    }
+
+    #[test]
+    fn a_run_of_misses_ends_the_list() {
+        let votes = votes((0..100).map(|item| (item, 0..9, 0.8)));
+        assert_eq!(tried(votes, Effort::INSERTION, false).len(), Effort::INSERTION.patience);
+    }
+
+    #[test]
+    fn a_popular_intro_does_not_hide_an_excerpt_of_the_rest() {
+        let votes = votes((0..1000).map(|item| (item, 0..15, 1.0)).chain([(1000, 40..46, 0.8)]));
+        let expected: Vec<u32> = (0..LINKS_PER_ITEM as u32).chain([1000]).collect();
+        assert_eq!(tried(votes, Effort::INSERTION, true), expected);
+    }
+}

@@ -122,3 +122,45 @@ fn deflate(bytes: &[u8]) -> Vec<u8> {
     });
     deflated
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::points::Random;
+
+    fn noise(count: usize, levels: usize) -> Vec<Plane> {
+        let mut random = Random::new(1);
+        let mut plane =
+            || Plane([(); SIDE].map(|()| [(); SIDE].map(|()| (255 - random.below(levels)) as f32)));
+        (0..count).map(|_| plane()).collect()
+    }
+
+    #[test]
+    fn every_filter_is_undone() {
+        let [levels, earlier] = [7, 11].map(|factor| std::array::from_fn(|at| (at * at * factor / 5) as u8));
+        for filter in 0..=EARLIER | ABOVE | BEFORE {
+            assert_eq!(unfiltered(&filtered(&levels, filter, &earlier), filter, &earlier), levels);
+        }
+    }
+
+    #[test]
+    fn takes_a_step_that_fits_and_errs_by_less_than_one() {
+        for (levels, budget, steps) in [(4, 480, 1..=1), (32, 480, 3..=8), (256, 100, 8..=8)] {
+            let planes = noise(5, levels);
+            let Coded { step, bytes } = encode(&planes, budget);
+            assert!(steps.contains(&step) && (step == MAX_STEP || bytes.len() / 5 <= budget), "step {step}");
+            for (plane, decoded) in planes.iter().zip(decode(&bytes, step, 5).unwrap()) {
+                let mut errors =
+                    plane.0.as_flattened().iter().zip(decoded).map(|(a, b)| (a - f32::from(b)).abs());
+                assert!(errors.all(|error| error < STEADY_STEPS * f32::from(step)));
+            }
+        }
+    }
+
+    #[test]
+    fn refuses_the_wrong_count_and_cut_off_bytes() {
+        let Coded { step, bytes } = encode(&noise(3, 8), 480);
+        assert!(decode(&bytes, step, 2).is_none() && decode(&bytes, step, 4).is_none());
+        assert!(decode(&bytes[..bytes.len() / 2], step, 3).is_none());
+    }
+}

@@ -284,3 +284,43 @@ impl Blur {
         whole
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn pattern(seed: usize) -> Plane {
+        Plane::from_fn(|x, y| ((x * 31 + y * y * 17 + seed) % 23) as f32 / 3.0 - 4.0)
+    }
+
+    #[test]
+    fn products_equal_plain_loops_to_the_bit() {
+        let (left, right, mut wide) = (pattern(1), pattern(2), Plane::ZERO);
+        let mut narrow = [[0.0; 8]; SIDE];
+        multiply(&left.0, &right.0, &mut wide.0);
+        multiply(&left.0, &right.0.map(|row| from_fn(|x| row[x])), &mut narrow);
+        for (y, x) in (0..SIDE * SIDE).map(|at| (at / SIDE, at % SIDE)) {
+            let expected = (0..SIDE).fold(0.0, |sum, k| sum + left.0[y][k] * right.0[k][x]);
+            assert_eq!([wide.0[y][x], *narrow[y].get(x).unwrap_or(&expected)], [expected; 2]);
+        }
+    }
+
+    #[test]
+    fn moments_equal_their_definition() {
+        let plane = pattern(3);
+        let terms =
+            |x: usize, y: usize| [(2 * x + 1) as f32 / 32.0 - 1.0, (2 * y + 1) as f32 / 32.0 - 1.0, 1.0];
+        let found = moments(|x, y| plane.0[y][x]);
+        for (i, j) in (0..9).map(|at| (at / 3, at % 3)) {
+            let expected = mean(|x, y| plane.0[y][x] * terms(x, y)[i] * terms(x, y)[j]);
+            assert!((found[i][j] - expected).abs() < 1e-5);
+        }
+    }
+
+    #[test]
+    fn the_inverse_root_is_close() {
+        for x in (0..400).map(|power| 0.5 * 1.03f32.powi(power)) {
+            assert!((inverse_root(x) * x.sqrt() - 1.0).abs() < 0.002);
+        }
+    }
+}

@@ -59,6 +59,16 @@ impl Clip {
         Clip { seconds: cut_s + next.seconds, ..joined }
     }
 
+    pub(crate) fn seconds(&self) -> f32 {
+        self.seconds
+    }
+
+    /// This clip with `share` of another blended in.
+    pub(crate) fn mixed(&self, other: &Clip, share: f32) -> Clip {
+        let other = Arc::clone(&other.grey);
+        self.edited(move |grey, x, y, t| grey(x, y, t) * (1.0 - share) + other(x, y, t) * share)
+    }
+
     pub(crate) fn mirrored(&self) -> Clip {
         self.edited(|grey, x, y, t| grey(1.0 - x, y, t))
     }

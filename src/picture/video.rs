@@ -104,3 +104,57 @@ impl Space {
         Space { dimension: CODE_LEN, element: Element::I8, metric: Metric::Cosine, tag: TAG.into() }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::picture::Region;
+    use crate::picture::synthetic::Clip;
+
+    fn video() -> Video {
+        let bars = Region { left: 0.25, right: 0.75, ..Region::WHOLE };
+        Clip::moving(1, 3.0).inside(&Clip::black(3.0), bars).then(&Clip::moving(2, 3.0)).video()
+    }
+
+    /// If this fails, stored points no longer mean what new ones do: change the descriptor's tag.
+    #[test]
+    fn the_descriptor_is_pinned() {
+        let codes = ContentHash::of(bytemuck::cast_slice(video().codes())).to_string();
+        assert_eq!((TAG, &codes[..16]), ("structure/1", "1c7d28e9451dc451"));
+    }
+
+    #[test]
+    fn a_track_lasts_as_long_as_its_bars() {
+        let video = video();
+        let footage = video.footage();
+        assert_eq!(
+            (footage.sample_count(), footage.picture_at(3).left, footage.picture_at(14).left),
+            (18, 0.25, 0.0)
+        );
+        assert!(footage.track(1).samples.len().abs_diff(9) <= 1);
+    }
+
+    #[test]
+    fn survives_serialisation_and_refuses_damage() {
+        let video = video();
+        let mut json = serde_json::to_value(&video).unwrap();
+        assert_eq!(Video::deserialize(&json).unwrap().codes(), video.codes());
+        json["thumbnails"].as_array_mut().unwrap().pop();
+        assert!(Video::deserialize(&json).is_err());
+    }
+
+    #[test]
+    fn damaged_thumbnails_never_panic() {
+        let video = video();
+        let damaged = (0..video.thumbnails.len()).filter(|at| *at < 24 || at % 97 == 0).flat_map(|at| {
+            [0x01, 0x80].map(|bit| {
+                let mut thumbnails = video.thumbnails.clone();
+                thumbnails[at] ^= bit;
+                Video::new(video.facts.clone(), thumbnails)
+            })
+        });
+        let (read, refused): (Vec<_>, Vec<_>) = damaged.partition(Option::is_some);
+        assert!(!refused.is_empty());
+        assert!(read.iter().flatten().all(|damaged| damaged.compare(&video).score().is_finite()));
+    }
+}

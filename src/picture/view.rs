@@ -110,3 +110,32 @@ impl View {
         self.orientation.map().then(FRAMINGS[usize::from(self.framing)].region.map())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::picture::descriptor::{describe, structure};
+    use crate::picture::plane::{Plane, SIDE};
+    use crate::points::{dot, dot_of_cosine};
+
+    #[test]
+    fn a_view_describes_the_picture_that_its_map_shows() {
+        let grey = |x: f32, y: f32| {
+            128.0 + 50.0 * (9.0 * x + 14.0 * y * y).sin() + 50.0 * (17.0 * x * x - 6.0 * y).cos()
+        };
+        let through = |map: Affine| {
+            Plane::from_fn(|x, y| {
+                let [x, y] = map.apply((x as f32 + 0.5) / SIDE as f32, (y as f32 + 0.5) / SIDE as f32);
+                grey(x, y)
+            })
+        };
+        let query = structure(&through(Region::WHOLE.map())).unwrap();
+        for (framing, orientation) in
+            (0..MILD_FRAMINGS).flat_map(|at| Orientation::all(true).map(move |it| (at, it)))
+        {
+            let view = View { framing: framing as u8, orientation };
+            let code = orientation.apply(&FRAMINGS[framing].basis.code(&query));
+            assert!(dot(&code, &describe(&through(view.map()))) > dot_of_cosine(0.85), "{view:?}");
+        }
+    }
+}

@@ -21,16 +21,18 @@ const MIN_CLARITY: f32 = 0.77;
 impl Survey {
     /// What remains when bars of any one grey are peeled off each side.
     pub(super) fn within_bars(&self) -> Rect {
+        let if_large = |peeled: Rect| is_large(peeled).then_some(peeled);
         let mut rect = Rect::FRAME;
         // Twice, since the bars on one axis may stop those on the other from being of one grey.
         for _ in 0..2 {
             let column = |x| (rect.top..rect.bottom).map(move |y| (x, y));
             let left = rect.left + self.bar_width((rect.left..rect.right).map(column));
             let right = rect.right - self.bar_width((left..rect.right).rev().map(column));
-            let row = |y| (left..right).map(move |x| (x, y));
+            rect = if_large(Rect { left, right, ..rect }).unwrap_or(rect);
+            let row = |y| (rect.left..rect.right).map(move |x| (x, y));
             let top = rect.top + self.bar_width((rect.top..rect.bottom).map(row));
             let bottom = rect.bottom - self.bar_width((top..rect.bottom).rev().map(row));
-            rect = Some(Rect { left, top, right, bottom }).filter(|&peeled| is_large(peeled)).unwrap_or(rect);
+            rect = if_large(Rect { top, bottom, ..rect }).unwrap_or(rect);
         }
         rect
     }

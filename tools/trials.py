@@ -1,0 +1,163 @@
+#!/usr/bin/env python3
+"""Try simdb on hours of footage, made by cutting a folder of different clips into tiles and pieces.
+
+false-matches  Stores every piece and searches with every piece. A match between pieces of two
+               different clips is false, so no two of the clips may share footage.
+long-video     Joins the pieces into one video, and reports the memory and space that it takes and
+               how many two-second excerpts are found in it. Linux only.
+"""
+
+import argparse
+import json
+import math
+import os
+import random
+import subprocess
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from harness import ROOT, build_simdb, files_in, say
+
+PIECE_SECONDS = 4
+FRAME_RATE = 25
+FFMPEG = ["ffmpeg", "-nostdin", "-v", "error", "-y"]
+ENCODE = ["-an", "-c:v", "libx264", "-preset", "veryfast", "-threads", "1"]
+
+# The whole frame, and six tiles that do not overlap.
+TILES = ["null"] + [f"crop=iw/3:ih/2:iw*{x}/3:ih*{y}/2" for y in range(2) for x in range(3)]
+
+EXCERPTS = 100
+EXCERPT_SECONDS = 2
+EXCERPT_EDITS = ["null", "hflip", "crop=iw*.8:ih*.8", "pad=iw*1.5:ih:iw*.25:0"]
+LOCATED_SECONDS = 1.0
+
+
+def seconds_of(video: Path) -> float:
+    command = ["ffprobe", "-v", "error", "-show_entries", "format=duration", "-of", "csv=p=0", str(video)]
+    return float(subprocess.run(command, capture_output=True, check=True).stdout)
+
+
+def cut_pieces(clip: Path, folder: Path) -> None:
+    """Writes TILE-PIECE.mp4 into `folder`, unless an earlier run did."""
+    if folder.exists():
+        return
+    unfinished = folder.parent.parent / f"unfinished-{folder.name}"
+    unfinished.mkdir(parents=True, exist_ok=True)
+    command = [*FFMPEG, "-threads", "1", "-i", str(clip)]
+    for piece in range(int(seconds_of(clip) // PIECE_SECONDS)):
+        for tile, crop in enumerate(TILES):
+            cut = f"fps={FRAME_RATE},trim=start={piece * PIECE_SECONDS}:duration={PIECE_SECONDS}"
+            picture = f"setpts=PTS-STARTPTS,{crop},scale=256:144,setsar=1,format=yuv420p"
+            command += ["-vf", f"{cut},{picture}", *ENCODE, str(unfinished / f"{tile}-{piece:05}.mp4")]
+    if "-vf" in command:
+        subprocess.run(command, check=True)
+    folder.parent.mkdir(exist_ok=True)
+    unfinished.rename(folder)
+
+
+def lines_of(simdb: Path, *arguments: str | Path) -> list[dict[str, Any]]:
+    """Blank pieces cannot be searched for, which is status 3."""
+    done = subprocess.run([simdb, *arguments, "--json"], capture_output=True, text=True, check=False)
+    if done.returncode not in (0, 3):
+        raise SystemExit(done.stderr)
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def false_matches(simdb: Path, pieces: Path, store: Path, exhaustive: bool) -> None:
+    lines_of(simdb, "ingest", store, pieces)
+    lines = lines_of(simdb, "search", store, "--queries-from", store, *["--exhaustive"] * exhaustive)
+    blank = {line["query"] for line in lines if "error" in line}
+    per_clip = Counter(path.parent for path in files_in(pieces) if str(path) not in blank)
+    unrelated = math.comb(per_clip.total(), 2) - sum(math.comb(count, 2) for count in per_clip.values())
+    # Common footage is shared too, so between different clips it is just as false.
+    hits = [line for line in lines if line.get("match") or line.get("common")]
+    pairs = {(min(hit["query"], hit["item"]), max(hit["query"], hit["item"])): hit for hit in hits}
+    false = {(a, b): hit for (a, b), hit in pairs.items() if Path(a).parent != Path(b).parent}
+    for (a, b), hit in sorted(false.items()):
+        print(f"{hit['score']:.2f}  {os.path.relpath(a, pieces)}  {os.path.relpath(b, pieces)}")
+    print(f"{per_clip.total()} pieces of {len(per_clip)} clips; {len(blank)} blank ones are left out")
+    rate = len(false) / unrelated * 1e6
+    print(f"{len(false)} false matches in {unrelated} unrelated pairs: {rate:.2f} a million")
+
+
+def run_measured(simdb: Path, *arguments: str | Path) -> str:
+    """The time and peak memory of a command. The kernel's own account would count ffmpeg in."""
+    started, peak_kb = time.monotonic(), 0
+    with subprocess.Popen([simdb, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as child:
+        while child.poll() is None:
+            status = Path(f"/proc/{child.pid}/status").read_text().splitlines()
+            peak_kb = max([peak_kb, *(int(line.split()[1]) for line in status if line.startswith("VmHWM"))])
+            time.sleep(0.005)
+    if child.returncode != 0:
+        raise SystemExit(f"simdb {arguments[0]} exited with {child.returncode}")
+    return f"{time.monotonic() - started:.1f} s, {peak_kb * 1024 / 1e6:.0f} MB of memory"
+
+
+def long_video(simdb: Path, pieces: Path, store: Path) -> None:
+    video, copy, listing = (store.with_name(name) for name in ("long.mp4", "long-copy.mp4", "pieces.txt"))
+    in_order = sorted(files_in(pieces), key=lambda path: (path.name[0], path))
+    listing.write_text("".join("file '{}'\n".format(str(path).replace("'", r"'\''")) for path in in_order))
+    subprocess.run(
+        [*FFMPEG, "-f", "concat", "-safe", "0", "-i", str(listing), "-c", "copy", str(video)], check=True
+    )
+    seconds = seconds_of(video)
+    print(f"ingest of {seconds / 3600:.2f} hours: {run_measured(simdb, 'ingest', store, video)}")
+    megabytes = sum(path.stat().st_size for path in files_in(store)) / 1e6
+    print(f"store: {megabytes / (seconds / 3600):.1f} MB an hour")
+
+    rng = random.Random(1)
+    starts = {
+        store.with_name(f"excerpt-{n}.mp4"): rng.uniform(0, seconds - EXCERPT_SECONDS)
+        for n in range(EXCERPTS)
+    }
+    for n, (excerpt, start) in enumerate(starts.items()):
+        cut = ["-ss", f"{start:.2f}", "-t", str(EXCERPT_SECONDS), "-i", str(video)]
+        edit = f"{EXCERPT_EDITS[n % len(EXCERPT_EDITS)]},scale=256:-2"
+        subprocess.run([*FFMPEG, *cut, "-vf", edit, *ENCODE, str(excerpt)], check=True)
+    started = time.monotonic()
+    lines = lines_of(simdb, "search", store, *starts)
+    hits = [line for line in lines if line.get("match")]
+    offsets = [hit["item_start"] - hit["query_start"] - starts[Path(hit["query"])] for hit in hits]
+    located = sum(abs(offset) <= LOCATED_SECONDS for offset in offsets)
+    blank = sum("error" in line for line in lines)
+    taken = time.monotonic() - started
+    print(f"{EXCERPTS} excerpts in {taken:.1f} s: {blank} blank, {len(hits)} found, {located} located")
+
+    subprocess.run([*FFMPEG, "-i", str(video), "-vf", "hflip", *ENCODE, str(copy)], check=True)
+    print(f"ingest of a mirrored copy: {run_measured(simdb, 'ingest', store, copy)}")
+    for hit in lines_of(simdb, "search", store, "--item", copy):
+        print(f"{hit['relation']}: {hit['query_coverage']:.3f} covered in {len(hit['segments'])} segments")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("trial", choices=["false-matches", "long-video"])
+    parser.add_argument(
+        "clips", type=Path, help="a folder of short videos; half an hour of them gives three hours"
+    )
+    parser.add_argument(
+        "--work", type=Path, default=ROOT / "target/trials", help="keeps the pieces between runs"
+    )
+    parser.add_argument("--simdb", type=Path, help="the program to try; by default it is built")
+    parser.add_argument("--exhaustive", action="store_true", help="compare every pair, without the index")
+    args = parser.parse_args()
+
+    simdb = args.simdb or build_simdb()
+    pieces = args.work.resolve() / "pieces"
+    say("cutting pieces")
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(lambda clip: cut_pieces(clip, pieces / clip.name), files_in(args.clips)))
+    with tempfile.TemporaryDirectory(dir=pieces.parent) as scratch:
+        store = Path(scratch) / "trial.simdb"
+        if args.trial == "false-matches":
+            false_matches(simdb, pieces, store, args.exhaustive)
+        else:
+            long_video(simdb, pieces, store)
+
+
+if __name__ == "__main__":
+    main()
