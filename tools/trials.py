@@ -27,9 +27,6 @@ FRAME_RATE = 25
 FFMPEG = ["ffmpeg", "-nostdin", "-v", "error", "-y"]
 ENCODE = ["-an", "-c:v", "libx264", "-preset", "veryfast", "-threads", "1"]
 
-# The whole frame, and six tiles that do not overlap.
-TILES = ["null"] + [f"crop=iw/3:ih/2:iw*{x}/3:ih*{y}/2" for y in range(2) for x in range(3)]
-
 EXCERPTS = 100
 EXCERPT_SECONDS = 2
 EXCERPT_EDITS = ["null", "hflip", "crop=iw*.8:ih*.8", "pad=iw*1.5:ih:iw*.25:0"]
@@ -41,7 +38,13 @@ def seconds_of(video: Path) -> float:
     return float(subprocess.run(command, capture_output=True, check=True).stdout)
 
 
-def cut_pieces(clip: Path, folder: Path) -> None:
+def crops(across: int, down: int) -> list[str]:
+    """The whole frame, and tiles that do not overlap."""
+    places = [f"iw*{x}/{across}:ih*{y}/{down}" for y in range(down) for x in range(across)]
+    return ["null", *(f"crop=iw/{across}:ih/{down}:{place}" for place in places)]
+
+
+def cut_pieces(clip: Path, tiles: list[str], folder: Path) -> None:
     """Writes TILE-PIECE.mp4 into `folder`, unless an earlier run did."""
     if folder.exists():
         return
@@ -49,7 +52,7 @@ def cut_pieces(clip: Path, folder: Path) -> None:
     unfinished.mkdir(parents=True, exist_ok=True)
     command = [*FFMPEG, "-threads", "1", "-i", str(clip)]
     for piece in range(int(seconds_of(clip) // PIECE_SECONDS)):
-        for tile, crop in enumerate(TILES):
+        for tile, crop in enumerate(tiles):
             cut = f"fps={FRAME_RATE},trim=start={piece * PIECE_SECONDS}:duration={PIECE_SECONDS}"
             picture = f"setpts=PTS-STARTPTS,{crop},scale=256:144,setsar=1,format=yuv420p"
             command += ["-vf", f"{cut},{picture}", *ENCODE, str(unfinished / f"{tile}-{piece:05}.mp4")]
@@ -99,7 +102,7 @@ def run_measured(simdb: Path, *arguments: str | Path) -> str:
 
 def long_video(simdb: Path, pieces: Path, store: Path) -> None:
     video, copy, listing = (store.with_name(name) for name in ("long.mp4", "long-copy.mp4", "pieces.txt"))
-    in_order = sorted(files_in(pieces), key=lambda path: (path.name[0], path))
+    in_order = sorted(files_in(pieces), key=lambda path: (path.name.split("-")[0], path))
     listing.write_text("".join("file '{}'\n".format(str(path).replace("'", r"'\''")) for path in in_order))
     subprocess.run(
         [*FFMPEG, "-f", "concat", "-safe", "0", "-i", str(listing), "-c", "copy", str(video)], check=True
@@ -144,13 +147,14 @@ def main() -> None:
     )
     parser.add_argument("--simdb", type=Path, help="the program to try; by default it is built")
     parser.add_argument("--exhaustive", action="store_true", help="compare every pair, without the index")
+    parser.add_argument("--tiles", type=int, nargs=2, default=[3, 2], metavar=("ACROSS", "DOWN"))
     args = parser.parse_args()
 
     simdb = args.simdb or build_simdb()
-    pieces = args.work.resolve() / "pieces"
+    pieces, tiles = args.work.resolve() / "pieces-{}x{}".format(*args.tiles), crops(*args.tiles)
     say("cutting pieces")
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(lambda clip: cut_pieces(clip, pieces / clip.name), files_in(args.clips)))
+        list(pool.map(lambda clip: cut_pieces(clip, tiles, pieces / clip.name), files_in(args.clips)))
     with tempfile.TemporaryDirectory(dir=pieces.parent) as scratch:
         store = Path(scratch) / "trial.simdb"
         if args.trial == "false-matches":

@@ -57,16 +57,17 @@ struct Search<'a> {
     videos: [&'a Footage<'a>; 2],
     /// For each sample of the first video.
     covered: Vec<bool>,
-    /// Each with the map that it settled on.
-    failures: Vec<(Anchor, Affine)>,
+    /// For each sample too: the anchors that failed there, with the maps that they settled on.
+    failures: Vec<Vec<(Anchor, Affine)>>,
     pieces: Vec<Piece<'a>>,
     nearest_miss: Option<Piece<'a>>,
 }
 
 impl<'a> Search<'a> {
     fn new(videos: [&'a Footage<'a>; 2]) -> Search<'a> {
-        let covered = vec![false; videos[0].sample_count()];
-        Search { videos, covered, failures: Vec::new(), pieces: Vec::new(), nearest_miss: None }
+        let count = videos[0].sample_count();
+        let (covered, failures) = (vec![false; count], vec![Vec::new(); count]);
+        Search { videos, covered, failures, pieces: Vec::new(), nearest_miss: None }
     }
 
     fn try_anchor(&mut self, anchor: Anchor) {
@@ -78,7 +79,7 @@ impl<'a> Search<'a> {
         // Different views often settle in one place.
         let settled =
             piece::settle(overlay, anchor.samples).filter(|overlay| !self.has_failed(&anchor, overlay.map));
-        self.failures.push((anchor, settled.map_or(anchor.map, |overlay| overlay.map)));
+        self.failures[anchor.samples[0]].push((anchor, settled.map_or(anchor.map, |overlay| overlay.map)));
         let Some(overlay) = settled else { return };
 
         // Each piece leads on to the samples before and after it.
@@ -88,7 +89,7 @@ impl<'a> Search<'a> {
             let Some(piece) = found.and_then(|piece| self.judge(piece)) else { continue };
             let rows = piece.line.rows.clone();
             self.covered[rows.clone()].fill(true);
-            self.failures.retain(|(failure, _)| !rows.contains(&failure.samples[0]));
+            self.failures[rows.clone()].fill(Vec::new());
             for row in rows.start.checked_sub(1).into_iter().chain([rows.end]) {
                 leads.push((piece.overlay, [row, piece.overlay.column(piece.line.at(row))]));
             }
@@ -133,17 +134,22 @@ impl<'a> Search<'a> {
     /// Whether the same idea, or too many others, have failed near this anchor.
     fn is_ruled_out(&self, anchor: &Anchor) -> bool {
         let limit = if anchor.strength >= STRONG_ANCHOR { 2 * MAX_FAILURES } else { MAX_FAILURES };
-        let nearby = self.failures.iter().filter(|(other, _)| is_near(anchor, other, 0));
-        nearby.count() >= limit || self.has_failed(anchor, anchor.map)
+        self.failures_near(anchor).count() >= limit || self.has_failed(anchor, anchor.map)
     }
 
     fn has_failed(&self, anchor: &Anchor, map: Affine) -> bool {
-        let mut nearby =
-            self.failures.iter().filter(|(other, _)| is_near(anchor, other, 0) && is_near(anchor, other, 1));
-        nearby.any(|(other, settled)| other.map.distance(map).min(settled.distance(map)) < SAME_MAP)
+        self.failures_near(anchor).any(|(other, settled)| {
+            other.samples[1].abs_diff(anchor.samples[1]) <= FAILURE_REACH
+                && other.map.distance(map).min(settled.distance(map)) < SAME_MAP
+        })
     }
-}
 
-fn is_near(a: &Anchor, b: &Anchor, side: usize) -> bool {
-    a.samples[side].abs_diff(b.samples[side]) <= FAILURE_REACH
+    fn failures_near(
+        &self,
+        &Anchor { samples: [row, _], .. }: &Anchor,
+    ) -> impl Iterator<Item = &(Anchor, Affine)> {
+        self.failures[row.saturating_sub(FAILURE_REACH)..self.failures.len().min(row + FAILURE_REACH + 1)]
+            .iter()
+            .flatten()
+    }
 }

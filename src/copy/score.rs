@@ -47,9 +47,8 @@ pub(super) fn continues(evidence: &Evidence, matched_picture: f32) -> bool {
 
 fn same_scene(evidence: &Evidence, setting: &Setting) -> f32 {
     let change = fisher(evidence.change) * (evidence.count.clamp(2, 32) as f32 - 2.0).sqrt();
-    4.6 * change + 4.0 * (evidence.corners + 0.02).ln() + 2.6 * fisher(evidence.picture)
-        - 3.0 * setting.grain.ln()
-        - 5.0
+    let corners = (evidence.corners + 0.02).ln();
+    2.8 * change + 3.4 * fisher(evidence.picture) + 1.6 * corners - 4.0 * setting.grain.ln() - 5.5
 }
 
 /// Among the many lines through a fixed view, a short one, or one of odd speed, agrees by chance.

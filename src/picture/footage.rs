@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::affine::Region;
 use super::builder::SAMPLES_PER_SECOND;
@@ -43,6 +43,7 @@ pub(crate) struct Footage<'a> {
     windows: Vec<Placed<'a>>,
     tracks: Vec<Track>,
     codes: &'a [i8],
+    blank: OnceLock<Vec<bool>>,
     decoded: Mutex<VecDeque<Decoded>>,
 }
 
@@ -51,7 +52,14 @@ impl<'a> Footage<'a> {
     pub(crate) fn new(hash: ContentHash, thumbnails: &'a [u8], codes: &'a [i8]) -> Option<Footage<'a>> {
         let (windows, tracks) = lay_out(thumbnails)?;
         let fits = codes.len() == row_count(&tracks) * CODE_LEN;
-        fits.then(|| Footage { hash, windows, tracks, codes, decoded: Mutex::default() })
+        fits.then(|| Footage {
+            hash,
+            windows,
+            tracks,
+            codes,
+            blank: OnceLock::new(),
+            decoded: Mutex::default(),
+        })
     }
 
     pub(crate) fn hash(&self) -> ContentHash {
@@ -76,8 +84,11 @@ impl<'a> Footage<'a> {
 
     /// A flat picture is blank even if the edges of its bars are not.
     pub(crate) fn is_blank_at(&self, sample: usize) -> bool {
-        let mut pictures = self.tracks_at(sample).filter(|track| track.surround == Surround::Plain);
-        pictures.any(|track| is_blank(self.code(track, sample)))
+        let is_blank_at = |sample: usize| {
+            let mut pictures = self.tracks_at(sample).filter(|track| track.surround == Surround::Plain);
+            pictures.any(|track| is_blank(self.code(track, sample)))
+        };
+        self.blank.get_or_init(|| (0..self.sample_count()).map(is_blank_at).collect())[sample]
     }
 
     /// `sample` must be one of the track's.
