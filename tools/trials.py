@@ -100,13 +100,16 @@ def run_measured(simdb: Path, *arguments: str | Path) -> str:
     return f"{time.monotonic() - started:.1f} s, {peak_kb * 1024 / 1e6:.0f} MB of memory"
 
 
-def long_video(simdb: Path, pieces: Path, store: Path) -> None:
-    video, copy, listing = (store.with_name(name) for name in ("long.mp4", "long-copy.mp4", "pieces.txt"))
-    in_order = sorted(files_in(pieces), key=lambda path: (path.name.split("-")[0], path))
+def join(pieces: list[Path], video: Path) -> Path:
+    listing = video.with_suffix(".txt")
+    in_order = sorted(pieces, key=lambda path: (path.name.split("-")[0], path))
     listing.write_text("".join("file '{}'\n".format(str(path).replace("'", r"'\''")) for path in in_order))
-    subprocess.run(
-        [*FFMPEG, "-f", "concat", "-safe", "0", "-i", str(listing), "-c", "copy", str(video)], check=True
-    )
+    subprocess.run([*FFMPEG, "-f", "concat", "-safe", "0", "-i", listing, "-c", "copy", video], check=True)
+    return video
+
+
+def long_video(simdb: Path, pieces: Path, store: Path) -> None:
+    video, copy = join(files_in(pieces), store.with_name("long.mp4")), store.with_name("long-copy.mp4")
     seconds = seconds_of(video)
     print(f"ingest of {seconds / 3600:.2f} hours: {run_measured(simdb, 'ingest', store, video)}")
     megabytes = sum(path.stat().st_size for path in files_in(store)) / 1e6
@@ -130,10 +133,16 @@ def long_video(simdb: Path, pieces: Path, store: Path) -> None:
     taken = time.monotonic() - started
     print(f"{EXCERPTS} excerpts in {taken:.1f} s: {blank} blank, {len(hits)} found, {located} located")
 
-    subprocess.run([*FFMPEG, "-i", str(video), "-vf", "hflip", *ENCODE, str(copy)], check=True)
+    subprocess.run([*FFMPEG, "-i", str(video), "-vf", "hflip", "-preset", "ultrafast", str(copy)], check=True)
     print(f"ingest of a mirrored copy: {run_measured(simdb, 'ingest', store, copy)}")
     for hit in lines_of(simdb, "search", store, "--item", copy):
         print(f"{hit['relation']}: {hit['query_coverage']:.3f} covered in {len(hit['segments'])} segments")
+
+    clips = sorted(pieces.iterdir())
+    halves = [[piece for clip in clips[n::2] for piece in files_in(clip)] for n in range(2)]
+    videos = [join(half, store.with_name(f"half-{n}.mp4")) for n, half in enumerate(halves)]
+    [found] = lines_of(simdb, "compare", *videos)
+    print(f"two long videos of different clips: score {found['score']:.2f}, match {found['match']}")
 
 
 def main() -> None:

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use super::doubt::doubt;
 use super::reel::Reel;
 use crate::align::{Line, best_run};
 use crate::picture::{Blur, Plane, mean};
@@ -12,6 +13,12 @@ const OVERLAY_MISFIT: f32 = 1.0 / 3.0;
 
 /// Change under this variance, in square grey levels, is mostly rounding and compression noise.
 const NOISE_VARIANCE: f32 = 0.1;
+
+/// Sharp edges also flicker, by up to this share of their contrast.
+const NOISE_SHARE: f32 = 0.04;
+
+/// A picture with fewer corners than this is bare: text, a plot, a screen, a sky.
+pub(super) const BARE_CORNERS: f32 = 0.45;
 
 /// Corners are counted at this many moments.
 const CORNER_ROWS: usize = 4;
@@ -28,17 +35,29 @@ pub(super) struct Evidence {
     /// How much of the agreeing detail runs in two directions. Horizons, bars and lines of text run
     /// in one, and look alike in many videos. About 1 in a rich picture.
     pub(super) corners: f32,
+    /// The share of the picture that differs where nothing explains it.
+    pub(super) doubt: f32,
+    /// About the share of all pixels and moments in which the change happens.
+    pub(super) spread: f32,
     /// How much the more restless video changes, in grey levels, outside captions and logos.
     pub(super) motion: f32,
     /// The correlation of what is left when each video's mean picture is taken away.
     pub(super) change: f32,
-    /// For each sample but the first: its row, and how the change since the one before agrees.
-    steps: Vec<(usize, Products)>,
+    steps: Vec<Step>,
+}
+
+/// The change from one sample to the next.
+struct Step {
+    /// The later of the two.
+    row: usize,
+    /// From 0 if there is nothing but noise in it, to 1.
+    say: f32,
+    agreement: f32,
 }
 
 impl Evidence {
     /// `rows` is not empty.
-    pub(super) fn gather([first, second]: [&Reel; 2], line: &Line, rows: &[usize]) -> Evidence {
+    pub(super) fn gather(reels @ [first, second]: &[Reel; 2], line: &Line, rows: &[usize]) -> Evidence {
         let details_at = |row: usize| [first.detail(row as f32), second.detail(line.at(row))];
         let mut details = Moments::new();
         rows.iter().for_each(|&row| details.add(&details_at(row)));
@@ -58,17 +77,28 @@ impl Evidence {
             rows.iter().map(|&row| [first.band(row as f32), second.band(line.at(row))]).collect();
         even_out(&mut bands, &clear);
         let step = |pair: &[[Plane; 2]]| {
-            Products::of(&[0, 1].map(|side| {
+            let clear_change = |side: usize| {
                 Plane::from_fn(|x, y| (pair[1][side].0[y][x] - pair[0][side].0[y][x]) * clear.0[y][x])
-            }))
+            };
+            let products = Products::of(&[0, 1].map(clear_change));
+            let noise = 2.0 * NOISE_VARIANCE + NOISE_SHARE.powi(2) * pair[0][0].dot(&pair[0][0]);
+            let say = (products.squares[0].max(products.squares[1]) / noise - 1.0).clamp(0.0, 1.0);
+            (say, products.correlation())
         };
-        let steps = rows[1..].iter().copied().zip(bands.windows(2).map(step)).collect();
+        let steps = rows[1..].iter().zip(bands.windows(2).map(step));
+        let steps = steps.map(|(&row, (say, agreement))| Step { row, say, agreement }).collect();
+        // Only bare pictures are in doubt: rich ones alias when resampled, and differ plainly or not at all.
+        let is_bare = corners < BARE_CORNERS;
+        let (doubt, spread) =
+            if is_bare { (doubt(reels, line, rows), spread(&bands, &clear)) } else { (0.0, 1.0) };
         let (motion, change) = change(bands, &clear);
         Evidence {
             count: rows.len(),
             picture: Products { squares: [aa.mean(), bb.mean()], cross: ab.mean() }.correlation(),
             agreement,
             corners,
+            spread,
+            doubt,
             motion,
             change,
             steps,
@@ -81,12 +111,8 @@ impl Evidence {
         const CLEAR_AGREEMENT: f32 = 0.7;
         const DISAGREEMENT: f32 = 0.3;
         const MIN_STEPS: usize = 4;
-        // A step with nothing but noise in it says nothing either way.
-        let say = |step: &Products| {
-            (step.squares[0].max(step.squares[1]) / (2.0 * NOISE_VARIANCE) - 1.0).clamp(0.0, 1.0)
-        };
         let gains: Vec<f32> =
-            self.steps.iter().map(|(_, step)| say(step) * (step.correlation() - DISAGREEMENT)).collect();
+            self.steps.iter().map(|step| step.say * (step.agreement - DISAGREEMENT)).collect();
         let run = best_run(gains.iter().copied());
         let clear_steps =
             gains[run.clone()].iter().filter(|&&gain| gain > CLEAR_AGREEMENT - DISAGREEMENT).count();
@@ -94,7 +120,7 @@ impl Evidence {
         let start = if is_against(&gains[..run.start]) { run.start } else { 0 };
         let end = if is_against(&gains[run.end..]) { run.end } else { gains.len() };
         (clear_steps >= MIN_STEPS && end - start < gains.len())
-            .then(|| self.steps[start].0 - 1..self.steps[end - 1].0 + 1)
+            .then(|| self.steps[start].row - 1..self.steps[end - 1].row + 1)
     }
 }
 
@@ -103,6 +129,16 @@ fn corners([a, b]: &[Plane; 2], clear: &Plane) -> f32 {
     let (a, b) = (a.slopes(), b.slopes());
     let [across, down] = [0, 1].map(|axis| NEARBY.apply(&a[axis].zip(&b[axis], |a, b| a * b)));
     mean(|x, y| clear.0[y][x] * across.0[y][x].min(down.0[y][x]).max(0.0)) / RICH_PICTURE
+}
+
+fn spread(bands: &[[Plane; 2]], clear: &Plane) -> f32 {
+    let (mut sum, mut squares) = (0.0, 0.0);
+    for pair in bands.windows(2) {
+        let step = |side: usize, x: usize, y: usize| (pair[1][side].0[y][x] - pair[0][side].0[y][x]).abs();
+        let steps = Plane::from_fn(|x, y| clear.0[y][x] * (step(0, x, y) + step(1, x, y)));
+        (sum, squares) = (sum + steps.mean(), squares + steps.dot(&steps));
+    }
+    sum * sum / (squares * clear.mean() * (bands.len() - 1) as f32).max(1e-9)
 }
 
 /// Brings each picture to its video's mean contrast, since any two pictures fade alike.

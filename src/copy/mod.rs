@@ -3,6 +3,7 @@
 mod anchors;
 mod common;
 mod comparison;
+mod doubt;
 mod equations;
 mod evidence;
 mod link;

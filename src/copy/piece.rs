@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::evidence::Evidence;
 use super::overlay::Overlay;
 use super::reel::Reel;
-use super::score::{MIN_SAMPLES, Setting, score};
+use super::score::{Setting, score};
 use crate::align::{Line, best_line, best_run};
-use crate::picture::{Grain, Scale};
+use crate::picture::{Footage, Grain, Scale};
 
 /// The second video is searched this many samples to each side of the anchor.
 const REACH: usize = 72;
@@ -86,7 +86,7 @@ impl<'a> Piece<'a> {
         }
         let is_within = |row: &usize| (-0.75..count as f32 - 0.25).contains(&line.at(*row));
         let line = line.over(rows.clone().find(is_within)?..rows.clone().rfind(is_within)? + 1);
-        let columns = line.start as usize..(line.at(line.rows.end - 1) as usize + 2).min(count);
+        let columns = (line.start - 2.0) as usize..(line.at(line.rows.end - 1) as usize + 4).min(count);
         let held = &reels[1].samples;
         if overlay.map.distance(rough) > UNMOVED || columns.start < held.start || columns.end > held.end {
             reels = reels_of(&overlay, columns);
@@ -102,13 +102,13 @@ impl<'a> Piece<'a> {
     /// Scores the part of `line` along which the pictures agree.
     fn weigh(
         overlay: Overlay<'a>,
-        reels @ [first, second]: &[Reel; 2],
+        reels @ [_, second]: &[Reel; 2],
         line: &Line,
         grain: Grain,
     ) -> Option<Piece<'a>> {
         let agreements = agreeing(&overlay, reels, line);
         let line = line.over(agreements.first()?.0..agreements.last()?.0 + 1);
-        let evidence = Evidence::gather([first, second], &line, &without_glitches(&agreements));
+        let evidence = Evidence::gather(reels, &line, &without_glitches(&agreements));
 
         let (row, time) = (line.rows.start, line.start);
         let pictures =
@@ -117,7 +117,7 @@ impl<'a> Piece<'a> {
         let setting = Setting {
             grain: grain[0] * grain[1],
             speed: line.slope,
-            is_picture: overlay.videos[0].sample_count() < MIN_SAMPLES,
+            lengths: overlay.videos.map(Footage::sample_count),
             share: shares[0].max(shares[1]),
             steadiness: second.detail(time - 0.5).correlation(&second.detail(time + 0.5)),
         };

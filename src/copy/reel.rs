@@ -45,6 +45,17 @@ impl Reel {
         self.between(&self.details, time)
     }
 
+    /// About the squared change of the band around one sample, on the calmer side of `time`. A sample that is
+    /// the blend of two still pictures has none.
+    pub(super) fn unrest(&self, time: f32) -> Plane {
+        let held = self.samples.start as f32..=(self.samples.end - 1) as f32;
+        let sides = [-1.0, 1.0].into_iter().filter(|side| held.contains(&(time + 2.0 * side)));
+        let change = |side: f32| {
+            self.band(time + side).zip(&self.band(time + 2.0 * side), |a, b| 2.0 * (a - b) * (a - b))
+        };
+        sides.map(change).min_by(|a, b| a.mean().total_cmp(&b.mean())).unwrap_or(Plane::ZERO)
+    }
+
     fn between(&self, planes: &[Plane], time: f32) -> Plane {
         let last = planes.len() - 1;
         let time = (time - self.samples.start as f32).clamp(0.0, last as f32);

@@ -4,13 +4,16 @@
 //! log-odds, with weights from a logistic fit to copies, unrelated look-alikes and other moments of
 //! fixed views (docs/matching.md). Still footage has only its picture to go by.
 
-use super::evidence::Evidence;
+use super::evidence::{BARE_CORNERS, Evidence};
 
 /// Log-odds of this size give a score of 0.73, and a plain copy then has 0.99.
 const ODDS_SCALE: f32 = 4.0;
 
 /// Footage that changes by less than this many grey levels is still: compression alone does as much.
 const STILL_LEVELS: f32 = 0.42;
+
+/// Other text on one template leaves 3% of the picture in doubt or more, and a copy next to none.
+const MAX_DOUBT: f32 = 0.02;
 
 /// Fewer samples than this show too little change to go by.
 pub(super) const MIN_SAMPLES: usize = 4;
@@ -20,8 +23,8 @@ pub(super) struct Setting {
     /// How many of the grid's pixels one pixel of the coarser thumbnail covers.
     pub(super) grain: f32,
     pub(super) speed: f32,
-    /// Whether the first video is too short to show change at all.
-    pub(super) is_picture: bool,
+    /// The whole lengths of the two videos, in samples. The first is the shorter.
+    pub(super) lengths: [usize; 2],
     /// The larger of the two shares of a picture that were compared.
     pub(super) share: f32,
     /// How well the second video agrees with itself a sample later.
@@ -30,7 +33,8 @@ pub(super) struct Setting {
 
 /// From 0 to 1, and 0.5 where a copy is as likely as not.
 pub(super) fn score(evidence: &Evidence, setting: &Setting) -> f32 {
-    let moving = same_scene(evidence, setting).min(same_moment(evidence, setting));
+    let moving =
+        same_scene(evidence, setting).min(same_moment(evidence, setting)).min(same_strokes(evidence));
     let odds = moving.max(same_still(evidence, setting));
     1.0 / (1.0 + (-odds / ODDS_SCALE).exp())
 }
@@ -38,47 +42,71 @@ pub(super) fn score(evidence: &Evidence, setting: &Setting) -> f32 {
 /// Whether a stretch that lies on the line of a match, and next to it, belongs to it. It need not prove
 /// itself, but must agree about as well, and its change must not speak against it.
 pub(super) fn continues(evidence: &Evidence, matched_picture: f32) -> bool {
-    if evidence.motion < STILL_LEVELS {
-        evidence.picture > matched_picture - 0.08
-    } else {
-        evidence.change > 0.28 && evidence.picture > 0.6 * matched_picture
-    }
+    // Title cards and credits flicker with compression, and differently in each copy.
+    let is_calm =
+        evidence.motion < STILL_LEVELS || (evidence.corners < BARE_CORNERS && evidence.picture > 0.93);
+    let looks_alike = evidence.picture > matched_picture - 0.08 && evidence.doubt < MAX_DOUBT;
+    let moves_alike =
+        evidence.change > 0.28 && evidence.picture > 0.6 * matched_picture && same_strokes(evidence) > 0.0;
+    (is_calm && looks_alike) || moves_alike
 }
 
 fn same_scene(evidence: &Evidence, setting: &Setting) -> f32 {
     let change = fisher(evidence.change) * (evidence.count.clamp(2, 32) as f32 - 2.0).sqrt();
     let corners = (evidence.corners + 0.02).ln();
-    2.8 * change + 3.4 * fisher(evidence.picture) + 1.6 * corners - 4.0 * setting.grain.ln() - 5.5
+    2.8 * change + 3.4 * fisher(evidence.picture) + 1.6 * corners
+        - 4.0 * setting.grain.ln()
+        - 5.5
+        - luck(&setting.lengths)
 }
 
 /// Among the many lines through a fixed view, a short one, or one of odd speed, agrees by chance.
 fn same_moment(evidence: &Evidence, setting: &Setting) -> f32 {
     let odd_speed = if (0.95..1.05).contains(&setting.speed) { 0.0 } else { 2.0 };
-    6.7 * fisher(0.9 * evidence.change) * (evidence.count.min(30) as f32).sqrt() - 11.0 - odd_speed
+    6.7 * fisher(0.9 * evidence.change) * (evidence.count.min(30) as f32).sqrt()
+        - 11.0
+        - odd_speed
+        - luck(&setting.lengths[..1])
+}
+
+/// Lines of text appear in the same places whatever they say. So where a bare picture changes in few
+/// places, and differs, its change must agree as closely as a clean copy's does.
+fn same_strokes(evidence: &Evidence) -> f32 {
+    const SPARSE: f32 = 0.135;
+    let differs = evidence.doubt > MAX_DOUBT || evidence.picture < 0.8;
+    if differs && evidence.spread < SPARSE { 80.0 * (evidence.change - 0.82) } else { f32::INFINITY }
 }
 
 fn same_still(evidence: &Evidence, setting: &Setting) -> f32 {
     /// What a rich picture needs, which leaves room for a logo; a bare one needs nearly 1.
     const NEEDED: f32 = 0.88;
-    const RICH_CORNERS: f32 = 0.4;
+
     const MIN_CORNERS: f32 = 0.02;
     // Different videos often share a still panel, such as a channel's logo box.
     const MIN_SHARE: f32 = 0.6;
-    let is_picture = setting.is_picture;
+    let is_picture = setting.lengths[0] < MIN_SAMPLES;
     if !is_picture && evidence.count < MIN_SAMPLES {
         return f32::NEG_INFINITY;
     }
     // A sample of fast footage is a blend, which no single picture from it quite equals.
     let allowance = if is_picture { (0.5 * (1.0 - setting.steadiness)).min(0.2) } else { 0.0 };
-    let needed = NEEDED - allowance + (0.99 - NEEDED) * (1.0 - evidence.corners / RICH_CORNERS).max(0.0);
+    let needed = NEEDED - allowance + (0.99 - NEEDED) * (1.0 - evidence.corners / BARE_CORNERS).max(0.0);
     let stillness = if is_picture { f32::INFINITY } else { 50.0 * (STILL_LEVELS - evidence.motion) };
     let tests = [
         100.0 * (evidence.picture - needed),
         stillness,
         200.0 * (evidence.corners - MIN_CORNERS),
+        800.0 * (MAX_DOUBT - evidence.doubt),
         50.0 * (setting.share - MIN_SHARE),
     ];
     tests.into_iter().fold(f32::INFINITY, f32::min)
+}
+
+/// What the best stretch of long videos gains by chance, over that of the short clips that the weights
+/// were fitted to. False matches get e times rarer with each half unit of log-odds.
+fn luck(lengths: &[usize]) -> f32 {
+    const FITTED_SAMPLES: f32 = 60.0;
+    0.5 * lengths.iter().map(|&samples| (samples as f32 / FITTED_SAMPLES).ln()).sum::<f32>().max(0.0)
 }
 
 /// Stretches a correlation so that its steps near 1 count for more.

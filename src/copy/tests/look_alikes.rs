@@ -56,3 +56,32 @@ fn slide_shows_match_slide_by_slide() {
     assert_eq!(relation(&show([1, 4, 3]), &show([1, 2, 3])), Some(Relation::Overlaps));
     assert_eq!(relation(&show([4, 5, 6]), &show([1, 2, 3])), None);
 }
+
+/// A terminal on one desktop. Each seed writes lines of other lengths, at other times.
+fn screen(seed: u32, lines_a_second: f32, first_lines: f32) -> Clip {
+    let chance = Clip::still(seed, 8.0);
+    chance.edited(move |chance, x, y, t| {
+        let line = ((y - 0.15) * 24.0).floor();
+        let [length, delay] = [0.0, 0.5].map(|at| chance(at, line * 0.37, 0.0) / 255.0);
+        let is_written = line < first_lines + t * lines_a_second + 4.0 * (delay - 0.5) * lines_a_second;
+        let in_window = (0.15..0.9).contains(&x) && (0.1..0.9).contains(&y);
+        let in_text =
+            line >= 0.0 && is_written && (0.17..0.1 + length * 0.9).contains(&x) && (y * 24.0).fract() < 0.6;
+        let in_icon = (0.03..0.09).contains(&x) && y < 0.8 && (y * 7.0).fract() < 0.6;
+        [(in_window && in_text, 70.0), (in_window, 0.0), (in_icon, 200.0)]
+            .iter()
+            .find(|it| it.0)
+            .map_or(100.0, |it| it.1)
+    })
+}
+
+#[test]
+fn other_text_on_one_screen_is_no_copy() {
+    for (lines_a_second, first_lines) in [(1.5, 0.0), (0.0, 12.0)] {
+        let recording = |seed| screen(seed, lines_a_second, first_lines);
+        assert_eq!(relation(&recording(1).copy(1), &recording(1)), Some(Relation::Same));
+        for seed in 2..5 {
+            assert_ne!(relation(&recording(seed), &recording(1)), Some(Relation::Same), "seed {seed}");
+        }
+    }
+}
