@@ -106,7 +106,7 @@ impl Warp {
         let [xs, ys] = map.0.map(|[a, b, c]| {
             let place =
                 |x: usize, y: usize| a * (x as f32 + 0.5) + b * (y as f32 + 0.5) + (c * SIDE as f32 - 0.5);
-            Plane::from_fn(|x, y| place(x, y).max(0.0).min(LAST))
+            Plane::from_fn(|x, y| place(x, y).clamp(0.0, LAST))
         });
         // Adding 2²³ to a whole number leaves it in the low bits, which costs less than a conversion.
         let corners = xs.zip(&ys, |x, y| y.floor() * SIDE as f32 + x.floor() + 8_388_608.0);

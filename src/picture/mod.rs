@@ -22,7 +22,7 @@ mod window;
 pub(crate) use affine::{Affine, Region};
 pub(crate) use builder::{FRAMES_PER_SECOND, SAMPLES_PER_SECOND, VideoBuilder};
 pub(crate) use descriptor::CODE_LEN;
-pub(crate) use footage::{Footage, Track};
+pub(crate) use footage::Footage;
 pub(crate) use lens::{Grain, Lens, Scale};
 pub(crate) use plane::{Blur, Plane, SIDE, mean, moments, sum_of};
 pub(crate) use probes::{Probes, Views};

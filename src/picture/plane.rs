@@ -218,9 +218,9 @@ pub(super) fn multiply<const N: usize>(left: &[Row], right: &[[f32; N]; SIDE], o
     });
 }
 
-/// A row of `N` numbers is `PARTS` vectors.
+/// A row of `N` numbers is `PARTS` vectors. The loops use indexes, since iterator adapters are not always
+/// inlined into SIMD code.
 #[inline(always)]
-#[expect(clippy::needless_range_loop, reason = "iterator adapters are not always inlined into SIMD code")]
 fn multiply_in<S: Simd, V: SimdFloat<S, Element = f32>, const PARTS: usize, const N: usize>(
     simd: S,
     left: &[Row],

@@ -77,7 +77,7 @@ impl Footage<'_> {
         let is_picture =
             track.surround == Surround::Plain && track.region.area() < 2.0 * self.picture_at(sample).area();
         let count = if is_picture { FRAMINGS.len() } else { MILD_FRAMINGS };
-        let whole = (sample % turns != 0).then_some(0);
+        let whole = (!sample.is_multiple_of(turns)).then_some(0);
         for framing in whole.into_iter().chain((sample % turns..count).step_by(turns)) {
             let code = FRAMINGS[framing].basis.code(&structure);
             for orientation in Orientation::all(framing < MILD_FRAMINGS && framing % turns == sample % turns)
