@@ -8,7 +8,7 @@ use super::segments::IndexState;
 use super::{Result, Snapshot};
 use crate::copy::{Comparison, compare};
 use crate::index::{Effort, MIN_VOTE_DOT, Model, PartQuery, Tail, Votes, WholeQuery};
-use crate::picture::{CODE_LEN, Footage};
+use crate::picture::{CODE_LEN, Footage, Views};
 use crate::points::Rows;
 
 /// Unindexed points are scanned this many at a time, which stay in the processor's cache.
@@ -36,7 +36,9 @@ impl<'a> Finder<'a> {
         effort: Effort,
         mut is_wanted: impl FnMut(ContentId) -> Result<bool>,
     ) -> Result<Vec<(ContentId, Comparison)>> {
-        let mut shortlist = self.votes(query, end)?.shortlist(effort);
+        let mut shortlist = self
+            .votes(query, if effort.is_thorough { Views::All } else { Views::Likely }, end)?
+            .shortlist(effort);
         let mut compared = Vec::new();
         while let Some(id) = shortlist.next().map(ContentId) {
             if is_wanted(id)? {
@@ -48,7 +50,7 @@ impl<'a> Finder<'a> {
         Ok(compared)
     }
 
-    fn votes(&self, query: &Footage, end: ContentId) -> Result<Votes> {
+    fn votes(&self, query: &Footage, views: Views, end: ContentId) -> Result<Votes> {
         let mut votes = Votes::default();
         let model_and_rows = self.model.as_deref().zip(Rows::from_codes(query.codes(), CODE_LEN));
         if let Some(whole) = model_and_rows.and_then(|(model, rows)| WholeQuery::new(model, rows)) {
@@ -59,7 +61,7 @@ impl<'a> Finder<'a> {
                 found.into_iter().for_each(|(number, distance)| votes.add_whole(number, distance));
             }
         }
-        for probes in query.probes() {
+        for probes in query.probes(views) {
             let mut vote = |probe: u32, number, dot| {
                 votes.add(number, probes.moments[probe as usize], probes.worth(probe as usize, dot))
             };

@@ -24,14 +24,22 @@ pub(crate) struct Effort {
     pub(crate) patience: usize,
     /// Candidates with fewer votes are not tried. One copy in 300 has under 0.3.
     pub(crate) least_weight: f32,
+    /// Whether the query asks with its unlikely probes too.
+    pub(crate) is_thorough: bool,
 }
 
 impl Effort {
-    pub(crate) const INSERTION: Effort = Effort { quota: LINKS_PER_ITEM, patience: 4, least_weight: 0.3 };
+    pub(crate) const INSERTION: Effort =
+        Effort { quota: LINKS_PER_ITEM, patience: 4, least_weight: 0.3, is_thorough: false };
 
     /// Looks past `top`, since the order of votes is not quite that of scores.
     pub(crate) fn search(top: usize) -> Effort {
-        Effort { quota: top.saturating_add(LINKS_PER_ITEM), patience: 16, least_weight: 0.0 }
+        Effort {
+            quota: top.saturating_add(LINKS_PER_ITEM),
+            patience: 16,
+            least_weight: 0.0,
+            is_thorough: true,
+        }
     }
 }
 

@@ -11,12 +11,14 @@ use crate::points::dot_of_cosine;
 const TURNS: usize = 4;
 
 /// Probes come in blocks of this many samples, which bounds their memory to a few megabytes.
-const BLOCK_SAMPLES: usize = 512;
+const BLOCK_SAMPLES: usize = 256;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Views {
     /// The stored points, which cost nothing and find most copies.
     Plain,
+    /// Leaves out pictures that are both turned and cropped hard, which are three quarters of all views.
+    Likely,
     All,
 }
 
@@ -38,9 +40,8 @@ impl Probes {
 }
 
 impl Footage<'_> {
-    /// Every view of every sample.
-    pub(crate) fn probes(&self) -> impl Iterator<Item = Probes> + '_ {
-        self.probes_where(Views::All, |_| true)
+    pub(crate) fn probes(&self, views: Views) -> impl Iterator<Item = Probes> + '_ {
+        self.probes_where(views, |_| true)
     }
 
     pub(crate) fn probes_where(
@@ -61,7 +62,7 @@ impl Footage<'_> {
                     };
                     match views {
                         Views::Plain => push(View::PLAIN, self.code(track, sample)),
-                        Views::All => self.look_at(track, sample, push),
+                        Views::Likely | Views::All => self.look_at(track, sample, views, push),
                     }
                 }
             }
@@ -70,7 +71,7 @@ impl Footage<'_> {
     }
 
     /// Gives the views whose turn it is.
-    fn look_at(&self, track: &Track, sample: usize, mut give: impl FnMut(View, &[i8])) {
+    fn look_at(&self, track: &Track, sample: usize, views: Views, mut give: impl FnMut(View, &[i8])) {
         let Some(structure) = structure(&self.thumbnail(track, sample)) else { return };
         // A picture or a GIF is too short for every framing to get its turn.
         let turns = (self.sample_count() / 2).clamp(1, TURNS);
@@ -80,8 +81,9 @@ impl Footage<'_> {
         let whole = (!sample.is_multiple_of(turns)).then_some(0);
         for framing in whole.into_iter().chain((sample % turns..count).step_by(turns)) {
             let code = FRAMINGS[framing].basis.code(&structure);
-            for orientation in Orientation::all(framing < MILD_FRAMINGS && framing % turns == sample % turns)
-            {
+            let turned =
+                (views == Views::All || framing < MILD_FRAMINGS) && framing % turns == sample % turns;
+            for orientation in Orientation::all(turned) {
                 give(View { framing: framing as u8, orientation }, &orientation.apply(&code));
             }
         }

@@ -25,7 +25,7 @@ const CROPS: [(f32, f32, usize, usize); 14] = [
 ];
 
 /// The first framings are the whole picture and its mildest centred crops, both ways. Only they are
-/// tried turned, and on insets.
+/// tried on insets.
 pub(super) const MILD_FRAMINGS: usize = 5;
 
 /// A region of the query that may be all of a stored picture. It reaches beyond the query if the
@@ -99,10 +99,15 @@ impl View {
     pub(super) const PLAIN: View = View { framing: 0, orientation: Orientation(0) };
 
     /// What to add to this view's cosine when it competes with others: most copies are not cropped or
-    /// turned, while one of two hundred views that are will often look alike by chance.
+    /// turned, while one of the hundreds of views that are will often look alike by chance.
     pub(super) fn head_start(self) -> f32 {
         let uncropped = if self.framing == 0 { 0.08 } else { 0.0 };
-        uncropped + if self.orientation == Orientation(0) { 0.03 } else { 0.0 }
+        uncropped
+            + match self.orientation.0 {
+                0 => 0.03,
+                FLIP_ACROSS => 0.0,
+                _ => -0.04,
+            }
     }
 
     /// From the stored thumbnail to the query's, if this view of the query looks like it.

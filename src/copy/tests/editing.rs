@@ -54,6 +54,13 @@ fn crops_to_half_the_picture_are_found_where_they_were_cut() {
 }
 
 #[test]
+fn a_crop_is_found_turned_too() {
+    let edit = original().cropped(region(0.25, 0.0, 1.0, 0.7)).edited(|grey, x, y, t| grey(y, 1.0 - x, t));
+    assert_eq!(compare(&edit, &original()).segments()[0].transform.degrees, 90.0);
+    assert_eq!(relation(&edit, &original()), Some(Relation::Same));
+}
+
+#[test]
 fn bars_backdrops_captions_and_grey_levels_change_nothing() {
     let blurred = Clip::moving(2, 6.0).cropped(region(0.0, 0.0, 0.1, 0.1));
     let edits = [
