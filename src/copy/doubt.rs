@@ -6,7 +6,7 @@
 
 use std::sync::LazyLock;
 
-use super::reel::Reel;
+use super::reel::{Reel, evenly};
 use crate::align::Line;
 use crate::picture::{Blur, Plane, mean};
 
@@ -41,8 +41,7 @@ pub(super) fn doubt([first, second]: &[Reel; 2], line: &Line, rows: &[usize]) ->
             )
         })
     };
-    let count = MOMENTS.min(rows.len());
-    (0..count).map(|at| doubt_at(rows[(2 * at + 1) * rows.len() / (2 * count)])).sum::<f32>() / count as f32
+    evenly(rows, MOMENTS).map(doubt_at).sum::<f32>() / MOMENTS.min(rows.len()) as f32
 }
 
 /// Dividing `a` by this, and multiplying `b`, gives them equal contrast where they agree.

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::doubt::doubt;
-use super::reel::Reel;
+use super::reel::{Reel, evenly};
 use crate::align::{Line, best_run};
 use crate::picture::{Blur, Plane, mean};
 
@@ -69,9 +69,8 @@ impl Evidence {
         let clear = Plane::from_fn(|x, y| {
             (1.0 - misfit.0[y][x] / (aa.0[y][x] + bb.0[y][x] + 0.1) / OVERLAY_MISFIT).max(0.0)
         });
-        let some = rows.iter().step_by(rows.len().div_ceil(CORNER_ROWS));
-        let corners =
-            some.clone().map(|&row| corners(&details_at(row), &clear)).sum::<f32>() / some.len() as f32;
+        let corners = evenly(rows, CORNER_ROWS).map(|row| corners(&details_at(row), &clear));
+        let corners = corners.sum::<f32>() / CORNER_ROWS.min(rows.len()) as f32;
 
         let mut bands: Vec<[Plane; 2]> =
             rows.iter().map(|&row| [first.band(row as f32), second.band(line.at(row))]).collect();

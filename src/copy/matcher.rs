@@ -74,7 +74,6 @@ impl<'a> Search<'a> {
         if self.open_rows(anchor.samples[0]).is_none() || self.is_ruled_out(&anchor) {
             return;
         }
-
         let overlay = Overlay { videos: self.videos, bounds: anchor.bounds, map: anchor.map };
         // Different views often settle in one place.
         let settled =

@@ -47,6 +47,11 @@ impl<'a> Overlay<'a> {
         (time.round() as usize).min(self.videos[1].sample_count() - 1)
     }
 
+    /// Whether either video shows anything at this pair of moments.
+    pub(super) fn shows(&self, row: usize, time: f32) -> bool {
+        !(self.videos[0].is_blank_at(row) && self.videos[1].is_blank_at(self.column(time)))
+    }
+
     /// From the grid to each frame.
     pub(super) fn grids(&self) -> [Affine; 2] {
         let inner = Region { left: MARGIN, top: MARGIN, right: 1.0 - MARGIN, bottom: 1.0 - MARGIN };

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::evidence::Evidence;
 use super::overlay::Overlay;
-use super::reel::Reel;
+use super::reel::{Reel, evenly};
 use super::score::{Setting, score};
 use crate::align::{Line, best_line, best_run};
 use crate::picture::{Footage, Grain, Scale};
@@ -79,7 +79,8 @@ impl<'a> Piece<'a> {
         let mut line = line_through(&reels)?;
 
         let rough = overlay.map;
-        let fit_rows = spread(&agreeing(&overlay, &reels, &line), FIT_ROWS);
+        let fit_rows: Vec<usize> =
+            evenly(&agreeing(&overlay, &reels, &line), FIT_ROWS).map(|(row, _)| row).collect();
         let agreement = overlay.fit(&mut line, &fit_rows, Scale::Fine, 5);
         if agreement < MIN_LINE_AGREEMENT || !overlay.is_plausible() || !(0.4..=2.5).contains(&line.slope) {
             return None;
@@ -133,7 +134,7 @@ impl<'a> Piece<'a> {
     /// Whether `later` goes on where this piece ends, with no more than a glitch between them.
     pub(super) fn leads_to(&self, later: &Piece) -> bool {
         let gap = self.line.rows.end..later.line.rows.start;
-        let shown = gap.filter(|&row| !self.overlay.videos[0].is_blank_at(row)).count();
+        let shown = gap.filter(|&row| self.overlay.shows(row, self.line.at(row))).count();
         let drift = self.line.at(later.line.rows.start) - later.line.start;
         let is_mirrored = |piece: &Piece| piece.overlay.map.determinant() < 0.0;
         self.line.rows.end <= later.line.rows.start
@@ -150,9 +151,10 @@ fn line_through([first, second]: &[Reel; 2]) -> Option<Line> {
     Some(Line { rows, start: second.samples.start as f32 + start, slope })
 }
 
-/// The line's best run of rows that has no gap in it, each with its agreement. Blank rows are left out.
+/// The line's best run of rows that has no gap in it, each with its agreement. Rows that are
+/// blank in both videos are left out.
 fn agreeing(overlay: &Overlay, [first, second]: &[Reel; 2], line: &Line) -> Vec<(usize, f32)> {
-    let shown = line.rows.clone().filter(|&row| !overlay.videos[0].is_blank_at(row));
+    let shown = line.rows.clone().filter(|&row| overlay.shows(row, line.at(row)));
     let agreement_at = |row: usize| (row, first.detail(row as f32).correlation(&second.detail(line.at(row))));
     let agreements: Vec<(usize, f32)> = shown.map(agreement_at).collect();
     let sorted = sorted(&agreements);
@@ -178,10 +180,4 @@ fn sorted(agreements: &[(usize, f32)]) -> Vec<f32> {
     let mut sorted: Vec<f32> = agreements.iter().map(|&(_, agreement)| agreement).collect();
     sorted.sort_by(f32::total_cmp);
     sorted
-}
-
-/// At most `count` of the rows, evenly spaced and away from the ends.
-fn spread(rows: &[(usize, f32)], count: usize) -> Vec<usize> {
-    let count = count.min(rows.len());
-    (0..count).map(|at| rows[(2 * at + 1) * rows.len() / (2 * count)].0).collect()
 }

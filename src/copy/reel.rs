@@ -98,6 +98,12 @@ impl Reel {
     }
 }
 
+/// At most `count` of the rows, evenly spaced and away from the ends.
+pub(super) fn evenly<T: Copy>(rows: &[T], count: usize) -> impl ExactSizeIterator<Item = T> {
+    let count = count.min(rows.len());
+    (0..count).map(move |at| rows[(2 * at + 1) * rows.len() / (2 * count)])
+}
+
 /// The values with what lies half way between each two.
 fn in_halves<T: Copy>(values: &[T], half_way: impl Fn(&T, &T) -> T) -> Vec<T> {
     let pairs = values

@@ -80,9 +80,9 @@ fn same_strokes(evidence: &Evidence) -> f32 {
 fn same_still(evidence: &Evidence, setting: &Setting) -> f32 {
     /// What a rich picture needs, which leaves room for a logo; a bare one needs nearly 1.
     const NEEDED: f32 = 0.88;
-
+    /// Stripes and gradients can be stretched to fit each other.
     const MIN_CORNERS: f32 = 0.02;
-    // Different videos often share a still panel, such as a channel's logo box.
+    /// Different videos often share a still panel, such as a channel's logo box.
     const MIN_SHARE: f32 = 0.6;
     let is_picture = setting.lengths[0] < MIN_SAMPLES;
     if !is_picture && evidence.count < MIN_SAMPLES {

@@ -15,6 +15,17 @@ fn black_and_flat_frames_never_match() {
 }
 
 #[test]
+fn footage_that_the_other_has_blacked_out_is_not_shared() {
+    let whole = Clip::moving(1, 12.0);
+    for black_s in [0.0, 1.0] {
+        let censored = whole.excerpt(0.0, 4.0).then(&Clip::black(4.0)).then(&whole.excerpt(8.0, 4.0));
+        let (censored, whole) =
+            (censored.then(&Clip::black(black_s)), whole.then(&Clip::black(1.0 - black_s)));
+        assert_eq!(relation(&censored, &whole), Some(Relation::PartOf));
+    }
+}
+
+#[test]
 fn one_logo_and_caption_make_no_match() {
     let dark = |clip: Clip| clip.edited(|grey, x, y, t| grey(x, y, t) / 16.0);
     for make in [Clip::moving, Clip::still] {
