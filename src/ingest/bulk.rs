@@ -37,8 +37,6 @@ impl Extractor {
 }
 
 fn hash_if_playable(path: &Path) -> Result<ContentHash, DecodeError> {
-    match FileKind::of_path(path)? {
-        FileKind::Other(reason) => Err(DecodeError::NotVideo(reason)),
-        _ => Ok(ContentHash::of_reader(File::open(path)?)?),
-    }
+    FileKind::of_path(path)?.playable()?;
+    Ok(ContentHash::of_reader(File::open(path)?)?)
 }

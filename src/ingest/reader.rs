@@ -92,8 +92,7 @@ impl Reader<'_> {
 
     /// The hash of a file that may be a video.
     fn hash(&self, path: &Path) -> Result<ContentHash, DecodeError> {
-        match FileKind::of_path(path)? {
-            FileKind::Other(reason) => Err(DecodeError::NotVideo(reason)),
+        match FileKind::of_path(path)?.playable()? {
             FileKind::Still(_) => Err(DecodeError::NotVideo("it is a still picture")),
             _ => Ok(ContentHash::of_reader(Stoppable(File::open(path)?, self.monitor))?),
         }

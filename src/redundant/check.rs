@@ -113,6 +113,7 @@ impl<'a> RedundancyCheck<'a> {
             copies.extend(cluster.members[1..].iter().map(|member| (member, cluster.keep(), kept)));
         }
 
+        (self.on_progress)(0, copies.len());
         let done = AtomicUsize::new(0);
         let judged = copies.par_iter().with_max_len(1).map(|&(member, _, kept)| {
             let judged = judge.judge(member, kept);

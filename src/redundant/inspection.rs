@@ -1,16 +1,17 @@
 //! Compares a copy with the kept file: first by what the store knows, then by decoding both.
 
 use super::file::Found;
+use super::judge::Stop;
 use super::reason::{Withheld, require};
 use super::route::Route;
 use super::{sight, sound};
 use crate::copy::{Comparison, Transform};
 use crate::db::Redundancy;
 use crate::picture::VideoFacts;
-use crate::source::{Closeup, DecodeError, Extractor};
+use crate::source::{Closeup, Extractor};
 
 /// Raise this with any change to what decoding concludes, so that remembered results are dropped.
-pub(super) const REVISION: u32 = 1;
+pub(super) const REVISION: u32 = 2;
 
 /// The ends of a segment are approximate. Less unmatched footage than this is left for decoding to judge.
 const MAX_UNMATCHED_S: f32 = 2.0;
@@ -51,7 +52,7 @@ impl<'a> Pair<'a> {
         &self,
         extractor: &Extractor,
         is_cancelled: &dyn Fn() -> bool,
-    ) -> Result<Redundancy, DecodeError> {
+    ) -> Result<Redundancy, Stop> {
         let [copy, kept] = self.files.map(|file| Closeup::new(extractor, &file.path, is_cancelled));
         let files = [copy?, kept?];
         let [copy, kept] = [files[0].tracks()?, files[1].tracks()?];
@@ -64,10 +65,14 @@ impl<'a> Pair<'a> {
         {
             return Ok(Redundancy::HasSubtitles);
         }
+        require(
+            copy.data.is_subset(&kept.data) && files[0].tags()?.are_within(&files[1].tags()?),
+            Withheld::Extras,
+        )?;
         let route = Route::new(self.comparison);
         if !sound::is_all_kept(files, [&copy, &kept], &route)? {
             return Ok(Redundancy::OtherSound);
         }
-        sight::compare(files, self.facts, route)
+        Ok(sight::compare(files, self.facts, route)?)
     }
 }

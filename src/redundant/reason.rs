@@ -34,7 +34,9 @@ pub enum Withheld {
     MoreVideoTracks,
     /// It has a subtitle track that the kept file lacks.
     Subtitles,
-    /// It has sound that the kept file lacks.
+    /// It has chapters, a location, attached files or a data track that the kept file lacks.
+    Extras,
+    /// It has sound that the kept file lacks, or keeps channels apart that the kept file mixes.
     OtherSound,
     /// It has colour that the kept file lacks.
     OtherColour,
@@ -75,6 +77,7 @@ impl fmt::Display for Withheld {
             Withheld::Sharper => "has a higher resolution than the kept file",
             Withheld::MoreVideoTracks => "has several video tracks",
             Withheld::Subtitles => "has subtitles that the kept file lacks",
+            Withheld::Extras => "has chapters, a location or attached data that the kept file lacks",
             Withheld::OtherSound => "has sound that the kept file lacks",
             Withheld::OtherColour => "has colours that the kept file lacks",
             Withheld::OtherPicture => "shows text or detail that the kept file lacks",

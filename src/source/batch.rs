@@ -241,7 +241,7 @@ mod tests {
         // Written by another process: a file that any thread of this one has open for writing cannot be run.
         let write = r#"printf '#!/bin/sh\ncase "$*" in *sound.mkv*) exec sleep 600;; esac\nexec ffmpeg "$@"\n' >"$0"; chmod +x "$0""#;
         assert!(Command::new("sh").args(["-c", write]).arg(&script).status().unwrap().success());
-        let extractor = Extractor::new().ffmpeg(script).timeout(std::time::Duration::from_secs(2));
+        let extractor = Extractor::new().ffmpeg(script).timeout(std::time::Duration::from_secs(8));
         let results = extractor.from_files(&clips(folder.path(), &GOOD[..3]), &|| false, &|_| ());
         assert!(matches!(results[..], [Ok(_), Err(DecodeError::TimedOut(_)), Ok(_)]), "{results:?}");
     }

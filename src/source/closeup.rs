@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::command::ticks;
 use super::kind::FileKind;
+use super::tags::Tags;
 use super::tap::Tap;
 use super::tracks::{Listing, Sound, Tracks};
 use super::{DecodeError, Extractor};
@@ -21,6 +22,17 @@ const CAPTION_MARKS: [&[u8; 8]; 3] = [b"\xb5\0\x31GA94\x03", b"\0\0\x01\xb2GA94"
 
 /// A stream with closed captions marks its frames even while nobody speaks, so its beginning tells.
 const CAPTION_SEARCH_BYTES: u64 = 16 << 20;
+
+/// Which part of a soundtrack to listen to, once it is mixed to stereo.
+#[derive(Clone, Copy)]
+pub(crate) enum Ear {
+    Both,
+    Left,
+    Right,
+    /// With the subwoofer's channel.
+    SurroundLeft,
+    SurroundRight,
+}
 
 /// A file to decode closely. Each call starts an ffmpeg of its own.
 #[derive(Clone, Copy)]
@@ -50,6 +62,11 @@ impl<'a> Closeup<'a> {
         Ok(listing.tracks())
     }
 
+    pub(crate) fn tags(self) -> Result<Tags, DecodeError> {
+        let mut tags = Tags::default();
+        self.read_text("-f ffmetadata", |piece| tags.accept(piece)).map(|()| tags)
+    }
+
     /// Whether the video stream itself carries captions, which ffmpeg lists as no track.
     pub(crate) fn has_closed_captions(self) -> Result<bool, DecodeError> {
         let mut head = Vec::new();
@@ -58,12 +75,18 @@ impl<'a> Closeup<'a> {
     }
 
     fn listing(self, codecs: &str) -> Result<Listing, DecodeError> {
-        let options = format!("-map 0:V -map 0:a? -map 0:s? -c copy{codecs} -copyinkf -f framecrc");
-        let (mut tap, mut listing) = (Tap::open(self, &options)?, Listing::default());
+        let options =
+            format!("-map 0:V -map 0:a? -map 0:s? -map 0:d? -map 0:t? -c copy{codecs} -copyinkf -f framecrc");
+        let mut listing = Listing::default();
+        self.read_text(&options, |piece| listing.accept(piece)).map(|()| listing)
+    }
+
+    fn read_text(self, options: &str, mut accept: impl FnMut(&[u8])) -> Result<(), DecodeError> {
+        let mut tap = Tap::open(self, options)?;
         loop {
             match &tap.take(LISTING_PIECE_BYTES)?[..] {
-                [] => return Ok(listing),
-                piece => listing.accept(piece),
+                [] => return Ok(()),
+                piece => accept(piece),
             }
         }
     }
@@ -75,11 +98,18 @@ impl<'a> Closeup<'a> {
     }
 
     /// One channel of little-endian `f32` at [`SOUND_HZ`], from the start of the track.
-    pub(crate) fn sound(self, track: &Sound) -> Result<Tap<'a>, DecodeError> {
-        // Unequal weights keep channels of opposite phase from cancelling into silence.
+    pub(crate) fn sound(self, track: &Sound, ear: Ear) -> Result<Tap<'a>, DecodeError> {
+        // An ordinary downmix leaves the subwoofer's channel out.
+        let bass = u8::from(matches!(ear, Ear::SurroundLeft | Ear::SurroundRight));
+        let mix = match ear {
+            Ear::Left | Ear::SurroundLeft => "c0",
+            Ear::Right | Ear::SurroundRight => "c1",
+            // Unequal weights keep channels of opposite phase from cancelling into silence.
+            Ear::Both => "0.55*c0+0.45*c1",
+        };
         let filters = format!(
-            "aresample={SOUND_HZ}:async=1,aformat=sample_fmts=flt:channel_layouts=stereo,\
-             pan=mono|c0=0.55*c0+0.45*c1"
+            "aresample={SOUND_HZ}:async=1:lfe_mix_level={bass},aformat=sample_fmts=flt:channel_layouts=stereo,\
+             pan=mono|c0={mix}"
         );
         Tap::open(self, &format!("-map 0:a:{} -af {filters} -f f32le", track.number))
     }

@@ -53,7 +53,7 @@ impl FileKind {
     }
 
     /// Refuses what is not worth starting ffmpeg for.
-    pub(super) fn playable(self) -> Result<FileKind, DecodeError> {
+    pub(crate) fn playable(self) -> Result<FileKind, DecodeError> {
         match self {
             FileKind::Other(reason) => Err(DecodeError::NotVideo(reason)),
             kind => Ok(kind),

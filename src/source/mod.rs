@@ -21,15 +21,16 @@ mod packets;
 mod process;
 mod run;
 mod session;
+mod tags;
 mod tap;
 mod tracks;
 mod walk;
 
 pub(crate) use batch::batches;
-pub(crate) use closeup::{Closeup, SOUND_HZ};
+pub(crate) use closeup::{Closeup, Ear, SOUND_HZ};
 pub use error::DecodeError;
 pub use extractor::Extractor;
 pub(crate) use kind::FileKind;
 pub(crate) use tap::Tap;
-pub(crate) use tracks::{Sound, Tracks};
+pub(crate) use tracks::{Layout, Sound, Tracks};
 pub(crate) use walk::{WalkError, walk};

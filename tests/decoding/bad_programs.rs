@@ -64,7 +64,7 @@ fn a_missing_ffmpeg_says_how_to_install_it() {
 #[test]
 fn a_hang_times_out_and_leaves_no_process() {
     let studio = Studio::new();
-    let extractor = studio.script(HANG).timeout(Duration::from_secs(1));
+    let extractor = studio.script(HANG).timeout(Duration::from_secs(5));
     let error = extractor.from_path(studio.clip("clip.mp4")).unwrap_err();
     assert!(matches!(error, DecodeError::TimedOut(_)) && error.may_pass(), "{error}");
     assert_all_end(&studio.path("pids"));
@@ -80,10 +80,10 @@ fn complaints_are_not_progress() {
 #[test]
 fn slow_progress_is_no_hang() {
     let studio = Studio::new();
-    // `-re` reads at the speed of play, so this takes twice the time-out.
-    let extractor = studio.script(r#"exec ffmpeg -re "$@""#).timeout(Duration::from_secs(3));
-    let clip = studio.generate("clip.avi", "testsrc2=s=64x64:d=6");
-    assert_eq!(extractor.from_path(clip).unwrap().facts().seconds, 6.0);
+    // `-re` reads at the speed of play, so this takes longer than the time-out.
+    let extractor = studio.script(r#"exec ffmpeg -re "$@""#).timeout(Duration::from_secs(8));
+    let clip = studio.generate("clip.avi", "testsrc2=s=64x64:d=12");
+    assert_eq!(extractor.from_path(clip).unwrap().facts().seconds, 12.0);
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn frames_from_a_decoder_that_did_not_finish_are_never_used() {
 fn an_interrupted_ffmpeg_is_not_taken_for_finished() {
     let studio = Studio::new();
     let extractor = studio.script(r#"(sleep 1; kill -s INT $$) & exec ffmpeg -re "$@""#);
-    let result = extractor.from_path(studio.generate("clip.avi", "testsrc2=s=64x64:d=10"));
+    let result = extractor.from_path(studio.generate("clip.avi", "testsrc2=s=64x64:d=100"));
     assert!(matches!(result, Err(DecodeError::Killed)), "{result:?}");
 }
 

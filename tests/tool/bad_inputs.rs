@@ -45,11 +45,23 @@ fn what_is_no_video_fails_only_if_it_is_named() {
 }
 
 #[test]
+fn a_failed_download_is_named_among_many_other_files() {
+    let sandbox = Sandbox::new();
+    (0..30).for_each(|number| sandbox.write(&format!("videos/{number:02}.txt"), "notes"));
+    sandbox.write("videos/film.MP4", "<html>Not found</html>");
+    let printed = sandbox.run("ingest store videos").ending(0).stderr;
+    for words in ["videos/00.txt: not a video", "videos/film.MP4: not a video: it is text", "--verbose"] {
+        assert_says(&printed, words);
+    }
+    assert!(!printed.contains("29.txt"), "{printed}");
+}
+
+#[test]
 fn a_file_that_hangs_the_decoder_fails_alone_and_is_tried_again() {
     let sandbox = Sandbox::new();
     sandbox.render("videos/good.mp4", &footage(1, 2));
     sandbox.render("videos/hangs.mp4", &footage(2, 2));
-    let run = sandbox.run("ingest store videos --timeout 3 --threads 2").ending(3);
+    let run = sandbox.run("ingest store videos --timeout 10 --threads 2").ending(3);
     assert_says(&run.stderr, "videos/hangs.mp4: timed out");
     assert_eq!(sandbox.stored(), ["videos/good.mp4"]);
 

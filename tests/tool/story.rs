@@ -45,6 +45,9 @@ fn a_search_says_which_video_a_clip_comes_from_and_when() {
     assert!(hit["match"] == true && hit["common"] == false && hit["transform"]["mirrored"] == true);
     let offset_s = hit["item_start"].as_f64().unwrap() - hit["query_start"].as_f64().unwrap();
     assert!((offset_s - 5.0).abs() < 0.5, "{hit}");
+    for number in hit["transform"]["item_region"].as_array().unwrap().iter().chain([&hit["item_coverage"]]) {
+        assert!(number.to_string().len() <= "-0.1234".len(), "{hit}");
+    }
 
     let printed = sandbox.run("search store clip.mp4").ending(0).stdout;
     assert_says(&printed, "part of  videos/film.mp4");

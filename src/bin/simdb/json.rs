@@ -24,6 +24,20 @@ pub fn verdict(verdict: Verdict) -> &'static str {
     }
 }
 
+/// A time or a share, without the digits that are only the noise of a fit. Scores keep theirs, to sort by.
+pub fn rounded(number: f32) -> f32 {
+    // Adding zero turns -0 into 0.
+    ((f64::from(number) * 1e4).round() / 1e4) as f32 + 0.0
+}
+
+fn rounded_transform(mut transform: Transform) -> Transform {
+    let Transform { degrees, speed, query_region, item_region, .. } = &mut transform;
+    for number in [degrees, speed].into_iter().chain(query_region).chain(item_region) {
+        *number = rounded(*number);
+    }
+    transform
+}
+
 #[derive(Serialize)]
 pub struct ItemJson<'a> {
     name: String,
@@ -49,10 +63,10 @@ struct VideoJson<'a> {
 impl<'a> From<&'a Item> for ItemJson<'a> {
     fn from(item: &'a Item) -> ItemJson<'a> {
         let video = item.facts.as_ref().map(|facts| VideoJson {
-            seconds: facts.seconds,
+            seconds: rounded(facts.seconds),
             width: facts.width,
             height: facts.height,
-            frame_rate: facts.frame_rate,
+            frame_rate: rounded(facts.frame_rate),
             codec: &facts.codec,
             has_sound: facts.has_sound,
             partial: facts.partial,
@@ -92,17 +106,17 @@ struct PlacementJson {
 impl From<&Comparison> for ComparisonJson {
     fn from(comparison: &Comparison) -> ComparisonJson {
         let placement = |segment: &Segment| PlacementJson {
-            query_start: segment.query.start_s,
-            query_end: segment.query.end_s,
-            item_start: segment.item.start_s,
-            item_end: segment.item.end_s,
-            transform: segment.transform,
+            query_start: rounded(segment.query.start_s),
+            query_end: rounded(segment.query.end_s),
+            item_start: rounded(segment.item.start_s),
+            item_end: rounded(segment.item.end_s),
+            transform: rounded_transform(segment.transform),
         };
         let segments = comparison.segments().iter();
         ComparisonJson {
             relation: comparison.relation(),
-            query_coverage: comparison.query_coverage(),
-            item_coverage: comparison.item_coverage(),
+            query_coverage: rounded(comparison.query_coverage()),
+            item_coverage: rounded(comparison.item_coverage()),
             best: comparison.segments().first().map(placement),
             segments: segments.map(|it| SegmentJson { score: it.score, placement: placement(it) }).collect(),
         }

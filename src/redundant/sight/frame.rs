@@ -37,7 +37,7 @@ impl Frame {
 pub(super) struct Frames<'a> {
     file: Closeup<'a>,
     size: [usize; 2],
-    per_second: u32,
+    pub(super) per_second: u32,
     tap: Tap<'a>,
 }
 

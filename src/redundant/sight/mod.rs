@@ -6,26 +6,25 @@ mod detail;
 mod fit;
 mod frame;
 mod image;
+mod looks;
 mod moment;
 
 use self::frame::{Frames, Turn};
 use self::image::Axis;
+use self::looks::Looks;
 use self::moment::Moment;
 use super::route::{REACH_S, Route};
-use super::window::{Stream, Window};
+use super::window::Window;
 use crate::copy::Transform;
 use crate::db::Redundancy;
 use crate::picture::VideoFacts;
 use crate::source::{Closeup, DecodeError};
 
-/// The copy's frames that are looked for each second. Nothing that can be read is shown for less.
-const LOOKS_PER_SECOND: u32 = 5;
-
-/// The kept file is read a little faster than it plays, so that rounded times lose none of its frames.
-const KEPT_RATE_FACTOR: f32 = 1.15;
+/// A file is read a little faster than it plays, so that rounded times lose none of its frames.
+const RATE_FACTOR: f32 = 1.15;
 
 /// The limits of that rate. A low mean rate can hide bursts.
-const KEPT_RATES: [f32; 2] = [35.0, 70.0];
+const RATES: [f32; 2] = [35.0, 70.0];
 
 /// The longer side at which the copy is compared. The small print of a slide is still letters there.
 const MAX_SIDE: f32 = 640.0;
@@ -45,15 +44,13 @@ pub(super) fn compare(
     mut route: Route,
 ) -> Result<Redundancy, DecodeError> {
     let [copy_size, kept_size] = sizes(facts, route.transform());
-    let kept_rate =
-        (facts[1].frame_rate * KEPT_RATE_FACTOR).ceil().clamp(KEPT_RATES[0], KEPT_RATES[1]) as u32;
-    let mut copy = Frames::open(files[0], copy_size, LOOKS_PER_SECOND)?;
+    let [copy_rate, kept_rate] =
+        facts.map(|facts| (facts.frame_rate * RATE_FACTOR).ceil().clamp(RATES[0], RATES[1]) as u32);
+    let mut copy = Looks::new(Frames::open(files[0], copy_size, copy_rate)?);
     let mut kept = Window::new(Frames::open(files[1], kept_size, kept_rate)?);
-    let (mut place, mut looks) = (rough_place(route.transform()), 0);
-    while let Some(frame) = copy.next()? {
-        let copy_s = f64::from(looks) / f64::from(LOOKS_PER_SECOND);
-        looks += 1;
-        while let Some(moment) = Moment::new(&frame, Turn::of(route.transform())) {
+    let mut place = rough_place(route.transform());
+    while let Some((frame, copy_s)) = copy.next()? {
+        while let Some(moment) = Moment::new(frame, Turn::of(route.transform())) {
             let [first, last] = [-REACH_S, REACH_S]
                 .map(|reach_s| ((route.kept_s(copy_s) + reach_s) * f64::from(kept_rate)) as usize);
             match moment.find(kept.get(first..last)?, &mut place) {
@@ -63,8 +60,7 @@ pub(super) fn compare(
             }
         }
     }
-    let seen_s = f64::from(looks) / f64::from(LOOKS_PER_SECOND);
-    if looks == 0 || seen_s + END_SLACK_S < facts[0].seconds.into() {
+    if copy.seconds() == 0.0 || copy.seconds() + END_SLACK_S < facts[0].seconds.into() {
         return Err(DecodeError::Undecodable("it gave fewer frames than when it was stored".into()));
     }
     Ok(Redundancy::Redundant)

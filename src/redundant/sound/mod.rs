@@ -7,7 +7,7 @@ use self::block::is_same;
 use self::spectrum::{BANDS, SPECTRA_PER_SECOND, Spectra, Spectrum};
 use super::route::{REACH_S, Route};
 use super::window::Window;
-use crate::source::{Closeup, DecodeError, Sound, Tracks};
+use crate::source::{Closeup, DecodeError, Ear, Layout, Sound, Tracks};
 
 /// The spectra that are judged together: half a second, so that one added word stands out.
 const BLOCK: usize = 32;
@@ -30,16 +30,39 @@ pub(super) fn is_all_kept(
             rivals.push(None);
         }
         for rival in rivals {
-            let spectra = rival.map(|rival| Spectra::open(files[1], rival)).transpose()?;
-            let start_s = rival.map_or(0.0, |rival| rival.start_s);
-            let kept = Kept { window: spectra.map(Window::new), start_s, route: route.clone(), shift: REACH };
-            if kept.holds(Window::new(Spectra::open(files[0], track)?), track.start_s)? {
+            let holds = |&[own, theirs]: &[Ear; 2]| {
+                let spectra = rival.map(|rival| Spectra::open(files[1], rival, theirs)).transpose()?;
+                let start_s = rival.map_or(0.0, |rival| rival.start_s);
+                let kept =
+                    Kept { window: spectra.map(Window::new), start_s, route: route.clone(), shift: REACH };
+                kept.holds(Window::new(Spectra::open(files[0], track, own)?), track.start_s)
+            };
+            'ways: for way in ways(&track.layout, rival.map(|rival| &rival.layout)) {
+                for ears in *way {
+                    if !holds(ears)? {
+                        continue 'ways;
+                    }
+                }
                 continue 'tracks;
             }
         }
         return Ok(false);
     }
     Ok(true)
+}
+
+/// The ways in which a track can be within a kept one. Each lists parts of the two that must all agree.
+///
+/// The sides are heard apart, since each can carry a language or a microphone of its own.
+fn ways(copy: &Layout, kept: Option<&Layout>) -> &'static [&'static [[Ear; 2]]] {
+    use Ear::{Both, Left, Right, SurroundLeft, SurroundRight};
+    match copy {
+        Layout::Mono => &[&[[Both, Both]]],
+        // The second is for a mono mix that was saved as stereo.
+        Layout::Stereo => &[&[[Left, Left], [Right, Right]], &[[Left, Both], [Right, Both]]],
+        Layout::Surround(_) if kept.is_some_and(|kept| kept != copy) => &[],
+        Layout::Surround(_) => &[&[[SurroundLeft, SurroundLeft], [SurroundRight, SurroundRight]]],
+    }
 }
 
 /// One soundtrack of the kept file, with silence before and after it.

@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 use realfft::{RealFftPlanner, RealToComplex};
 
 use crate::redundant::window::Stream;
-use crate::source::{Closeup, DecodeError, SOUND_HZ, Sound, Tap};
+use crate::source::{Closeup, DecodeError, Ear, SOUND_HZ, Sound, Tap};
 
 /// 64 ms, which tells the harmonics of a voice apart.
 const SPAN: usize = 1024;
@@ -46,13 +46,14 @@ static ANALYSER: LazyLock<Analyser> = LazyLock::new(|| {
 pub(super) struct Spectra<'a> {
     file: Closeup<'a>,
     track: &'a Sound,
+    ear: Ear,
     tap: Tap<'a>,
     samples: Vec<f32>,
 }
 
 impl<'a> Spectra<'a> {
-    pub(super) fn open(file: Closeup<'a>, track: &'a Sound) -> Result<Spectra<'a>, DecodeError> {
-        Ok(Spectra { file, track, tap: file.sound(track)?, samples: vec![0.0; SPAN] })
+    pub(super) fn open(file: Closeup<'a>, track: &'a Sound, ear: Ear) -> Result<Spectra<'a>, DecodeError> {
+        Ok(Spectra { file, track, ear, tap: file.sound(track, ear)?, samples: vec![0.0; SPAN] })
     }
 }
 
@@ -79,6 +80,6 @@ impl Stream for Spectra<'_> {
     }
 
     fn rewind(&mut self) -> Result<(), DecodeError> {
-        Spectra::open(self.file, self.track).map(|fresh| *self = fresh)
+        Spectra::open(self.file, self.track, self.ear).map(|fresh| *self = fresh)
     }
 }

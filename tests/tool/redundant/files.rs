@@ -1,7 +1,7 @@
 use std::fs::{self, File};
 use std::os::unix::fs::symlink;
 
-use super::{LISTED, Sandbox, assert_listing, assert_outcomes, assert_says, edit, footage, with_kept};
+use super::{LISTED, Sandbox, assert_listing, assert_outcomes, assert_says, edit, footage, make, with_kept};
 
 /// Changes a byte, and leaves size and time as they were.
 fn decay(sandbox: &Sandbox, name: &str) {
@@ -89,6 +89,24 @@ fn damage_on_either_side_withholds() {
 }
 
 #[test]
+fn what_rides_along_in_a_file_must_be_kept_too() {
+    let sandbox = with_kept();
+    sandbox.write("notes", ";FFMETADATA1\n[CHAPTER]\nTIMEBASE=1/1\nSTART=0\nEND=3\n");
+    edit(&sandbox, "chapters.mkv", "-i notes -map_chapters 1");
+    edit(&sandbox, "attached.mkv", "-attach notes -metadata:s:t mimetype=text/plain");
+    edit(&sandbox, "located.mp4", "-metadata location=+48.85+002.29/");
+    edit(&sandbox, "timecode.mov", "-r 25 -timecode 01:00:00:00");
+    make(&sandbox, "again.mkv", "-i attached.mkv -map 0 -c copy -metadata title=again");
+    let extras = "chapters, a location or attached data";
+    let mut expected =
+        ["attached.mkv", "again.mkv", "chapters.mkv", "located.mp4"].map(|name| (name, extras)).to_vec();
+    expected.push(("timecode.mov", LISTED));
+    assert_outcomes(&sandbox, "kept.mkv", &expected);
+    expected.splice(..2, [("kept.mkv", LISTED), ("again.mkv", LISTED)]);
+    assert_outcomes(&sandbox, "attached.mkv", &expected);
+}
+
+#[test]
 fn a_verdict_is_not_a_comparison() {
     let sandbox = with_kept();
     sandbox.render("other.mkv", &footage(2, 6));
@@ -102,10 +120,12 @@ fn a_failed_check_is_withheld_and_tried_again() {
     let sandbox = with_kept();
     edit(&sandbox, "copy.mkv", "");
     sandbox.ingest("kept.mkv copy.mkv", 0);
-    let line = "clusters store --redundant --protect kept.mkv --timeout 0.5";
     for (fault, code) in [("exit 1", 3), ("exit 0", 3), ("exec sleep 600", 3), ("exit 127", 1)] {
         sandbox.write("spy.first", fault);
-        let run = sandbox.run(line).ending(code);
+        let timeout_s = if fault.contains("sleep") { 1 } else { 60 };
+        let run = sandbox
+            .run(&format!("clusters store --redundant --protect kept.mkv --timeout {timeout_s}"))
+            .ending(code);
         assert_eq!(run.stdout, "");
         assert_says(&run.stderr, if code == 3 { "could not be checked" } else { "cannot run" });
     }

@@ -71,6 +71,16 @@ fn what_a_copy_adds_is_not_listed() {
 }
 
 #[test]
+fn what_shows_for_one_frame_is_not_listed() {
+    let sandbox = with_kept();
+    let names = ["30.mkv", "31.mkv", "32.mkv"];
+    for name in names {
+        edit(&sandbox, name, &format!("-vf drawbox=100:100:60:30:white:fill:enable='eq(n,{})'", &name[..2]));
+    }
+    assert_outcomes(&sandbox, "kept.mkv", &names.map(|name| (name, "lacks")));
+}
+
+#[test]
 fn one_other_letter_on_one_slide_is_not_listed() {
     let sandbox = Sandbox::new();
     let slides = format!("{},fps=0.5,fps=5,scale=640:480,drawbox=0:400:640:50:white:fill", footage(1, 6));

@@ -57,6 +57,30 @@ fn other_sound_is_not_listed() {
 }
 
 #[test]
+fn channels_that_the_kept_file_mixes_are_not_listed() {
+    let sandbox = with_kept();
+    dub(&sandbox, "sides.mkv", &[&format!("{MUSIC}|{}", voice(150))]);
+    let edits = [
+        ("mono.mkv", "-ac 1"),
+        ("mono-as-stereo.mkv", "-af pan=stereo|c0<c0+c1|c1<c0+c1"),
+        ("surround.mkv", "-af pan=5.1|BL=c0|BR=c1"),
+        ("subwoofer.mkv", "-af pan=5.1|BL=c0|BR=c1|LFE=c1"),
+    ];
+    for (name, arguments) in edits {
+        make(&sandbox, name, &format!("-i sides.mkv -c:v copy -c:a flac {arguments}"));
+    }
+    make(&sandbox, "again.mkv", "-i surround.mkv -c:v copy -c:a ac3");
+    let names = ["sides.mkv", "mono.mkv", "mono-as-stereo.mkv", "surround.mkv", "subwoofer.mkv", "again.mkv"];
+    for (kept, listed) in
+        [(0, &names[1..3]), (1, &names[2..3]), (3, &[names[0], names[1], names[2], names[5]][..])]
+    {
+        let others = names.into_iter().filter(|&name| name != names[kept]);
+        let expected = others.map(|name| (name, if listed.contains(&name) { LISTED } else { OTHER_SOUND }));
+        assert_outcomes(&sandbox, names[kept], &expected.collect::<Vec<_>>());
+    }
+}
+
+#[test]
 fn sound_counts_wherever_it_is() {
     let sandbox = with_kept();
     dub(&sandbox, "film.mkv", &[MUSIC]);

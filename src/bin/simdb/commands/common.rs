@@ -10,6 +10,7 @@ use simdb::{CommonFootage, Db, Sighting};
 
 use super::warn_if_pending;
 use crate::exit::Result;
+use crate::json::rounded;
 use crate::output::Output;
 use crate::{table, text};
 
@@ -60,11 +61,11 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
 fn line(footage: &CommonFootage) -> Line {
     let json = |it: &Sighting| SightingJson {
         name: it.name.to_string(),
-        start: it.span.start_s,
-        end: it.span.end_s,
+        start: rounded(it.span.start_s),
+        end: rounded(it.span.end_s),
     };
     Line {
-        seconds: footage.seconds,
+        seconds: rounded(footage.seconds),
         videos: footage.videos,
         items: footage.sightings.iter().map(json).collect(),
     }

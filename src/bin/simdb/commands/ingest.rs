@@ -8,9 +8,16 @@ use simdb::{Ingest, Report, Status, Summary, Value};
 
 use crate::arguments::{Decoding, key_value};
 use crate::exit::{Exit, Result};
+use crate::json::rounded;
 use crate::output::{Output, WriteError, note};
 use crate::progress::Bar;
 use crate::{interrupt, text};
+
+/// Files that are no videos are named up to this many, so that a folder of photographs does not bury the rest.
+const NAMED_SKIPS: usize = 10;
+
+/// A file with one of these endings that is no video is a failed download, and is always named.
+const VIDEO_EXTENSIONS: &[&str] = &["avi", "flv", "gif", "m4v", "mkv", "mov", "mp4", "mpg", "webm", "wmv"];
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -33,7 +40,7 @@ pub struct Arguments {
     #[arg(long)]
     retry_failed: bool,
 
-    /// Name every file, not only those that are damaged or failed
+    /// Name every file, not only those that are damaged or failed and the first few that are skipped
     #[arg(long, short)]
     verbose: bool,
 
@@ -54,11 +61,15 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
     let (started, bar) = (Instant::now(), Bar::new());
     // The reports are a by-product, so the work goes on if nobody reads them.
     let mut written = Ok(());
+    let mut skips = 0;
     let on_report = |report: &Report| {
         if written.is_ok() && output.is_json {
             written = bar.around(|| print_json(report, output));
         }
-        if is_notable(report) || (arguments.verbose && !output.is_json) {
+        skips += usize::from(report.status == Status::Skipped);
+        let is_wanted = arguments.verbose
+            || (report.status == Status::Skipped && (skips <= NAMED_SKIPS || has_video_extension(report)));
+        if is_notable(report) || (is_wanted && !output.is_json) {
             bar.around(|| note(describe(report)));
         }
     };
@@ -72,6 +83,9 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
     let ingest = arguments.set.into_iter().fold(ingest, |ingest, (key, value)| ingest.with(key, value));
     let summary = ingest.run_at(&arguments.store)?;
     drop(bar);
+    if skips > NAMED_SKIPS && !arguments.verbose && !output.is_json {
+        note("--verbose names all the files that were skipped.");
+    }
 
     let totals = totals(&summary);
     if summary.is_cancelled {
@@ -93,12 +107,17 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
 fn print_json(report: &Report, output: &mut Output) -> std::result::Result<(), WriteError> {
     let Report { name, status, reason, points, seconds, .. } = report;
     let (name, reason) = (name.to_string(), reason.as_deref());
-    output.json(&Line { name, status: *status, reason, points: *points, seconds: *seconds })?;
+    output.json(&Line { name, status: *status, reason, points: *points, seconds: rounded(*seconds) })?;
     output.flush()
 }
 
 fn is_notable(report: &Report) -> bool {
     matches!(report.status, Status::Failed | Status::Added | Status::Updated) && report.reason.is_some()
+}
+
+fn has_video_extension(report: &Report) -> bool {
+    let path = report.name.to_path_buf();
+    path.extension().is_some_and(|ending| VIDEO_EXTENSIONS.iter().any(|it| ending.eq_ignore_ascii_case(it)))
 }
 
 fn describe(report: &Report) -> String {
