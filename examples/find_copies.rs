@@ -44,8 +44,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     // Inside one batch, no other writer can store a copy between the check and the insertion.
     let mut batch = db.write()?;
-    let mut hits = batch.search(&upload).run()?;
-    hits.retain(|hit| hit.is_match);
+    let hits = batch.search(&upload).run()?;
     for hit in &hits {
         if let Some(segment) = hit.comparison.as_ref().and_then(|comparison| comparison.segments().first()) {
             println!(

@@ -1,6 +1,6 @@
 //! Footage that proves nothing, because videos that are otherwise different share it: intros, adverts, end cards.
 
-use super::comparison::{Comparison, Side};
+use super::comparison::{Comparison, Segment, Side};
 use crate::align::{Span, Spans};
 
 /// Less footage than this tells nothing about a video: the ends of segments are not known well enough.
@@ -94,9 +94,6 @@ pub(super) struct Rest {
 
 impl Uncommon {
     pub(super) fn of(comparison: &Comparison, query_common: &Spans, item_common: &Spans) -> Uncommon {
-        let segments = || comparison.segments.iter();
-        let from_item = segments().flat_map(|segment| carry(item_common, segment.item, segment.query));
-        let from_query = segments().flat_map(|segment| carry(query_common, segment.query, segment.item));
         let rest = |side: &Side, shared: Spans, common: Spans| Rest {
             footage: side.footage.minus(&common),
             shared: shared.minus(&common),
@@ -106,12 +103,12 @@ impl Uncommon {
             query: rest(
                 &comparison.query,
                 comparison.in_query(),
-                query_common.iter().chain(from_item).collect(),
+                query_common.union(&carry(item_common, comparison, |it| [it.item, it.query])),
             ),
             item: rest(
                 &comparison.item,
                 comparison.in_item(),
-                item_common.iter().chain(from_query).collect(),
+                item_common.union(&carry_to_item(query_common, comparison)),
             ),
         }
     }
@@ -155,9 +152,17 @@ fn is_telling(footage: &Spans) -> bool {
     footage.seconds() >= TELLING_S
 }
 
-/// The moments of `spans` that lie in `from`, at their places in `to`.
-fn carry(spans: &Spans, from: Span, to: Span) -> impl Iterator<Item = Span> + '_ {
-    let place = move |time_s: f32| to.start_s + (time_s - from.start_s) * to.seconds() / from.seconds();
-    let inside = spans.iter().filter_map(move |span| span.intersect(from));
-    inside.map(move |span| Span { start_s: place(span.start_s), end_s: place(span.end_s) })
+/// Where the item has these moments of the query.
+pub(crate) fn carry_to_item(spans: &Spans, comparison: &Comparison) -> Spans {
+    carry(spans, comparison, |segment| [segment.query, segment.item])
+}
+
+/// The moments of `spans` that lie in the first of a segment's `sides`, at their places in the second.
+fn carry(spans: &Spans, comparison: &Comparison, sides: fn(&Segment) -> [Span; 2]) -> Spans {
+    let carried = comparison.segments.iter().map(sides).flat_map(|[from, to]| {
+        let place = move |time_s: f32| to.start_s + (time_s - from.start_s) * to.seconds() / from.seconds();
+        let inside = spans.iter().filter_map(move |span| span.intersect(from));
+        inside.map(move |span| Span { start_s: place(span.start_s), end_s: place(span.end_s) })
+    });
+    carried.collect()
 }

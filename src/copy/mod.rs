@@ -17,7 +17,7 @@ mod surroundings;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use common::{common_footage, is_only_common};
+pub(crate) use common::{carry_to_item, common_footage, is_only_common};
 pub use comparison::{Comparison, Relation, Segment, Transform};
 pub(crate) use link::{Inclusion, Link, link};
 pub(crate) use matcher::compare;

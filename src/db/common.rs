@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::content::ContentId;
 use super::tables::COMMON;
 use super::{Error, Name, Result, Snapshot};
-use crate::align::Span;
-use crate::copy::Segment;
+use crate::align::{Span, Spans};
+use crate::copy::{Segment, carry_to_item};
 
 /// Two stretches are one piece of footage if a match lays more than this share of each on the other.
 /// So a video in which an advert follows an intro does not make the two into one.
@@ -43,18 +43,30 @@ impl Snapshot {
         if !self.holds_video() {
             return Err(Error::VideoOnly("common footage"));
         }
-        let stored = self.view.scan(COMMON, &())?.into_iter();
-        let mut unclaimed: Unclaimed = stored.map(|(id, spans)| (id, spans.iter().collect())).collect();
-        let mut found = Vec::new();
-        while let Some(mut first) = unclaimed.first_entry() {
-            match first.get_mut().pop() {
-                Some(span) => found.push(self.follow((*first.key(), span), &mut unclaimed)?),
-                None => drop(first.remove()),
+        let stored = self.view.scan(COMMON, &())?;
+        let (mut unclaimed, mut found) = (self.stretches_around(&stored)?, Vec::new());
+        for &(id, _) in &stored {
+            while let Some(span) = unclaimed.get_mut(&id).and_then(Vec::pop) {
+                found.push(self.follow((id, span), &mut unclaimed)?);
             }
         }
         found.retain(|footage| footage.videos > 1);
         found.sort_by(|a, b| b.videos.cmp(&a.videos).then(b.seconds.total_cmp(&a.seconds)));
         Ok(found)
+    }
+
+    /// The stored stretches, and their places in the matching videos that have none: those may have been
+    /// compared with too few different videos to tell.
+    fn stretches_around(&self, stored: &[(ContentId, Spans)]) -> Result<Unclaimed> {
+        let mut around: BTreeMap<ContentId, Spans> = BTreeMap::new();
+        for (id, common) in stored {
+            for (other, comparison) in self.matches_of(*id)? {
+                let spans = around.entry(other.id).or_default();
+                *spans = spans.union(&carry_to_item(common, &comparison));
+            }
+        }
+        around.extend(stored.iter().cloned());
+        Ok(around.into_iter().map(|(id, spans)| (id, spans.iter().collect())).collect())
     }
 
     /// Claims every stretch that matches lead to from this one.

@@ -3,13 +3,16 @@
 use std::collections::BTreeSet;
 
 use super::content::ContentId;
-use super::tables::{COMMON, GROUPS, GroupEntry, MATCHES};
+use super::tables::{COMMON, GROUPS, GroupEntry, MATCHES, REMATCH};
 use super::{Result, Snapshot, Verdict};
 use crate::align::Spans;
 use crate::cluster::{Bond, Group, Rules, regroup};
-use crate::copy::{Comparison, Link, common_footage, link};
+use crate::copy::{Comparison, Link, common_footage, compare, link};
 use crate::index::LINKS_PER_ITEM;
 use crate::points::ContentHash;
+
+/// The most comparisons that are made afresh to find one video's common footage. One is usually enough.
+const MAX_FRESH_COMPARISONS: usize = 8;
 
 /// Content, ordered by its hash, so that ties do not depend on the order of arrival.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,7 +56,15 @@ impl Snapshot {
 
     /// The common stretches of a video, stored or not, that has these matches.
     pub(super) fn common_from(&self, matches: &[(Node, Comparison)]) -> Result<Spans> {
-        common_footage(matches, |a, b| self.stored_match(a.id, b.id))
+        // Only in a crowd can two videos share footage without having been compared.
+        let mut fresh_left = if matches.len() >= LINKS_PER_ITEM { MAX_FRESH_COMPARISONS } else { 0 };
+        common_footage(matches, |a, b| match self.stored_match(a.id, b.id)? {
+            None if fresh_left > 0 => {
+                fresh_left -= 1;
+                Ok(Some(compare(&self.footage(a.id)?, &self.footage(b.id)?)))
+            }
+            stored => Ok(stored),
+        })
     }
 
     /// The groups of the components that these nodes are in.
@@ -91,6 +102,10 @@ impl Snapshot {
     /// Takes content that is about to die out of the graph.
     pub(super) fn disconnect(&mut self, id: ContentId, disturbance: &mut Disturbance) -> Result<()> {
         for other in self.neighbours(id)? {
+            // An insertion stops looking once it has enough matches, so a crowd hangs on a few of its members.
+            if other > id && self.has_enough_matches(other)? {
+                self.view.put(REMATCH, &other, &())?;
+            }
             self.view.remove(MATCHES, &(id, other));
             self.view.remove(MATCHES, &(other, id));
             disturbance.rematched.insert(other);
@@ -98,6 +113,7 @@ impl Snapshot {
         disturbance.rebonded.extend(self.verdicts_of(self.node(id)?.hash)?.iter().map(|(other, _)| other.id));
         self.view.remove(COMMON, &id);
         self.view.remove(GROUPS, &id);
+        self.view.remove(REMATCH, &id);
         Ok(())
     }
 
@@ -143,6 +159,10 @@ impl Snapshot {
             }
         }
         Ok(())
+    }
+
+    fn has_enough_matches(&self, id: ContentId) -> Result<bool> {
+        Ok(self.neighbours(id)?.partition_point(|&other| other < id) >= LINKS_PER_ITEM)
     }
 
     fn neighbours(&self, id: ContentId) -> Result<Vec<ContentId>> {

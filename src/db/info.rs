@@ -1,6 +1,7 @@
 //! The size and state of a store.
 
 use super::records::COLUMNS;
+use super::tables::REMATCH;
 use super::{Result, Snapshot};
 use crate::points::Space;
 use crate::store::FileEntry;
@@ -51,6 +52,7 @@ impl Snapshot {
             files.map(|file| file.len_bytes).sum::<u64>()
         });
         let files_bytes: u64 = self.view.files().map(|file| file.len_bytes).sum();
+        let unmatched = if self.holds_video() { totals.next_content - index.matched } else { 0 };
         Ok(Info {
             space: self.space().clone(),
             items: totals.occurrences,
@@ -63,7 +65,7 @@ impl Snapshot {
             catalog_bytes: self.shared.store.catalog_bytes()?,
             segments: index.segments.len(),
             unindexed: (totals.next_content - index.indexed()).into(),
-            pending: if self.holds_video() { (totals.next_content - index.matched).into() } else { 0 },
+            pending: u64::from(unmatched) + self.view.scan(REMATCH, &())?.len() as u64,
         })
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! Contents fall into blocks by their order and sizes alone. Each is matched against the index of the
 //! blocks before its own, and by an exact scan against the earlier contents of its own. So neither batch
-//! boundaries, nor threads, nor interruptions change a result.
+//! boundaries, nor threads, nor interruptions change a result. Videos that a removal left short of matches
+//! are matched again last.
 
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -11,13 +12,12 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::candidates::Finder;
+use super::candidates::{Compared, Finder};
 use super::content::ContentId;
 use super::graph::Disturbance;
 use super::segments::{IndexState, STEMS};
-use super::tables::INDEX;
+use super::tables::{INDEX, REMATCH};
 use super::{Db, Error, Result, Snapshot};
-use crate::copy::Comparison;
 use crate::index::Effort;
 use crate::store::FolderLock;
 
@@ -83,7 +83,7 @@ struct Run<'a> {
 }
 
 enum Step {
-    Match(Range<u32>),
+    Match { contents: Vec<ContentId>, new_mark: u32 },
     CloseBlock { points: u64 },
 }
 
@@ -107,9 +107,13 @@ impl Run<'_> {
             is_full = end - block_start >= BLOCK_CONTENTS || points >= BLOCK_POINTS;
         }
         Ok(if matched < end {
-            Some(Step::Match(matched..end))
+            Some(Step::Match { contents: (matched..end).map(ContentId).collect(), new_mark: end })
+        } else if is_full {
+            Some(Step::CloseBlock { points })
         } else {
-            is_full.then_some(Step::CloseBlock { points })
+            let waiting = snapshot.view.scan(REMATCH, &())?.into_iter().take(BLOCK_CONTENTS as usize);
+            let contents: Vec<_> = waiting.map(|(id, ())| id).collect();
+            (!contents.is_empty()).then_some(Step::Match { contents, new_mark: matched })
         })
     }
 
@@ -117,13 +121,13 @@ impl Run<'_> {
     fn step(&self, lock: &FolderLock) -> Result<()> {
         let snapshot = self.db.read()?;
         match self.next_step(&snapshot)? {
-            Some(Step::Match(contents)) => self.match_contents(snapshot, contents),
+            Some(Step::Match { contents, new_mark }) => self.match_contents(snapshot, contents, new_mark),
             Some(Step::CloseBlock { points }) => self.close_block(snapshot, points, lock),
             None => Ok(()),
         }
     }
 
-    fn match_contents(&self, snapshot: Snapshot, contents: Range<u32>) -> Result<()> {
+    fn match_contents(&self, snapshot: Snapshot, contents: Vec<ContentId>, new_mark: u32) -> Result<()> {
         let finder = Finder::new(&snapshot)?;
         let match_one = |id| {
             let matches = earlier_matches(&snapshot, &finder, id)?;
@@ -131,25 +135,31 @@ impl Run<'_> {
             self.report().map(|()| (id, matches))
         };
         // One task each: a video's cost varies a thousandfold with its length.
-        let numbers = contents.clone().into_par_iter().with_max_len(1);
-        let found: Vec<_> = self.db.shared.workers.run(|| numbers.map(ContentId).map(match_one).collect())?;
+        let ids = contents.into_par_iter().with_max_len(1);
+        let found: Vec<_> = self.db.shared.workers.run(|| ids.map(match_one).collect())?;
         drop(snapshot);
 
         let (turn, mut draft) = self.db.take_turn()?;
         let mut disturbance = Disturbance::default();
         for (id, matches) in found {
+            // Content may have been removed since the snapshot.
+            if !draft.entry(id)?.is_live {
+                continue;
+            }
             // Content that was stored before may have verdicts waiting for it.
             disturbance.rebonded.insert(id);
+            draft.view.remove(REMATCH, &id);
             for (earlier, comparison) in matches {
-                // Either may have been removed since the snapshot.
-                if draft.entry(id)?.is_live && draft.entry(earlier)?.is_live {
+                if draft.entry(earlier)?.is_live {
                     draft.connect([id, earlier], comparison, &mut disturbance)?;
+                } else {
+                    draft.view.put(REMATCH, &id, &())?;
                 }
             }
         }
         draft.settle(disturbance)?;
         let mut state = draft.index_state()?;
-        state.matched = contents.end;
+        state.matched = new_mark;
         draft.view.put(INDEX, &(), &state)?;
         Ok(turn.commit(draft.view)?)
     }
@@ -167,16 +177,14 @@ impl Run<'_> {
     }
 }
 
-fn earlier_matches(
-    snapshot: &Snapshot,
-    finder: &Finder,
-    id: ContentId,
-) -> Result<Vec<(ContentId, Comparison)>> {
+fn earlier_matches(snapshot: &Snapshot, finder: &Finder, id: ContentId) -> Result<Compared> {
     let is_live = |id| Ok(snapshot.entry(id)?.is_live);
     if !is_live(id)? {
-        return Ok(Vec::new());
+        return Ok(Compared::new());
     }
-    let mut compared = finder.compare(&snapshot.footage(id)?, id, Effort::INSERTION, is_live)?;
-    compared.retain(|(_, comparison)| comparison.is_match());
+    let stored = snapshot.matches_of(id)?.into_iter().filter(|(other, _)| other.id < id);
+    let mut compared = stored.map(|(other, comparison)| (other.id, comparison)).collect();
+    finder.compare(&snapshot.footage(id)?, id, Effort::INSERTION, is_live, &mut compared)?;
+    compared.retain(|_, comparison| comparison.is_match());
     Ok(compared)
 }

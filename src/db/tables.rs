@@ -38,6 +38,8 @@ pub(super) const MATCHES: Table<(ContentId, ContentId), Option<Comparison>> = Ta
 pub(super) const COMMON: Table<ContentId, Spans> = Table::new(34);
 /// The groups of two or more, by the member with the least hash.
 pub(super) const GROUPS: Table<ContentId, GroupEntry> = Table::new(35);
+/// The videos that maintenance is to match again, because they lost a match that may have kept others out.
+pub(super) const REMATCH: Table<ContentId, ()> = Table::new(36);
 
 pub(super) const FAILURES: Table<Name, Failure> = Table::new(48);
 /// By a content and the kept content that it was checked against: the check's revision, and its result.

@@ -8,7 +8,7 @@ use super::tables::{CHOSEN, HASHES, RETIRED, TOTALS, VERDICTS};
 use super::{Batch, Error, Name, Result, Snapshot};
 use crate::points::ContentHash;
 
-/// A person's verdict on two videos. It binds clusters, and searches by a stored item.
+/// A person's verdict on two videos. It binds clusters, and searches for either video.
 // The order of the variants is part of the file format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Verdict {

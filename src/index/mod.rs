@@ -25,6 +25,6 @@ pub(crate) use self::{
     parts::PartQuery,
     segment::build_segment,
     tail::Tail,
-    votes::{Effort, LINKS_PER_ITEM, MIN_VOTE_DOT, Votes},
+    votes::{Effort, LINKS_PER_ITEM, MIN_VOTE_DOT, Shortlist, Votes},
     wholes::WholeQuery,
 };

@@ -50,6 +50,7 @@ pub(crate) struct Votes {
     wholes: HashMap<u32, f32>,
 }
 
+#[derive(Clone)]
 struct Candidate {
     item: u32,
     weight: f32,
@@ -115,6 +116,7 @@ fn tally(votes: &[(u32, f32)]) -> f32 {
 }
 
 /// Candidates, best first, for as long as verifying them is worth while.
+#[derive(Clone)]
 pub(crate) struct Shortlist {
     /// Best last.
     candidates: Vec<Candidate>,

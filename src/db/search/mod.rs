@@ -63,7 +63,7 @@ pub struct Hit {
     pub common: bool,
     /// What the pictures of two videos share, before common footage and verdicts are taken into account.
     pub comparison: Option<Comparison>,
-    /// A person's verdict on the pair, if the query is a stored item.
+    /// A person's verdict on the pair, which goes by their content, whatever the query's name.
     pub verdict: Option<Verdict>,
 }
 
@@ -76,19 +76,20 @@ pub struct Search<'a> {
     measure: Option<Measure>,
     top: usize,
     near_misses: bool,
+    common: bool,
     within: Option<f32>,
     filters: Vec<(String, Value)>,
     exhaustive: bool,
 }
 
 impl Snapshot {
-    /// Starts a search. For a video it lists the matches, and the items that share only common footage.
-    /// For a point set it lists the nearest sets.
+    /// Starts a search. For a video it lists only the matches, so no hits means no copy. For a point set it
+    /// lists the nearest sets.
     ///
     /// ```no_run
     /// # fn run(db: simdb::Db, clip: simdb::Video) -> simdb::Result<()> {
     /// for hit in db.read()?.search(&clip).filter("tenant", 7).top(10).run()? {
-    ///     println!("{} {:.2} {}", hit.name, hit.score, hit.is_match);
+    ///     println!("{} {:.2}", hit.name, hit.score);
     /// }
     /// # Ok(()) }
     /// ```
@@ -99,6 +100,7 @@ impl Snapshot {
             measure: None,
             top: DEFAULT_TOP,
             near_misses: false,
+            common: false,
             within: None,
             filters: Vec::new(),
             exhaustive: false,
@@ -122,9 +124,14 @@ impl Search<'_> {
         Search { top, ..self }
     }
 
-    /// Whether to list the videos that came near to matching, too.
+    /// Whether to list the videos that came near to matching too, those of [`Search::common`] among them.
     pub fn near_misses(self, near_misses: bool) -> Self {
         Search { near_misses, ..self }
+    }
+
+    /// Whether to list the videos that share only common footage, such as an intro, too.
+    pub fn common(self, common: bool) -> Self {
+        Search { common, ..self }
     }
 
     /// Lists the hits up to this distance, whether they match or not, and no others.
@@ -151,12 +158,10 @@ impl Search<'_> {
     fn hits(&self) -> Result<Vec<Hit>> {
         let snapshot = self.snapshot;
         let hits = match &self.query {
-            Query::Video(video) => {
-                snapshot.check_video().and_then(|()| self.videos(&video.footage(), None))?
-            }
+            Query::Video(video) => snapshot.check_video().and_then(|()| self.videos(&video.footage()))?,
             Query::Points(set) => snapshot.check_points(set).and_then(|()| self.sets(set.rows()))?,
             Query::Item(name) => match snapshot.named(name)?.content {
-                id if snapshot.holds_video() => self.videos(&snapshot.footage(id)?, Some(id))?,
+                id if snapshot.holds_video() => self.videos(&snapshot.footage(id)?)?,
                 id => self.sets(snapshot.points_of(id.0)?)?,
             },
         };

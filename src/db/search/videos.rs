@@ -1,11 +1,13 @@
 //! The search among videos.
 
+use std::collections::btree_map::Entry;
+
 use rayon::prelude::*;
 
 use super::{Hit, Search};
 use crate::align::Spans;
-use crate::copy::{Comparison, compare, is_only_common};
-use crate::db::candidates::Finder;
+use crate::copy::{compare, is_only_common};
+use crate::db::candidates::{Compared, Finder};
 use crate::db::content::ContentId;
 use crate::db::tables::HASHES;
 use crate::db::{Error, Result, Verdict};
@@ -17,8 +19,7 @@ use crate::picture::Footage;
 const OVERRULED_SCORE: f32 = 0.4;
 
 impl Search<'_> {
-    /// `stored` is the query's content, if the search is by a stored item.
-    pub(super) fn videos(&self, query: &Footage, stored: Option<ContentId>) -> Result<Vec<Hit>> {
+    pub(super) fn videos(&self, query: &Footage) -> Result<Vec<Hit>> {
         if let Some(measure) = self.measure.filter(|&measure| measure != Measure::Copy) {
             return Err(Error::WrongMeasure(measure));
         }
@@ -26,10 +27,10 @@ impl Search<'_> {
             return Err(Error::BlankQuery);
         }
         let mut compared = self.compare_candidates(query)?;
-        let verdicts = if stored.is_some() { self.snapshot.verdicts_of(query.hash())? } else { Vec::new() };
+        let verdicts = self.snapshot.verdicts_of(query.hash())?;
         for (node, _) in verdicts.iter().filter(|(_, verdict)| *verdict == Verdict::Same) {
-            if compared.iter().all(|(id, _)| *id != node.id) {
-                compared.push((node.id, compare(query, &self.snapshot.footage(node.id)?)));
+            if let Entry::Vacant(unknown) = compared.entry(node.id) {
+                unknown.insert(compare(query, &self.snapshot.footage(node.id)?));
             }
         }
 
@@ -45,9 +46,8 @@ impl Search<'_> {
                 _ => (comparison.score() * OVERRULED_SCORE, false),
             };
             let distance = 1.0 - score;
-            if self.within.map_or(is_match || common || self.near_misses, |within| distance <= within)
-                && score > 0.0
-            {
+            let is_listed = is_match || self.near_misses || (common && self.common);
+            if self.within.map_or(is_listed, |within| distance <= within) && score > 0.0 {
                 hits.extend(self.admitted(id)?.into_iter().map(|occurrence| Hit {
                     name: occurrence.name,
                     metadata: occurrence.metadata,
@@ -63,11 +63,13 @@ impl Search<'_> {
         Ok(hits)
     }
 
-    fn compare_candidates(&self, query: &Footage) -> Result<Vec<(ContentId, Comparison)>> {
+    fn compare_candidates(&self, query: &Footage) -> Result<Compared> {
         let end = ContentId(self.snapshot.totals()?.next_content);
         let is_wanted = |id| Ok(!self.admitted(id)?.is_empty());
         if !self.exhaustive {
-            return Finder::new(self.snapshot)?.compare(query, end, Effort::search(self.top), is_wanted);
+            let (finder, mut compared) = (Finder::new(self.snapshot)?, Compared::new());
+            finder.compare(query, end, Effort::search(self.top), is_wanted, &mut compared)?;
+            return Ok(compared);
         }
         let compare_with = |id| {
             let footage = if is_wanted(id)? { Some(self.snapshot.footage(id)?) } else { None };
@@ -77,7 +79,7 @@ impl Search<'_> {
     }
 
     /// The query's common stretches: those that its matches show, and those known if it is stored.
-    fn common_in(&self, query: &Footage, compared: &[(ContentId, Comparison)]) -> Result<Spans> {
+    fn common_in(&self, query: &Footage, compared: &Compared) -> Result<Spans> {
         let mut matches = Vec::new();
         for (id, comparison) in compared.iter().filter(|(_, comparison)| comparison.is_match()) {
             matches.push((self.snapshot.node(*id)?, comparison.clone()));

@@ -98,6 +98,7 @@ fn verdicts_bind_clusters_and_searches_and_outlast_their_items() {
     store.change(|batch| batch.mark("a", "b", Verdict::Different));
     store.change(|batch| batch.mark("other", "a", Verdict::Same));
     assert_eq!((store.clusters(), like_a()), (vec!["a other".into()], vec!["other".into()]));
+    assert_eq!(matching(&store.read().unwrap().search(&b).run().unwrap()), ["b"]);
 
     store.change(|batch| batch.remove("other").and_then(|()| batch.remove("b")));
     assert!(store.clusters().is_empty() && like_a().is_empty());

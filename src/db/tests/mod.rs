@@ -1,6 +1,7 @@
 //! Stores of videos, made of synthetic footage.
 
 mod clustering;
+mod crowds;
 mod format;
 mod index;
 mod keeping;

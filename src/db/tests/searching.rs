@@ -35,16 +35,18 @@ fn a_filter_applies_before_the_top() {
 }
 
 #[test]
-fn a_shared_intro_is_listed_under_every_match() {
+fn a_shared_intro_is_listed_only_on_request_and_under_every_match() {
     let intro = Clip::moving(1, 4.0);
     let episodes = [2, 3, 4].map(|seed| intro.then(&Clip::moving(seed, 4.0)));
     let store = Scratch::with(&[("a", &episodes[0].video()), ("b", &episodes[1].video())]);
     // With two stored, it takes the query as the third to tell that the intro is common.
-    let hits = store.read().unwrap().search(&episodes[2].video()).run().unwrap();
+    let third = episodes[2].video();
+    assert!(store.write().unwrap().search(&third).run().unwrap().is_empty());
+    let hits = store.read().unwrap().search(&third).common(true).run().unwrap();
     assert!(hits.len() == 2 && hits.iter().all(|hit| hit.common && !hit.is_match && hit.score <= 0.4));
 
-    store.add(&[("c", &episodes[2].video())]);
-    let hits = store.read().unwrap().search(&episodes[1].mirrored().video()).run().unwrap();
+    store.add(&[("c", &third)]);
+    let hits = store.read().unwrap().search(&episodes[1].mirrored().video()).common(true).run().unwrap();
     assert_eq!(hits[0].name, "b");
     assert_eq!(hits.iter().map(|hit| hit.common).collect::<Vec<_>>(), [false, true, true]);
 }

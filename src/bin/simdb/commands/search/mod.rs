@@ -97,7 +97,7 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result<Exit> {
 
 impl Arguments {
     fn ask(&self, query: Name, search: Search) -> Result<Answer> {
-        let search = search.near_misses(self.all).exhaustive(self.exhaustive);
+        let search = search.common(true).near_misses(self.all).exhaustive(self.exhaustive);
         let search = self.top.map(NonZero::get).into_iter().fold(search, Search::top);
         let search = self.within.into_iter().fold(search, Search::within);
         let search = self.measure.into_iter().fold(search, Search::measure);
