@@ -44,7 +44,7 @@ impl<'a> Finder<'a> {
         is_wanted: impl Fn(ContentId) -> Result<bool>,
         compared: &mut Compared,
     ) -> Result<()> {
-        let shortlist = self.votes(query, end, effort)?.shortlist(effort);
+        let shortlist = self.votes(query, end, effort)?.shortlist();
         let is_wanted = |id| Ok(id < end && is_wanted(id)?);
         if self.verify(query, shortlist.clone(), is_wanted, compared)? >= effort.quota {
             // Compilations and excerpts get the votes that whole copies do, and may have used up the quota.
@@ -81,7 +81,7 @@ impl<'a> Finder<'a> {
     }
 
     fn votes(&self, query: &Footage, end: ContentId, effort: Effort) -> Result<Votes> {
-        let mut votes = Votes::default();
+        let mut votes = Votes::new(query.sample_count(), effort);
         let model_and_rows = self.model.as_deref().zip(Rows::from_codes(query.codes(), CODE_LEN));
         if let Some(whole) = model_and_rows.and_then(|(model, rows)| WholeQuery::new(model, rows)) {
             for segment in &self.state.segments {

@@ -1,6 +1,7 @@
 //! Ranks the items that an index has proposed, and decides how far down the list to verify.
 
-use std::collections::HashMap;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use crate::points::{CODE_NORM, dot_of_cosine};
 
@@ -14,6 +15,10 @@ pub(crate) const LINKS_PER_ITEM: usize = 16;
 
 /// Votes add up over this many moments, the length of a short excerpt.
 const WINDOW: u32 = 9;
+
+/// Chance gives votes in proportion to the query's length times the store's size, so each moment keeps only
+/// its share of this many, the strongest. That is 64 in three hours, and thousands in a few minutes.
+const MAX_VOTES: usize = 2 << 20;
 
 /// How long a shortlist goes on.
 #[derive(Clone, Copy)]
@@ -43,11 +48,12 @@ impl Effort {
     }
 }
 
-#[derive(Default)]
 pub(crate) struct Votes {
-    /// The best dot product for each item and moment.
-    parts: HashMap<(u32, u32), i32>,
-    wholes: HashMap<u32, f32>,
+    /// For each moment, items with their dot products.
+    parts: Vec<Vec<(u32, i32)>>,
+    wholes: BTreeMap<u32, f32>,
+    votes_per_moment: usize,
+    effort: Effort,
 }
 
 #[derive(Clone)]
@@ -59,9 +65,20 @@ struct Candidate {
 }
 
 impl Votes {
+    pub(crate) fn new(moment_count: usize, effort: Effort) -> Votes {
+        let votes_per_moment = (MAX_VOTES / moment_count.max(1)).max(effort.quota);
+        Votes { parts: vec![Vec::new(); moment_count], wholes: BTreeMap::new(), votes_per_moment, effort }
+    }
+
+    /// Only an item's best dot product at each moment counts.
     pub(crate) fn add(&mut self, item: u32, moment: u32, dot: i32) {
-        let best = self.parts.entry((item, moment)).or_insert(dot);
-        *best = dot.max(*best);
+        let votes = &mut self.parts[moment as usize];
+        // Thinning out only in place of growing, and then leaving room, keeps the cost of a vote constant.
+        if votes.len() == votes.capacity() {
+            keep_strongest(votes, self.votes_per_moment);
+            votes.reserve_exact(votes.len().max(1));
+        }
+        votes.push((item, dot));
     }
 
     /// Proposes an item whose signature is at `distance`, a chord length, from the query's.
@@ -69,23 +86,22 @@ impl Votes {
         self.wholes.insert(item, WINDOW as f32 * weight(1.0 - distance * distance / 2.0));
     }
 
-    pub(crate) fn shortlist(mut self, effort: Effort) -> Shortlist {
-        let mut parts: Vec<((u32, u32), i32)> = self.parts.into_iter().collect();
-        parts.sort_unstable();
-        let moment_count = parts.iter().map(|&((_, moment), _)| moment as usize + 1).max().unwrap_or(0);
-        let mut candidates = Vec::new();
-        for parts in parts.chunk_by(|a, b| a.0.0 == b.0.0) {
-            let vote =
-                |&((_, moment), dot): &((u32, u32), i32)| (moment, weight(dot as f32 / CODE_NORM.powi(2)));
-            let (item, votes) = (parts[0].0.0, parts.iter().map(vote).collect::<Vec<_>>());
-            let weight = tally(&votes).max(self.wholes.remove(&item).unwrap_or(0.0));
-            candidates.push(Candidate { item, weight, votes });
+    pub(crate) fn shortlist(self) -> Shortlist {
+        let Votes { parts, wholes, votes_per_moment, effort } = self;
+        let moment_count = parts.len();
+        let mut by_item: BTreeMap<u32, Vec<(u32, f32)>> =
+            wholes.keys().map(|&item| (item, Vec::new())).collect();
+        for (moment, mut votes) in (0..).zip(parts) {
+            keep_strongest(&mut votes, votes_per_moment);
+            for (item, dot) in votes {
+                by_item.entry(item).or_default().push((moment, weight(dot as f32 / CODE_NORM.powi(2))));
+            }
         }
-        candidates.extend(self.wholes.into_iter().map(|(item, weight)| Candidate {
-            item,
-            weight,
-            votes: Vec::new(),
-        }));
+        let candidate = |(item, votes): (u32, Vec<_>)| {
+            let weight = tally(&votes).max(wholes.get(&item).copied().unwrap_or(0.0));
+            Candidate { item, weight, votes }
+        };
+        let mut candidates: Vec<_> = by_item.into_iter().map(candidate).collect();
         candidates.retain(|candidate| candidate.weight >= effort.least_weight);
         candidates.sort_by(|a, b| a.weight.total_cmp(&b.weight).then(b.item.cmp(&a.item)));
         Shortlist {
@@ -96,6 +112,16 @@ impl Votes {
             misses: 0,
             effort,
         }
+    }
+}
+
+/// Keeps each item's best vote, and of those the `count` strongest, whatever order they came in.
+fn keep_strongest(votes: &mut Vec<(u32, i32)>, count: usize) {
+    votes.sort_unstable_by_key(|&(item, dot)| (item, Reverse(dot)));
+    votes.dedup_by_key(|&mut (item, _)| item);
+    if votes.len() > count {
+        votes.select_nth_unstable_by_key(count, |&(item, dot)| (Reverse(dot), item));
+        votes.truncate(count);
     }
 }
 
@@ -169,34 +195,45 @@ impl Shortlist {
 mod tests {
     use super::*;
 
-    fn votes(items: impl IntoIterator<Item = (u32, std::ops::Range<u32>, f32)>) -> Votes {
-        let mut votes = Votes::default();
-        for (item, moments, cosine) in items {
+    type Ballot = (u32, std::ops::Range<u32>, f32);
+
+    fn cast(ballots: impl IntoIterator<Item = Ballot>, mut votes: Votes) -> Votes {
+        for (item, moments, cosine) in ballots {
             moments.for_each(|moment| votes.add(item, moment, dot_of_cosine(cosine)));
         }
         votes
     }
 
-    fn tried(votes: Votes, effort: Effort, is_match: bool) -> Vec<u32> {
-        let mut shortlist = votes.shortlist(effort);
+    fn tried(ballots: impl IntoIterator<Item = Ballot>, effort: Effort, is_match: bool) -> Vec<u32> {
+        let mut shortlist = cast(ballots, Votes::new(90, effort)).shortlist();
         std::iter::from_fn(|| shortlist.next().inspect(|_| shortlist.report(is_match))).collect()
     }
 
     #[test]
     fn whole_copies_come_before_excerpts_and_those_before_chance() {
-        let votes = votes([(1, 0..90, 0.5), (2, 30..39, 0.9), (3, 0..90, 0.9)]);
+        let votes = [(1, 0..90, 0.5), (2, 30..39, 0.9), (3, 0..90, 0.9)];
         assert_eq!(tried(votes, Effort::search(10), true), [3, 2, 1]);
     }
 
     #[test]
+    fn a_long_query_keeps_only_the_strongest_votes_of_each_moment() {
+        let chance = |items: std::ops::Range<u32>| items.map(|item| (item, 0..9, 0.7));
+        let ballots = chance(0..5000).chain([(4000, 0..9, 0.9)]).chain(chance(3000..9000));
+        let votes = cast(ballots, Votes::new(MAX_VOTES / 64, Effort::INSERTION));
+        assert!(votes.parts.iter().all(|votes| votes.capacity() <= 2 * 64));
+        let items: Vec<u32> = votes.shortlist().candidates.iter().rev().map(|it| it.item).collect();
+        assert_eq!(items, [4000].into_iter().chain(0..63).collect::<Vec<_>>());
+    }
+
+    #[test]
     fn a_run_of_misses_ends_the_list() {
-        let votes = votes((0..100).map(|item| (item, 0..9, 0.8)));
+        let votes = (0..100).map(|item| (item, 0..9, 0.8));
         assert_eq!(tried(votes, Effort::INSERTION, false).len(), Effort::INSERTION.patience);
     }
 
     #[test]
     fn a_popular_intro_does_not_hide_an_excerpt_of_the_rest() {
-        let votes = votes((0..1000).map(|item| (item, 0..15, 1.0)).chain([(1000, 40..46, 0.8)]));
+        let votes = (0..1000).map(|item| (item, 0..15, 1.0)).chain([(1000, 40..46, 0.8)]);
         let expected: Vec<u32> = (0..LINKS_PER_ITEM as u32).chain([1000]).collect();
         assert_eq!(tried(votes, Effort::INSERTION, true), expected);
     }

@@ -67,14 +67,14 @@ fn many_copies_of_one_episode_do_not_hide_that_its_intro_is_common() {
 fn a_copy_is_found_behind_an_intro_and_an_end_card_that_are_most_of_each_video() {
     let (intro, card) = (Clip::moving(1, 14.0), Clip::moving(2, 6.0));
     let episode = |seed: u32| intro.then(&Clip::moving(10 + seed, 2.0)).then(&card);
-    let mut videos: Vec<_> = (0..52).map(|seed| (seed.to_string(), episode(seed).video())).collect();
-    videos.insert(30, ("worn".into(), worn(&episode(40))));
+    let mut videos: Vec<_> = (0..CROWD).map(|seed| (seed.to_string(), episode(seed).video())).collect();
+    videos.insert(18, ("worn".into(), worn(&episode(19))));
     for _ in 0..2 {
         let store = Scratch::new();
         store.change(|batch| videos.iter().try_for_each(|(name, video)| batch.insert(name, video.clone())));
-        assert_eq!(store.clusters(), ["40 worn"]);
+        assert_eq!(store.clusters(), ["19 worn"]);
         let snapshot = store.read().unwrap();
-        assert_eq!(matching(&snapshot.search_item("40").top(1).run().unwrap()), ["worn"]);
+        assert_eq!(matching(&snapshot.search_item("19").top(1).run().unwrap()), ["worn"]);
         let counts: Vec<_> = snapshot.common_footage().unwrap().iter().map(|it| it.videos).collect();
         assert_eq!(counts, [videos.len(); 2]);
         videos.reverse();
