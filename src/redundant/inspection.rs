@@ -11,7 +11,7 @@ use crate::picture::VideoFacts;
 use crate::source::{Closeup, Extractor};
 
 /// Raise this with any change to what decoding concludes, so that remembered results are dropped.
-pub(super) const REVISION: u32 = 2;
+pub(super) const REVISION: u32 = 3;
 
 /// The ends of a segment are approximate. Less unmatched footage than this is left for decoding to judge.
 const MAX_UNMATCHED_S: f32 = 2.0;

@@ -26,11 +26,9 @@ const RATE_FACTOR: f32 = 1.15;
 /// The limits of that rate. A low mean rate can hide bursts.
 const RATES: [f32; 2] = [35.0, 70.0];
 
-/// The longer side at which the copy is compared. The small print of a slide is still letters there.
-const MAX_SIDE: f32 = 640.0;
-
-/// The kept frame is larger if the copy is a crop of it. This bounds the memory for its window.
-const MAX_KEPT_SIDE: f32 = 960.0;
+/// The longer side at which frames are compared. One other digit in the 14-pixel type of a 1080p screen
+/// recording still shows there. It also bounds the memory for the window of kept frames.
+const MAX_SIDE: f32 = 960.0;
 
 const MIN_SIDE: usize = 16;
 
@@ -78,9 +76,9 @@ fn rough_place(transform: Transform) -> [Axis; 2] {
 /// The sizes at which the shared picture is equally large in both, and neither is enlarged.
 fn sizes(facts: [&VideoFacts; 2], transform: Transform) -> [[usize; 2]; 2] {
     let (turn, place) = (Turn::of(transform), rough_place(transform));
-    let [copy, kept] = facts.map(|facts| [facts.width as f32, facts.height as f32]);
-    let within = |size: [f32; 2], side: f32| size.map(|len| len * (side / size[0].max(size[1])).min(1.0));
-    let (copy, kept) = (turn.axes(within(copy, MAX_SIDE)), within(kept, MAX_KEPT_SIDE));
+    let bounded = |size: [f32; 2]| size.map(|len| len * (MAX_SIDE / size[0].max(size[1])).min(1.0));
+    let [copy, kept] = facts.map(|facts| bounded([facts.width as f32, facts.height as f32]));
+    let copy = turn.axes(copy);
     let copy = [0, 1].map(|axis| copy[axis].min(kept[axis] * place[axis].len));
     let kept = [0, 1].map(|axis| copy[axis] / place[axis].len);
     [turn.axes(copy), kept].map(|size| size.map(|len| ((len / 2.0).round() as usize * 2).max(MIN_SIDE)))

@@ -92,6 +92,18 @@ fn one_other_letter_on_one_slide_is_not_listed() {
 }
 
 #[test]
+fn one_more_stroke_in_the_small_type_of_a_large_screen_is_not_listed() {
+    let sandbox = Sandbox::new();
+    let windows = ["100:400:500:300:navy", "900:100:700:200:gray", "1200:700:300:300:black"];
+    let strokes = ["800:800:7:1:black", "800:809:7:1:black"];
+    let boxes: String = windows.iter().chain(&strokes).map(|it| format!(",drawbox={it}:fill")).collect();
+    let screen = format!("color=white:1920x1080:r=2:d=3{boxes}");
+    sandbox.render("kept.mp4", &screen);
+    sandbox.render("other.mp4", &format!("{screen},drawbox=800:801:1:4:black:fill"));
+    assert_outcomes(&sandbox, "kept.mp4", &[("other.mp4", OTHER_DETAIL)]);
+}
+
+#[test]
 fn subtitles_must_be_in_the_kept_file_in_any_format() {
     let sandbox = with_kept();
     for (name, words) in [("en", "Good morning"), ("de", "Guten Morgen")] {
