@@ -1,4 +1,15 @@
 //! An embedded, persistent database that finds similar point sets, above all copies of videos.
+//!
+//! A [`Db`] is one folder. A [`Batch`] changes it, all or nothing, and a [`Snapshot`] reads it: search,
+//! clusters and items. It holds either [`Video`]s or plain [`PointSet`]s, as its [`Space`] says.
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `ffmpeg` | `Extractor`, `Ingest` and `RedundancyCheck`, which run the user's ffmpeg |
+//! | `cli` (default) | That, and the `simdb` tool |
+//!
+//! Without them the library needs no ffmpeg: a [`Video`] can come serialised from another machine, or from
+//! your own decoder through [`VideoBuilder`].
 
 mod align;
 mod cluster;
@@ -20,3 +31,8 @@ mod store;
 pub use self::{align::*, copy::*, db::*, measure::*, picture::*, points::*, store::*};
 #[cfg(feature = "ffmpeg")]
 pub use self::{ingest::*, redundant::*, source::*};
+
+/// Compiles the example in the README.
+#[cfg(all(doctest, feature = "ffmpeg"))]
+#[doc = include_str!("../README.md")]
+struct Readme;

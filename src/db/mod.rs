@@ -9,6 +9,7 @@ mod clusters;
 mod common;
 mod content;
 mod error;
+#[cfg_attr(not(feature = "ffmpeg"), allow(dead_code, reason = "only ingest writes these"))]
 mod failure;
 mod graph;
 mod handle;
@@ -19,6 +20,7 @@ mod metadata;
 mod name;
 mod place;
 mod records;
+#[cfg_attr(not(feature = "ffmpeg"), allow(dead_code, reason = "only the check of files writes these"))]
 mod redundancy;
 mod search;
 mod segments;

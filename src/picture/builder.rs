@@ -3,7 +3,7 @@
 use super::coding::{self, Coded};
 use super::plane::Plane;
 use super::rectangles;
-use super::sample::{Frame, Rect, Sample, Shrinker};
+use super::sample::{FRAME_SIDE, Frame, Rect, Sample, Shrinker};
 use super::video::{Video, VideoFacts};
 use super::window::{Layer, Surround, Window};
 
@@ -27,8 +27,20 @@ const PICTURE_BYTES: usize = 480;
 const INSET_BYTES: usize = 320;
 const FRAME_BYTES: usize = 100;
 
+/// Makes a [`Video`] from the frames of a decoder of your own.
+///
+/// ```
+/// use simdb::{ContentHash, VideoBuilder, VideoFacts};
+///
+/// let mut builder = VideoBuilder::new();
+/// for _ in 0..2 * VideoBuilder::FRAMES_PER_SECOND {
+///     builder.push(&[0; VideoBuilder::FRAME_SIDE * VideoBuilder::FRAME_SIDE]);
+/// }
+/// let video = builder.finish(VideoFacts::new(ContentHash::of(b"the file's bytes"), 2.0));
+/// assert!(video.is_some_and(|video| video.is_blank() && video.point_count() == 6));
+/// ```
 #[derive(Default)]
-pub(crate) struct VideoBuilder {
+pub struct VideoBuilder {
     /// The latest frames, ending with those that the next sample needs.
     frames: Vec<Frame>,
     samples: Vec<Sample>,
@@ -37,11 +49,18 @@ pub(crate) struct VideoBuilder {
 }
 
 impl VideoBuilder {
-    pub(crate) fn new() -> VideoBuilder {
+    /// The width and height that every frame is stretched to, whatever its shape.
+    pub const FRAME_SIDE: usize = FRAME_SIDE;
+    /// The rate at which frames are pushed.
+    pub const FRAMES_PER_SECOND: u32 = FRAMES_PER_SECOND;
+
+    /// A builder with no frames.
+    pub fn new() -> VideoBuilder {
         VideoBuilder::default()
     }
 
-    pub(crate) fn push(&mut self, frame: &Frame) {
+    /// Takes the next frame: grey levels from 0 to 255, row by row, the way up that it is shown.
+    pub fn push(&mut self, frame: &Frame) {
         if let [before, centre] = &mut self.frames[..] {
             self.samples.push(Sample::new(before, centre, frame));
             self.frames.clear();
@@ -56,7 +75,7 @@ impl VideoBuilder {
     }
 
     /// `None` if no frame was pushed.
-    pub(crate) fn finish(mut self, facts: VideoFacts) -> Option<Video> {
+    pub fn finish(mut self, facts: VideoFacts) -> Option<Video> {
         if let [_, last] = self.frames[..] {
             self.push(&last);
         }

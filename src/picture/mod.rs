@@ -20,12 +20,16 @@ mod view;
 mod window;
 
 pub(crate) use affine::{Affine, Region};
-pub(crate) use builder::{FRAMES_PER_SECOND, SAMPLES_PER_SECOND, VideoBuilder};
+#[cfg(feature = "ffmpeg")]
+pub(crate) use builder::FRAMES_PER_SECOND;
+pub(crate) use builder::SAMPLES_PER_SECOND;
+pub use builder::VideoBuilder;
 pub(crate) use descriptor::CODE_LEN;
 pub(crate) use footage::Footage;
 pub(crate) use lens::{Grain, Lens, Scale};
 pub(crate) use plane::{Blur, Plane, SIDE, mean, moments, sum_of};
 pub(crate) use probes::{Probes, Views};
+#[cfg(feature = "ffmpeg")]
 pub(crate) use sample::FRAME_SIDE;
 pub use video::{Video, VideoFacts};
 pub(crate) use view::View;

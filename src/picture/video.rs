@@ -44,6 +44,24 @@ pub struct VideoFacts {
     pub partial: bool,
 }
 
+impl VideoFacts {
+    /// Facts with nothing else known; set the fields that are.
+    pub fn new(hash: ContentHash, seconds: f32) -> VideoFacts {
+        let codec = String::new();
+        VideoFacts {
+            hash,
+            size_bytes: 0,
+            width: 0,
+            height: 0,
+            seconds,
+            frame_rate: 0.0,
+            codec,
+            has_sound: false,
+            partial: false,
+        }
+    }
+}
+
 impl Video {
     /// `None` if the thumbnails are empty or malformed.
     pub(crate) fn new(facts: VideoFacts, thumbnails: Vec<u8>) -> Option<Video> {

@@ -131,8 +131,9 @@ pub(super) fn choose(copies: &[Merits], keep: Keep) -> (usize, KeepReason) {
     field.prefer(KeepReason::NotRetired, |copy| !copy.standing.is_retired);
     field.prefer(KeepReason::Chosen, |copy| copy.choice);
     field.prefer(KeepReason::Protected, |copy| copy.is_protected);
+    let age = |copy: &Merits| copy.modified_ns.map(std::cmp::Reverse);
     if keep == Keep::Earliest {
-        field.prefer(KeepReason::Earliest, |copy| copy.modified_ns.map(std::cmp::Reverse));
+        field.prefer(KeepReason::Earliest, age);
     }
     let slack_s = |longest_s: f64| COMPLETE_SLACK_S.max(longest_s * COMPLETE_SLACK_SHARE);
     field.prefer_about(KeepReason::MostComplete, |copy| copy.standing.footage_s.into(), slack_s);
@@ -147,6 +148,10 @@ pub(super) fn choose(copies: &[Merits], keep: Keep) -> (usize, KeepReason) {
     field.prefer(KeepReason::Sound, |copy| copy.facts.has_sound);
     field.prefer(KeepReason::NoExtras, |copy| f64::from(copy.standing.extra_s) <= COMPLETE_SLACK_S);
     field.prefer(KeepReason::Unaltered, |copy| !copy.standing.is_altered);
+    // If each is altered against the others, nothing in the pictures says which is the original.
+    if field.left.iter().all(|(_, copy)| copy.standing.is_altered) {
+        field.prefer(KeepReason::Earliest, age);
+    }
     field.prefer(KeepReason::BitRate, |copy| copy.bytes_per_second() as u64);
     (field.left.first().map_or(0, |&(place, _)| place), field.reason)
 }

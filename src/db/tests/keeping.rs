@@ -129,3 +129,16 @@ fn the_files_on_disk_decide_what_is_kept_and_gained() {
     let presences: Vec<_> = cluster(&store, &best).members.iter().map(|member| member.presence).collect();
     assert_eq!(presences, [Presence::Present, Presence::Missing, Presence::Changed]);
 }
+
+#[test]
+fn of_two_mirror_images_the_older_file_is_kept() {
+    let (clip, store) = (Clip::moving(1, 3.0), Scratch::new());
+    let repost = remuxed(&clip.mirrored().video(), 1, |facts| facts.size_bytes *= 2);
+    for (name, video, written_s) in [("repost", repost, 200), ("source", clip.video(), 100)] {
+        let file = fs::File::create(store.folder.path().join(name)).unwrap();
+        file.set_modified(UNIX_EPOCH + Duration::from_secs(written_s)).unwrap();
+        let (place, stamp) = (Place::new(store.folder.path(), name), Stamp::of(&file.metadata().unwrap()));
+        store.change(|batch| batch.insert(Occurrence::new(name).at(place, stamp), video));
+    }
+    assert_eq!(kept(&store, &ClusterOptions::default()), ("source".into(), KeepReason::Earliest));
+}
