@@ -20,8 +20,8 @@ const NOISE_SHARE: f32 = 0.04;
 /// A picture with fewer corners than this is bare: text, a plot, a screen, a sky.
 pub(super) const BARE_CORNERS: f32 = 0.45;
 
-/// Corners are counted at this many moments.
-const CORNER_ROWS: usize = 4;
+/// The directions of the detail are looked at at this many moments.
+const SLOPE_ROWS: usize = 4;
 
 static NEARBY: LazyLock<Blur> = LazyLock::new(|| Blur::new(1.5));
 
@@ -35,6 +35,8 @@ pub(super) struct Evidence {
     /// How much of the agreeing detail runs in two directions. Horizons, bars and lines of text run
     /// in one, and look alike in many videos. About 1 in a rich picture.
     pub(super) corners: f32,
+    /// The agreement of the detail across and of that down: the lesser as a share of the greater.
+    pub(super) balance: f32,
     /// The share of the picture that differs where nothing explains it.
     pub(super) doubt: f32,
     /// About the share of all pixels and moments in which the change happens.
@@ -69,8 +71,7 @@ impl Evidence {
         let clear = Plane::from_fn(|x, y| {
             (1.0 - misfit.0[y][x] / (aa.0[y][x] + bb.0[y][x] + 0.1) / OVERLAY_MISFIT).max(0.0)
         });
-        let corners = evenly(rows, CORNER_ROWS).map(|row| corners(&details_at(row), &clear));
-        let corners = corners.sum::<f32>() / CORNER_ROWS.min(rows.len()) as f32;
+        let (corners, balance) = directions(evenly(rows, SLOPE_ROWS).map(details_at), &clear);
 
         let mut bands: Vec<[Plane; 2]> =
             rows.iter().map(|&row| [first.band(row as f32), second.band(line.at(row))]).collect();
@@ -96,6 +97,7 @@ impl Evidence {
             picture: Products { squares: [aa.mean(), bb.mean()], cross: ab.mean() }.correlation(),
             agreement,
             corners,
+            balance,
             spread,
             doubt,
             motion,
@@ -123,11 +125,26 @@ impl Evidence {
     }
 }
 
-fn corners([a, b]: &[Plane; 2], clear: &Plane) -> f32 {
+/// The corners and the balance.
+fn directions(pairs: impl ExactSizeIterator<Item = [Plane; 2]>, clear: &Plane) -> (f32, f32) {
     const RICH_PICTURE: f32 = 0.1;
-    let (a, b) = (a.slopes(), b.slopes());
-    let [across, down] = [0, 1].map(|axis| NEARBY.apply(&a[axis].zip(&b[axis], |a, b| a * b)));
-    mean(|x, y| clear.0[y][x] * across.0[y][x].min(down.0[y][x]).max(0.0)) / RICH_PICTURE
+    /// A direction with less in it than this has only noise to disagree about.
+    const FAINT: f32 = 0.003;
+    let count = pairs.len() as f32;
+    let (mut corners, mut crosses, mut sizes) = (0.0, [FAINT * count; 2], [FAINT * count; 2]);
+    for [a, b] in pairs {
+        let (a, b) = (a.slopes(), b.slopes());
+        let [across, down] = [0, 1].map(|axis| {
+            let product = a[axis].zip(&b[axis], |a, b| a * b);
+            let square = |slopes: &Plane| mean(|x, y| clear.0[y][x] * slopes.0[y][x] * slopes.0[y][x]);
+            crosses[axis] += product.dot(clear);
+            sizes[axis] += (square(&a[axis]) * square(&b[axis])).sqrt();
+            NEARBY.apply(&product)
+        });
+        corners += mean(|x, y| clear.0[y][x] * across.0[y][x].min(down.0[y][x]).max(0.0));
+    }
+    let [across, down] = [0, 1].map(|axis| crosses[axis] / sizes[axis]);
+    (corners / count / RICH_PICTURE, across.min(down) / across.max(down).max(FAINT))
 }
 
 fn spread(bands: &[[Plane; 2]], clear: &Plane) -> f32 {

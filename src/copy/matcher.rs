@@ -37,7 +37,7 @@ impl Video {
 
 pub(crate) fn compare(query: &Footage, item: &Footage) -> Comparison {
     // The roles do not depend on which video asks. Views are made of the shorter, which costs less.
-    let rank = |footage: &Footage| (footage.sample_count(), footage.hash());
+    let rank = |footage: &Footage| (footage.shown_count(), footage.hash());
     if rank(query) > rank(item) {
         return compare(item, query).flipped();
     }
@@ -116,7 +116,7 @@ impl<'a> Search<'a> {
     }
 
     fn min_samples(&self) -> usize {
-        MIN_SAMPLES.min((2 * self.videos[0].sample_count()).div_ceil(3))
+        MIN_SAMPLES.min((2 * self.videos[0].shown_count()).div_ceil(3)).max(1)
     }
 
     /// The samples around `row` that no piece covers, if they are enough for one.

@@ -7,7 +7,7 @@ use super::overlay::Overlay;
 use super::reel::{Reel, evenly};
 use super::score::{Setting, score};
 use crate::align::{Line, best_line, best_run};
-use crate::picture::{Footage, Grain, Scale};
+use crate::picture::{Footage, Grain, Region, Scale};
 
 /// The second video is searched this many samples to each side of the anchor.
 const REACH: usize = 72;
@@ -59,7 +59,14 @@ pub(super) fn settle(mut overlay: Overlay, [row, column]: [usize; 2]) -> Option<
     let is_wider = widest.shared()[0].area() > 1.1 * overlay.shared()[0].area();
     let stands =
         if is_wider { fit(&mut widest, Scale::Fine, 3) > 0.7 * agreement } else { widest.is_plausible() };
-    Some(if stands { widest } else { overlay })
+    let overlay = if stands { widest } else { overlay };
+
+    // A plain wall can pass for bars in one copy and not in the other, which then has the coarser view of the rest.
+    let mut whole = Overlay { bounds: [Region::WHOLE; 2], ..overlay };
+    let [larger, smaller] = [f32::max, f32::min].map(|pick| pick(pictures[0].area(), pictures[1].area()));
+    let frames_agree = whole.shared().iter().all(|shared| shared.area() > 0.9);
+    let is_wall = frames_agree && larger > 1.3 * smaller && fit(&mut whole, Scale::Fine, 3) > agreement;
+    Some(if is_wall { whole } else { overlay })
 }
 
 impl<'a> Piece<'a> {
@@ -118,7 +125,7 @@ impl<'a> Piece<'a> {
         let setting = Setting {
             grain: grain[0] * grain[1],
             speed: line.slope,
-            lengths: overlay.videos.map(Footage::sample_count),
+            lengths: overlay.videos.map(Footage::shown_count),
             share: shares[0].max(shares[1]),
             steadiness: second.detail(time - 0.5).correlation(&second.detail(time + 0.5)),
         };

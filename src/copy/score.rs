@@ -23,7 +23,7 @@ pub(super) struct Setting {
     /// How many of the grid's pixels one pixel of the coarser thumbnail covers.
     pub(super) grain: f32,
     pub(super) speed: f32,
-    /// The whole lengths of the two videos, in samples. The first is the shorter.
+    /// How many samples each video has that are not blank. The first has fewer.
     pub(super) lengths: [usize; 2],
     /// The larger of the two shares of a picture that were compared.
     pub(super) share: f32,
@@ -54,9 +54,12 @@ pub(super) fn continues(evidence: &Evidence, matched_picture: f32) -> bool {
 fn same_scene(evidence: &Evidence, setting: &Setting) -> f32 {
     let change = fisher(evidence.change) * (evidence.count.clamp(2, 32) as f32 - 2.0).sqrt();
     let corners = (evidence.corners + 0.02).ln();
+    // The first lines of any two rolls of credits come in alike.
+    let brief_and_bare = if evidence.count < 12 && evidence.corners < BARE_CORNERS / 2.0 { 1.5 } else { 0.0 };
     2.8 * change + 3.4 * fisher(evidence.picture) + 1.6 * corners
         - 4.0 * setting.grain.ln()
         - 5.5
+        - brief_and_bare
         - luck(&setting.lengths)
 }
 
@@ -69,17 +72,25 @@ fn same_moment(evidence: &Evidence, setting: &Setting) -> f32 {
         - luck(&setting.lengths[..1])
 }
 
-/// Lines of text appear in the same places whatever they say. So where a bare picture changes in few
-/// places, and differs, its change must agree as closely as a clean copy's does.
+/// Lines of text lie, appear and scroll in the same places whatever they say. So a picture must agree
+/// along its lines as well as across them. And where a bare one changes in few places, and differs, its
+/// change must agree as closely as a clean copy's does.
 fn same_strokes(evidence: &Evidence) -> f32 {
     const SPARSE: f32 = 0.135;
     let differs = evidence.doubt > MAX_DOUBT || evidence.picture < 0.8;
-    if differs && evidence.spread < SPARSE { 80.0 * (evidence.change - 0.82) } else { f32::INFINITY }
+    let sparse =
+        if differs && evidence.spread < SPARSE { 80.0 * (evidence.change - 0.82) } else { f32::INFINITY };
+    sparse.min(60.0 * (evidence.balance - 0.63))
 }
 
 fn same_still(evidence: &Evidence, setting: &Setting) -> f32 {
-    /// What a rich picture needs, which leaves room for a logo; a bare one needs nearly 1.
-    const NEEDED: f32 = 0.88;
+    /// A rich picture has room for a logo. In a bare one, a difference of that size is its whole text.
+    const RICH_NEEDS: f32 = 0.88;
+    const BARE_NEEDS: f32 = 0.98;
+    /// A picture that agrees this well is in doubt only for its sharp edges.
+    const BEYOND_DOUBT: f32 = 0.992;
+    /// Footage that needs more allowance than this differs everywhere, which is no cause for doubt.
+    const FAST_ALLOWANCE: f32 = 0.06;
     /// Stripes and gradients can be stretched to fit each other.
     const MIN_CORNERS: f32 = 0.02;
     /// Different videos often share a still panel, such as a channel's logo box.
@@ -90,13 +101,15 @@ fn same_still(evidence: &Evidence, setting: &Setting) -> f32 {
     }
     // A sample of fast footage is a blend, which no single picture from it quite equals.
     let allowance = if is_picture { (0.5 * (1.0 - setting.steadiness)).min(0.2) } else { 0.0 };
-    let needed = NEEDED - allowance + (0.99 - NEEDED) * (1.0 - evidence.corners / BARE_CORNERS).max(0.0);
+    let bareness = (3.0 * (BARE_CORNERS - evidence.corners) / BARE_CORNERS).clamp(0.0, 1.0);
+    let needed = RICH_NEEDS + (BARE_NEEDS - RICH_NEEDS) * bareness - allowance;
     let stillness = if is_picture { f32::INFINITY } else { 50.0 * (STILL_LEVELS - evidence.motion) };
+    let undoubted = (800.0 * (MAX_DOUBT - evidence.doubt)).max(1500.0 * (evidence.picture - BEYOND_DOUBT));
     let tests = [
-        100.0 * (evidence.picture - needed),
+        (evidence.picture - needed) * 12.0 / (1.0 - needed),
         stillness,
         200.0 * (evidence.corners - MIN_CORNERS),
-        800.0 * (MAX_DOUBT - evidence.doubt),
+        if allowance > FAST_ALLOWANCE { f32::INFINITY } else { undoubted },
         50.0 * (setting.share - MIN_SHARE),
     ];
     tests.into_iter().fold(f32::INFINITY, f32::min)

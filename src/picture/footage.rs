@@ -43,7 +43,8 @@ pub(crate) struct Footage<'a> {
     windows: Vec<Placed<'a>>,
     tracks: Vec<Track>,
     codes: &'a [i8],
-    blank: OnceLock<Vec<bool>>,
+    /// Whether each sample is blank, and how many are not.
+    blanks: OnceLock<(Vec<bool>, usize)>,
     decoded: Mutex<VecDeque<Decoded>>,
 }
 
@@ -57,7 +58,7 @@ impl<'a> Footage<'a> {
             windows,
             tracks,
             codes,
-            blank: OnceLock::new(),
+            blanks: OnceLock::new(),
             decoded: Mutex::default(),
         })
     }
@@ -79,16 +80,29 @@ impl<'a> Footage<'a> {
     }
 
     pub(crate) fn is_blank(&self) -> bool {
-        (0..self.sample_count()).all(|sample| self.is_blank_at(sample))
+        self.shown_count() == 0
     }
 
     /// A flat picture is blank even if the edges of its bars are not.
     pub(crate) fn is_blank_at(&self, sample: usize) -> bool {
+        self.blanks().0[sample]
+    }
+
+    /// The number of samples that are not blank.
+    pub(crate) fn shown_count(&self) -> usize {
+        self.blanks().1
+    }
+
+    fn blanks(&self) -> &(Vec<bool>, usize) {
         let is_blank_at = |sample: usize| {
             let mut pictures = self.tracks_at(sample).filter(|track| track.surround == Surround::Plain);
             pictures.any(|track| is_blank(self.code(track, sample)))
         };
-        self.blank.get_or_init(|| (0..self.sample_count()).map(is_blank_at).collect())[sample]
+        self.blanks.get_or_init(|| {
+            let blanks: Vec<bool> = (0..self.sample_count()).map(is_blank_at).collect();
+            let shown_count = blanks.iter().filter(|&&is_blank| !is_blank).count();
+            (blanks, shown_count)
+        })
     }
 
     /// `sample` must be one of the track's.

@@ -86,3 +86,11 @@ fn a_video_that_shows_two_pictures_is_a_copy_of_neither() {
         assert_eq!(relation(&both, &other), Some(Relation::Contains));
     }
 }
+
+#[test]
+fn a_wall_that_passes_for_bars_in_one_copy_changes_nothing() {
+    let before_wall = |wall: &Clip| Clip::still(1, 5.0).inside(wall, region(0.35, 0.0, 0.65, 1.0));
+    let (clean, grainy) = (before_wall(&flat(90.0)), before_wall(&flat(90.0).copy(1).copy(2).copy(3)));
+    let found = compare(&clean, &grainy);
+    assert!(found.relation() == Some(Relation::Same) && found.score() > 0.8, "{found:?}");
+}

@@ -96,3 +96,28 @@ fn other_text_on_one_screen_is_no_copy() {
         }
     }
 }
+
+/// Lines of other words for each seed, which all roll up alike.
+fn credits(seed: u32) -> Clip {
+    Clip::still(seed, 8.0).edited(|letters, x, y, t| {
+        let place = (y + t * 0.1) * 7.0;
+        let is_ink = (0.2..0.8).contains(&x)
+            && place.fract() < 0.4
+            && letters(x * 3.0, place.floor() * 0.37, 0.0) > 85.0;
+        if is_ink { 220.0 } else { 0.0 }
+    })
+}
+
+#[test]
+fn credits_that_only_roll_alike_are_no_copies() {
+    assert_eq!(relation(&credits(1).copy(1), &credits(1)), Some(Relation::Same));
+    for seed in 2..5 {
+        assert_eq!(relation(&credits(seed), &credits(1)), None, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_moment_of_footage_between_black_frames_is_found() {
+    let flash = Clip::black(2.0).then(&Clip::moving(1, 0.5)).then(&Clip::black(2.0));
+    assert_eq!(relation(&flash, &flash), Some(Relation::Same));
+}

@@ -1,5 +1,5 @@
 //! Finds the rectangles that last through a window: the picture within its borders, and pictures
-//! inside or beside it. A wrong one costs only space, since the whole frame is always kept too.
+//! inside or beside it. A wrong one loses nothing, since the whole frame is always kept too.
 
 mod borders;
 mod seams;
