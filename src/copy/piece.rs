@@ -65,7 +65,8 @@ pub(super) fn settle(mut overlay: Overlay, [row, column]: [usize; 2]) -> Option<
     let mut whole = Overlay { bounds: [Region::WHOLE; 2], ..overlay };
     let [larger, smaller] = [f32::max, f32::min].map(|pick| pick(pictures[0].area(), pictures[1].area()));
     let frames_agree = whole.shared().iter().all(|shared| shared.area() > 0.9);
-    let is_wall = frames_agree && larger > 1.3 * smaller && fit(&mut whole, Scale::Fine, 3) > agreement;
+    let is_wall =
+        frames_agree && larger > 1.3 * smaller && fit(&mut whole, Scale::Fine, 3) > 0.98 * agreement;
     Some(if is_wall { whole } else { overlay })
 }
 
@@ -127,7 +128,7 @@ impl<'a> Piece<'a> {
             speed: line.slope,
             lengths: overlay.videos.map(Footage::shown_count),
             share: shares[0].max(shares[1]),
-            steadiness: second.detail(time - 0.5).correlation(&second.detail(time + 0.5)),
+            steadiness: second.steadiness(time),
         };
         Some(Piece { score: score(&evidence, &setting), overlay, line, evidence })
     }

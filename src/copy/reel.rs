@@ -45,15 +45,27 @@ impl Reel {
         self.between(&self.details, time)
     }
 
-    /// About the squared change of the band around one sample, on the calmer side of `time`. A sample that is
-    /// the blend of two still pictures has none.
+    /// About the squared change of the band around one sample, on the calmer side of `time`.
     pub(super) fn unrest(&self, time: f32) -> Plane {
+        let change =
+            |[near, far]: [f32; 2]| self.band(near).zip(&self.band(far), |a, b| 2.0 * (a - b) * (a - b));
+        self.beside(time).map(change).min_by(|a, b| a.mean().total_cmp(&b.mean())).unwrap_or(Plane::ZERO)
+    }
+
+    /// How well one sample agrees with the next, on the calmer side of `time`.
+    pub(super) fn steadiness(&self, time: f32) -> f32 {
+        let agreement = |[near, far]: [f32; 2]| self.detail(near).correlation(&self.detail(far));
+        self.beside(time).map(agreement).reduce(f32::max).unwrap_or(1.0)
+    }
+
+    /// The two times on each side, as far as the reel has them. They leave out `time` itself, so the
+    /// blend of two still pictures at a cut does not pass for motion.
+    fn beside(&self, time: f32) -> impl Iterator<Item = [f32; 2]> {
         let held = self.samples.start as f32..=(self.samples.end - 1) as f32;
-        let sides = [-1.0, 1.0].into_iter().filter(|side| held.contains(&(time + 2.0 * side)));
-        let change = |side: f32| {
-            self.band(time + side).zip(&self.band(time + 2.0 * side), |a, b| 2.0 * (a - b) * (a - b))
-        };
-        sides.map(change).min_by(|a, b| a.mean().total_cmp(&b.mean())).unwrap_or(Plane::ZERO)
+        [-1.0, 1.0]
+            .into_iter()
+            .map(move |side| [time + side, time + 2.0 * side])
+            .filter(move |[_, far]| held.contains(far))
     }
 
     fn between(&self, planes: &[Plane], time: f32) -> Plane {

@@ -97,6 +97,16 @@ fn other_text_on_one_screen_is_no_copy() {
     }
 }
 
+#[test]
+fn a_slide_does_not_match_the_blend_of_two_others() {
+    let slide = |seed| screen(seed, 0.0, 12.0).excerpt(0.0, 3.0);
+    let show = slide(1).then(&slide(2)).then(&slide(3));
+    assert_eq!(relation(&slide(2).excerpt(0.0, 0.0), &show), Some(Relation::PartOf));
+    for seed in 4..9 {
+        assert_eq!(relation(&slide(seed).excerpt(0.0, 0.0), &show), None, "seed {seed}");
+    }
+}
+
 /// Lines of other words for each seed, which all roll up alike.
 fn credits(seed: u32) -> Clip {
     Clip::still(seed, 8.0).edited(|letters, x, y, t| {
