@@ -34,7 +34,7 @@ fn what_does_not_apply_is_refused() -> Outcome {
     let snapshot = store(folder.path(), &["a"])?.read()?;
     let bytes = PointSet::from_i8_rows(&[[1, 2]])?;
     assert!(matches!(snapshot.search(&bytes).run(), Err(Error::WrongSpace { .. })));
-    assert!(matches!(snapshot.search(&set(0)).measure(Measure::Copy).run(), Err(Error::WrongMeasure(_))));
+    assert!(matches!(snapshot.search(&set(0)).measure(Measure::Copy).run(), Err(Error::Measure(_))));
     assert!(matches!(snapshot.search_item("b").run(), Err(Error::UnknownName(_))));
     assert!(matches!(snapshot.clusters(), Err(Error::VideoOnly("clusters"))));
     Ok(())

@@ -38,13 +38,7 @@ impl Content {
     pub fn hash(&self) -> ContentHash {
         match self {
             Content::Video(video) => video.facts().hash,
-            Content::Points(set) => {
-                let mut hasher = blake3::Hasher::new();
-                hasher.update(set.rows().as_bytes());
-                hasher.update(bytemuck::cast_slice(set.times().unwrap_or_default()));
-                hasher.update(&(set.point_count() as u64).to_le_bytes());
-                ContentHash(hasher.finalize().into())
-            }
+            Content::Points(set) => set.hash(),
         }
     }
 }

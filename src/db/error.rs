@@ -2,7 +2,7 @@
 
 use super::Name;
 use crate::index::MalformedBlock;
-use crate::measure::Measure;
+use crate::measure::{Measure, MeasureError};
 use crate::points::{ContentHash, PointsError, Space};
 use crate::store::StoreError;
 
@@ -21,6 +21,9 @@ pub enum Error {
     #[error(transparent)]
     Points(#[from] PointsError),
 
+    /// Two sets cannot be compared in the way that was asked for.
+    #[error(transparent)]
+    Measure(#[from] MeasureError),
     /// The index has the right checksums, and yet is not what this version would have built.
     #[error("{0}; search exhaustively, or ingest into a new store")]
     MalformedIndex(String),

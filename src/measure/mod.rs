@@ -1,13 +1,24 @@
 //! The distance between two point sets.
+//!
+//! A [`Method`] names a measure and its settings. Fitted to a collection it gives a [`Comparer`], which
+//! normalises and samples each set, and hands it to the measure: one file each, behind [`SetMeasure`].
 
+mod catalogue;
 mod chamfer;
-mod choice;
+mod collection;
+mod comparer;
+mod error;
+mod method;
+mod names;
+mod preparation;
+mod set_measure;
 
-pub use self::choice::{Measure, UnknownMeasure};
-use crate::points::{Metric, Rows};
-
-/// A way to measure how unlike two sets of points are.
-pub(crate) trait SetDistance: Sync {
-    /// Lower is more alike. Both sets have points, and are of one space.
-    fn distance(&self, metric: Metric, a: Rows<'_>, b: Rows<'_>) -> f32;
-}
+pub use self::{
+    catalogue::Measure,
+    comparer::{Comparer, Outcome, Prepared},
+    error::MeasureError,
+    method::{Kernel, Method},
+    names::UnknownName,
+    preparation::{Normalize, Sampling},
+    set_measure::{SetMeasure, Test},
+};

@@ -1,9 +1,11 @@
 //! Point sets, metrics and the SIMD kernels under them.
 
 mod cells;
+mod cloud;
 mod code;
 #[cfg(test)]
 pub(crate) mod fixtures;
+mod floats;
 mod hash;
 mod kernel;
 mod metric;
@@ -15,6 +17,7 @@ mod space;
 
 pub(crate) use self::{
     cells::Cells,
+    cloud::Cloud,
     code::{CODE_NORM, dot_of_cosine, is_blank},
     kernel::{CodeList, Packed, PackedBuf, dot, vectorized},
     nearest::Nearest,
@@ -22,6 +25,7 @@ pub(crate) use self::{
     rows::{Row, RowBuf, Rows},
 };
 pub use self::{
+    floats::Floats,
     hash::ContentHash,
     metric::Metric,
     set::{PointSet, PointsError},

@@ -60,6 +60,11 @@ impl<'a> Rows<'a> {
         Rows::new(Row::I8(codes), dimension)
     }
 
+    /// The caller has checked that the numbers are whole points.
+    pub(super) fn of_floats(numbers: &'a [f32], dimension: usize) -> Rows<'a> {
+        Rows { numbers: Row::F32(numbers), dimension }
+    }
+
     /// The numbers of all points end to end.
     pub(super) fn numbers(self) -> Row<'a> {
         self.numbers

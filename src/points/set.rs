@@ -1,9 +1,9 @@
 //! A caller's own points, checked once.
 
-use super::{Element, RowBuf, Rows, Space};
+use super::{ContentHash, Element, RowBuf, Rows, Space};
 
 /// The largest size of a number. Sums of squares stay finite in `f32` at any dimension.
-const MAX_MAGNITUDE: f32 = 1e15;
+pub(super) const MAX_MAGNITUDE: f32 = 1e15;
 
 /// Why some numbers are not a point set, or two sets cannot be compared. Rows and columns count from 0.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -105,6 +105,15 @@ impl PointSet {
     /// The time of each point in seconds, if it was given.
     pub fn times(&self) -> Option<&[f32]> {
         self.times_s.as_deref()
+    }
+
+    /// The hash of its points and times, by which a store knows it.
+    pub fn hash(&self) -> ContentHash {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(self.rows().as_bytes());
+        hasher.update(bytemuck::cast_slice(self.times().unwrap_or_default()));
+        hasher.update(&(self.point_count() as u64).to_le_bytes());
+        ContentHash(hasher.finalize().into())
     }
 
     pub(crate) fn rows(&self) -> Rows<'_> {

@@ -7,7 +7,7 @@ use super::content::ContentId;
 use super::records::OccurrenceRecord;
 use super::{Content, Metadata, Name, Result, Snapshot, Value, Verdict};
 use crate::copy::Comparison;
-use crate::measure::Measure;
+use crate::measure::Method;
 use crate::picture::Video;
 use crate::points::PointSet;
 
@@ -73,7 +73,7 @@ pub struct Hit {
 pub struct Search<'a> {
     snapshot: &'a Snapshot,
     query: Query<'a>,
-    measure: Option<Measure>,
+    method: Method,
     top: usize,
     near_misses: bool,
     common: bool,
@@ -97,7 +97,7 @@ impl Snapshot {
         Search {
             snapshot: self,
             query: query.into(),
-            measure: None,
+            method: Method::default(),
             top: DEFAULT_TOP,
             near_misses: false,
             common: false,
@@ -114,9 +114,10 @@ impl Snapshot {
 }
 
 impl Search<'_> {
-    /// How items are compared. The default is [`Measure::Copy`] for video, and else [`Measure::Chamfer`].
-    pub fn measure(self, measure: Measure) -> Self {
-        Search { measure: Some(measure), ..self }
+    /// How items are compared: a [`Measure`](crate::Measure), or one with its settings. The default goes
+    /// with the store's space.
+    pub fn measure(self, method: impl Into<Method>) -> Self {
+        Search { method: method.into(), ..self }
     }
 
     /// The most hits to give. The default is 100.

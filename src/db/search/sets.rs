@@ -3,23 +3,23 @@
 use rayon::prelude::*;
 
 use super::{Hit, Search};
+use crate::db::Result;
 use crate::db::content::ContentId;
-use crate::db::{Error, Result};
-use crate::measure::Measure;
+use crate::measure::Comparer;
 use crate::points::Rows;
 
 impl Search<'_> {
     /// Measures the distance to every set.
     pub(super) fn sets(&self, query: Rows<'_>) -> Result<Vec<Hit>> {
-        let measure = self.measure.unwrap_or(Measure::Chamfer);
-        let measure = measure.of_points().ok_or(Error::WrongMeasure(measure))?;
+        let comparer = Comparer::fit(&self.method, self.snapshot.space(), &[query])?;
+        let query = comparer.prepare_rows(query)?;
         let hits_of = |number| -> Result<Vec<Hit>> {
             let occurrences = self.admitted(ContentId(number))?;
             if occurrences.is_empty() {
                 return Ok(Vec::new());
             }
-            let distance =
-                measure.distance(self.snapshot.space().metric, query, self.snapshot.points_of(number)?);
+            let item = comparer.prepare_rows(self.snapshot.points_of(number)?)?;
+            let distance = comparer.distance(&query, &item) as f32;
             let listed =
                 occurrences.into_iter().filter(|_| self.within.is_none_or(|within| distance <= within));
             let hits = listed.map(|occurrence| Hit {

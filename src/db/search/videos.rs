@@ -20,7 +20,7 @@ const OVERRULED_SCORE: f32 = 0.4;
 
 impl Search<'_> {
     pub(super) fn videos(&self, query: &Footage) -> Result<Vec<Hit>> {
-        if let Some(measure) = self.measure.filter(|&measure| measure != Measure::Copy) {
+        if let Some(measure) = self.method.measure().filter(|&measure| measure != Measure::Copy) {
             return Err(Error::WrongMeasure(measure));
         }
         if query.is_blank() {

@@ -1,0 +1,45 @@
+//! The measures that a caller can choose by name, and how each is set up.
+
+use super::chamfer::Chamfer;
+use super::collection::Collection;
+use super::names::named_choice;
+use super::set_measure::AnyMeasure;
+use super::{MeasureError, Method};
+
+named_choice! {
+    /// How two items are compared. [`Method`] has the settings, and `docs/measures.md` the definitions.
+    ///
+    /// ```
+    /// use simdb::Measure;
+    ///
+    /// assert_eq!("chamfer".parse(), Ok(Measure::Chamfer));
+    /// assert_eq!(Measure::Copy.to_string(), "copy");
+    /// assert!("chamfre".parse::<Measure>().is_err());
+    /// ```
+    pub enum Measure as "measure" {
+        /// Whether two videos share footage, checked on their pictures. The default for video.
+        Copy = "copy",
+
+        // Distances between the points themselves.
+        /// The mean distance from a point to the other set's nearest, averaged over both directions.
+        Chamfer = "chamfer",
+
+        // Tests of whether two sets come from one distribution.
+
+        // Summaries.
+    }
+}
+
+impl Measure {
+    pub(super) fn fit(self, _method: &Method, collection: &Collection) -> Result<AnyMeasure, MeasureError> {
+        Ok(match self {
+            Measure::Copy => return Err(MeasureError::NotForSets(self)),
+
+            // Distances between the points themselves.
+            Measure::Chamfer => AnyMeasure::new(Chamfer { metric: collection.metric() }),
+            // Tests of whether two sets come from one distribution.
+
+            // Summaries.
+        })
+    }
+}

@@ -1,0 +1,28 @@
+//! Why two sets cannot be compared.
+
+use super::Measure;
+
+/// Why two sets cannot be compared in the way that was asked for.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages explain the fields")]
+pub enum MeasureError {
+    /// The measure needs more than points.
+    #[error("the measure `{0}` does not apply to these point sets; leave it out to get the default")]
+    NotForSets(Measure),
+    /// The sets differ in their dimension.
+    #[error("points of {first} numbers cannot be compared with points of {second}; give sets of one space")]
+    Dimension { first: usize, second: usize },
+    /// The measure's cost grows too fast for a set of this size.
+    #[error("`{measure}` takes sets of up to {limit} points, and one has {found}; sample {limit} or fewer")]
+    TooManyPoints { measure: Measure, limit: usize, found: usize },
+    /// A setting makes no sense, or a caller's own measure refused a set.
+    #[error("{0}")]
+    Refused(String),
+}
+
+impl MeasureError {
+    pub(super) fn check_size(measure: Measure, limit: usize, found: usize) -> Result<(), MeasureError> {
+        if found > limit { Err(MeasureError::TooManyPoints { measure, limit, found }) } else { Ok(()) }
+    }
+}

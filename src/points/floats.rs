@@ -1,0 +1,82 @@
+//! A set's numbers as `f32`, which is what measures work on.
+
+use super::set::MAX_MAGNITUDE;
+use super::{PointSet, Row, Rows};
+
+/// Owned points of `f32`, row after row. There is at least one, and every number is finite.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Floats {
+    numbers: Vec<f32>,
+    dimension: usize,
+}
+
+impl Floats {
+    /// The caller has checked that the numbers are one or more whole points.
+    pub(crate) fn new(numbers: Vec<f32>, dimension: usize) -> Floats {
+        debug_assert!(!numbers.is_empty() && numbers.len().is_multiple_of(dimension));
+        Floats { numbers, dimension }
+    }
+
+    /// The nearest number that a point may have.
+    pub(crate) fn clamp(number: f64) -> f32 {
+        (number as f32).clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE)
+    }
+
+    /// The count of points.
+    pub fn point_count(&self) -> usize {
+        self.numbers.len() / self.dimension
+    }
+
+    /// The count of numbers in a point.
+    pub fn dimension(&self) -> usize {
+        self.dimension
+    }
+
+    /// The numbers of all points end to end.
+    pub fn numbers(&self) -> &[f32] {
+        &self.numbers
+    }
+
+    /// The points in order.
+    pub fn points(&self) -> std::slice::ChunksExact<'_, f32> {
+        self.numbers.chunks_exact(self.dimension)
+    }
+
+    pub(crate) fn points_mut(&mut self) -> std::slice::ChunksExactMut<'_, f32> {
+        self.numbers.chunks_exact_mut(self.dimension)
+    }
+
+    pub(crate) fn point(&self, row: usize) -> &[f32] {
+        &self.numbers[row * self.dimension..][..self.dimension]
+    }
+
+    pub(crate) fn rows(&self) -> Rows<'_> {
+        Rows::of_floats(&self.numbers, self.dimension)
+    }
+
+    /// The mean of each column.
+    pub(crate) fn mean(&self) -> Vec<f64> {
+        let mut sums = vec![0.0; self.dimension];
+        for point in self.points() {
+            sums.iter_mut().zip(point).for_each(|(sum, &number)| *sum += f64::from(number));
+        }
+        sums.iter().map(|sum| sum / self.point_count() as f64).collect()
+    }
+}
+
+impl From<Rows<'_>> for Floats {
+    fn from(rows: Rows<'_>) -> Floats {
+        let numbers = match rows.numbers() {
+            Row::F32(numbers) => numbers.to_vec(),
+            Row::I8(numbers) => numbers.iter().copied().map(f32::from).collect(),
+        };
+        Floats::new(numbers, rows.dimension())
+    }
+}
+
+impl PointSet {
+    /// A copy of the numbers as `f32`, which holds those of every [`Element`](crate::Element) exactly.
+    pub fn floats(&self) -> Floats {
+        self.rows().into()
+    }
+}
