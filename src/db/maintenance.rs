@@ -84,13 +84,13 @@ struct Run<'a> {
 
 enum Step {
     Match { contents: Vec<ContentId>, new_mark: u32 },
-    CloseBlock { points: u64 },
+    CloseBlock { end: u32, points: u64 },
 }
 
 impl Run<'_> {
     fn report(&self) -> Result<()> {
         let Range { start, end } = self.contents;
-        let done = self.matched.load(Ordering::Relaxed).min(end) - start;
+        let done = self.matched.load(Ordering::Relaxed).min(end).saturating_sub(start);
         match (self.observe)(MaintenanceProgress { done: done.into(), total: (end - start).into() }) {
             ControlFlow::Continue(()) => Ok(()),
             ControlFlow::Break(()) => Err(Error::Cancelled),
@@ -101,7 +101,9 @@ impl Run<'_> {
         let IndexState { matched, block_start, .. } = snapshot.index_state()?;
         self.matched.store(matched, Ordering::Relaxed);
         let (mut end, mut points, mut is_full) = (block_start, 0, false);
-        while end < self.contents.end && !is_full {
+        // A compaction since the run began may have numbered the contents afresh, and lower.
+        let limit = self.contents.end.min(snapshot.totals()?.next_content);
+        while end < limit && !is_full {
             points += snapshot.record(ContentId(end))?.point_count as u64;
             end += 1;
             is_full = end - block_start >= BLOCK_CONTENTS || points >= BLOCK_POINTS;
@@ -109,7 +111,7 @@ impl Run<'_> {
         Ok(if matched < end {
             Some(Step::Match { contents: (matched..end).map(ContentId).collect(), new_mark: end })
         } else if is_full {
-            Some(Step::CloseBlock { points })
+            Some(Step::CloseBlock { end, points })
         } else {
             let waiting = snapshot.view.scan(REMATCH, &())?.into_iter().take(BLOCK_CONTENTS as usize);
             let contents: Vec<_> = waiting.map(|(id, ())| id).collect();
@@ -122,7 +124,7 @@ impl Run<'_> {
         let snapshot = self.db.read()?;
         match self.next_step(&snapshot)? {
             Some(Step::Match { contents, new_mark }) => self.match_contents(snapshot, contents, new_mark),
-            Some(Step::CloseBlock { points }) => self.close_block(snapshot, points, lock),
+            Some(Step::CloseBlock { end, points }) => self.close_block(snapshot, end, points, lock),
             None => Ok(()),
         }
     }
@@ -164,9 +166,9 @@ impl Run<'_> {
         Ok(turn.commit(draft.view)?)
     }
 
-    fn close_block(&self, snapshot: Snapshot, points: u64, lock: &FolderLock) -> Result<()> {
+    fn close_block(&self, snapshot: Snapshot, end: u32, points: u64, lock: &FolderLock) -> Result<()> {
         let (state, added) =
-            self.db.shared.workers.run(|| snapshot.close_block(lock, points, &|| self.report()))?;
+            self.db.shared.workers.run(|| snapshot.close_block(lock, end, points, &|| self.report()))?;
         drop(snapshot);
 
         let (turn, mut draft) = self.db.take_turn()?;

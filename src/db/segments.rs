@@ -144,16 +144,17 @@ impl Snapshot {
         self.rows(&self.record(ContentId(number))?)
     }
 
-    /// Closes the open block, which has `block_points` and ends at the mark, and writes the files that
+    /// Closes the open block, which has `block_points` and ends at `block_end`, and writes the files that
     /// this calls for. `check` is asked often, and its error stops the work.
     pub(super) fn close_block(
         &self,
         lock: &FolderLock,
+        block_end: u32,
         block_points: u64,
         check: &(dyn Fn() -> Result<()> + Sync),
     ) -> Result<(IndexState, Vec<FileEntry>)> {
         let (mut state, mut files) = (self.index_state()?, Vec::new());
-        state.block_start = state.matched;
+        state.block_start = block_end;
         state.points += block_points;
 
         let mut model = self.model(&state)?;

@@ -9,6 +9,9 @@ use redb::{Builder, Database, DatabaseError, ReadOnlyDatabase};
 /// A file's bytes, aligned to 16 and readable for as long as the value lives.
 pub(crate) type Mapping = Box<dyn AsRef<[u8]> + Send + Sync>;
 
+/// Differs between any two files that exist or are open, and stays with a file when it is renamed.
+pub(crate) type FileIdentity = u128;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Access {
     Read,
@@ -21,11 +24,17 @@ pub(crate) enum Access {
 pub(crate) trait Disk: Send + Sync {
     /// Creates the folder and its parents, durably. It may exist already.
     fn create_folder(&self, folder: &Path) -> io::Result<()>;
-    /// The names in a folder.
+    /// Removes an empty folder.
+    fn remove_folder(&self, folder: &Path) -> io::Result<()>;
+    /// The room that is left for files in a folder, where the system tells.
+    fn free_bytes(&self, folder: &Path) -> Option<u64>;
+    /// The names in a folder, those of its subfolders included.
     fn list(&self, folder: &Path) -> io::Result<Vec<String>>;
     /// Makes the folder's entries durable.
     fn sync_folder(&self, folder: &Path) -> io::Result<()>;
     fn open(&self, path: &Path, access: Access) -> io::Result<Box<dyn DiskFile>>;
+    fn identity(&self, path: &Path) -> io::Result<FileIdentity>;
+    /// Moves a file, perhaps to another folder, in place of any that is there.
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()>;
     fn remove(&self, path: &Path) -> io::Result<()>;
     /// Opens a catalog for writing, on this disk's own `redb::StorageBackend`.
@@ -57,6 +66,22 @@ impl Disk for OsDisk {
         new.iter().filter_map(|folder| folder.parent()).try_for_each(|parent| self.sync_folder(parent))
     }
 
+    fn remove_folder(&self, folder: &Path) -> io::Result<()> {
+        fs::remove_dir(folder)
+    }
+
+    #[cfg(unix)]
+    fn free_bytes(&self, folder: &Path) -> Option<u64> {
+        // Some network file systems report no blocks at all.
+        let system = rustix::fs::statvfs(folder).ok().filter(|system| system.f_blocks > 0)?;
+        Some(system.f_bavail.saturating_mul(system.f_frsize))
+    }
+
+    #[cfg(not(unix))]
+    fn free_bytes(&self, _: &Path) -> Option<u64> {
+        None
+    }
+
     fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
         fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
     }
@@ -69,6 +94,19 @@ impl Disk for OsDisk {
     fn open(&self, path: &Path, access: Access) -> io::Result<Box<dyn DiskFile>> {
         let (write, create) = (access != Access::Read, access == Access::Create);
         Ok(Box::new(OpenOptions::new().read(true).write(write).create(create).truncate(false).open(path)?))
+    }
+
+    #[cfg(unix)]
+    fn identity(&self, path: &Path) -> io::Result<FileIdentity> {
+        use std::os::unix::fs::MetadataExt;
+        fs::metadata(path).map(|file| u128::from(file.dev()) << 64 | u128::from(file.ino()))
+    }
+
+    #[cfg(not(unix))]
+    fn identity(&self, path: &Path) -> io::Result<FileIdentity> {
+        use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+        let file = same_file::Handle::from_path(path)?;
+        Ok(BuildHasherDefault::<DefaultHasher>::new().hash_one(file).into())
     }
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {

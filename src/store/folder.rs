@@ -15,11 +15,11 @@ use super::{FORMAT_VERSION, Result, StoreError, encode};
 pub(super) const CATALOG: &str = "catalog.redb";
 
 /// The catalog's name while the store is being created. It marks the columns beside it as disposable.
-const NEW_CATALOG: &str = "catalog.new";
+pub(super) const NEW_CATALOG: &str = "catalog.new";
 
 const LOCK: &str = "maintenance.lock";
 
-const FIRST_GENERATION: u32 = 1;
+pub(super) const FIRST_GENERATION: u32 = 1;
 
 /// The right to create and delete files in the folder. Dropping it, or the process ending, gives it up.
 pub(crate) struct FolderLock {
@@ -76,7 +76,11 @@ impl Folder {
     }
 
     pub(super) fn try_lock(&self) -> Result<Option<FolderLock>> {
-        let path = self.path.join(LOCK);
+        self.try_lock_file(LOCK)
+    }
+
+    pub(super) fn try_lock_file(&self, name: &str) -> Result<Option<FolderLock>> {
+        let path = self.path.join(name);
         let file = self.disk.open(&path, Access::Create).map_err(StoreError::io(&path))?;
         Ok(file.try_lock().map_err(StoreError::io(&path))?.then_some(FolderLock { _file: file }))
     }
@@ -87,18 +91,12 @@ impl Folder {
 
     /// Creates the columns, with `first` as the one record of the first batch. The store exists from the
     /// moment that the catalog gets its name.
-    pub(super) fn create(&self, stems: &[&str], first: (Kind, &[u8])) -> Result<()> {
-        let _lock = self.lock_vacant()?;
-        for name in self.list()?.iter().filter(|name| FileEntry::stem_of(name).is_some()) {
-            self.remove(name)?;
-        }
-        self.create_file(NEW_CATALOG)?;
-        self.sync()?;
-
-        let mut columns: Vec<_> = stems.iter().map(|stem| NewColumn::new(stem)).collect();
+    pub(super) fn create(&self, generation: u32, stems: &[&str], first: (Kind, &[u8])) -> Result<()> {
+        let _lock = self.begin_creation()?;
+        let mut columns: Vec<_> = stems.iter().map(|stem| NewColumn::new(stem, generation)).collect();
         let extents = |columns: &[NewColumn]| columns.iter().map(|column| column.extent.clone()).collect();
         columns[0].push(first.0, first.1);
-        let mut seal = Seal { generation: FIRST_GENERATION, number: 0, columns: extents(&columns) };
+        let mut seal = Seal { generation, number: 0, columns: extents(&columns) };
         columns[0].push(Kind::SEAL, &encode(&seal)?);
         seal.columns = extents(&columns);
         for NewColumn { extent, records } in &columns {
@@ -110,8 +108,23 @@ impl Folder {
         let mut changes = Changes::new();
         VERSION.put(&mut changes, &(), &FORMAT_VERSION)?;
         MANIFEST.put(&mut changes, &(), &Manifest { primary: seal, derived: Vec::new() })?;
+        Catalog::create(self.disk(), &self.path.join(NEW_CATALOG), &changes)?;
+        self.finish_creation()
+    }
+
+    /// Claims a vacant folder, clears what an interrupted creation left, and marks what follows as disposable.
+    pub(super) fn begin_creation(&self) -> Result<FolderLock> {
+        let lock = self.lock_vacant()?;
+        for name in self.list()?.iter().filter(|name| FileEntry::stem_of(name).is_some()) {
+            self.remove(name)?;
+        }
+        self.create_file(NEW_CATALOG)?;
+        self.sync()?;
+        Ok(lock)
+    }
+
+    pub(super) fn finish_creation(&self) -> Result<()> {
         let new_catalog = self.path.join(NEW_CATALOG);
-        Catalog::create(self.disk(), &new_catalog, &changes)?;
         self.sync()?;
         self.disk.rename(&new_catalog, &self.path.join(CATALOG)).map_err(StoreError::io(&new_catalog))?;
         self.sync()
@@ -171,9 +184,8 @@ struct NewColumn {
 }
 
 impl NewColumn {
-    fn new(stem: &str) -> NewColumn {
-        let file =
-            FileEntry { name: FileEntry::name_for(stem, FIRST_GENERATION), len_bytes: UNIT_BYTES as u64 };
+    fn new(stem: &str, generation: u32) -> NewColumn {
+        let file = FileEntry { name: FileEntry::name_for(stem, generation), len_bytes: UNIT_BYTES as u64 };
         NewColumn { extent: Extent { file, checksum: 0 }, records: RecordBuffer::with_file_header() }
     }
 

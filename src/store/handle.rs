@@ -6,10 +6,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::blocks::{BlockFile, BlockWriter};
-use super::catalog::{Catalog, Entries};
+use super::catalog::Entries;
 use super::column::{Column, MappedFile, open_at_least};
+use super::current::CurrentCatalog;
 use super::disk::{Access, Disk};
-use super::folder::{CATALOG, Folder, FolderLock};
+use super::folder::{CATALOG, FIRST_GENERATION, Folder, FolderLock};
 use super::manifest::{FileEntry, MANIFEST, Manifest, VERSION};
 use super::record::Kind;
 use super::turn::Turn;
@@ -18,7 +19,7 @@ use super::{FORMAT_VERSION, Result, StoreError};
 
 pub(crate) struct Store {
     pub(super) folder: Folder,
-    pub(super) catalog: Catalog,
+    pub(super) catalog: CurrentCatalog,
     /// The last view's files. The next view reuses those that have not changed.
     maps: Mutex<Maps>,
 }
@@ -39,15 +40,22 @@ impl Store {
         first: (Kind, &[u8]),
     ) -> Result<Store> {
         let folder = Folder::new(disk, path)?;
-        folder.create(stems, first)?;
+        folder.create(FIRST_GENERATION, stems, first)?;
         Store::open(folder.disk, path)
     }
 
     pub(crate) fn open(disk: Arc<dyn Disk>, path: &Path) -> Result<Store> {
-        let folder = Folder::new(disk.clone(), path)?;
+        let folder = Folder::new(disk, path)?;
         folder.expect_store()?;
-        let catalog = Catalog::open(disk, folder.path.join(CATALOG))?;
-        Ok(Store { folder, catalog, maps: Mutex::default() })
+        let store = Store::in_folder(folder, CATALOG);
+        store.catalog.get()?;
+        Ok(store)
+    }
+
+    /// Opens nothing yet.
+    pub(super) fn in_folder(folder: Folder, catalog_name: &str) -> Store {
+        let catalog = CurrentCatalog::new(folder.disk.clone(), folder.path.join(catalog_name));
+        Store { folder, catalog, maps: Mutex::default() }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -77,10 +85,9 @@ impl Store {
 
     /// Waits for the turn to write, and gives the view to make the changes in.
     pub(crate) fn write(&self, timeout: Duration) -> Result<(Turn<'_>, View)> {
-        let busy = || StoreError::Busy { path: self.path().to_owned(), waited: timeout };
-        let transaction = self.catalog.lock(timeout)?.ok_or_else(busy)?;
+        let (opened, transaction) = self.catalog.lock(&self.folder, timeout)?;
         let view = self.read()?;
-        Ok((Turn::new(self, transaction, &view)?, view))
+        Ok((Turn::new(self, opened, transaction, &view)?, view))
     }
 
     /// The right to make and sweep write-once files, unless someone else has it.
@@ -108,8 +115,8 @@ impl Store {
         Ok(())
     }
 
-    fn latest(&self) -> Result<(Entries, Manifest)> {
-        let entries = self.catalog.read()?;
+    pub(super) fn latest(&self) -> Result<(Entries, Manifest)> {
+        let entries = self.catalog.get()?.catalog.read()?;
         if let Some(version) = VERSION.get(&entries, &())?.filter(|&version| version > FORMAT_VERSION) {
             return Err(StoreError::NewerFormat { path: entries.path.to_path_buf(), version });
         }

@@ -8,6 +8,7 @@ mod blocks;
 mod catalog;
 mod codec;
 mod column;
+mod current;
 mod disk;
 mod error;
 mod folder;

@@ -1,8 +1,11 @@
 //! One writer's turn, from taking the lock to the commit.
 
+use std::sync::Arc;
+
 use redb::WriteTransaction;
 
 use super::column::open_at_least;
+use super::current::OpenCatalog;
 use super::disk::{Access, DiskFile};
 use super::handle::Store;
 use super::manifest::{ColumnId, FileEntry, MANIFEST};
@@ -18,11 +21,17 @@ pub(crate) struct Turn<'a> {
     store: &'a Store,
     files: Vec<Box<dyn DiskFile>>,
     transaction: WriteTransaction,
+    opened: Arc<OpenCatalog>,
 }
 
 impl<'a> Turn<'a> {
     /// Cuts off whatever an earlier writer left uncommitted, so that it can never be taken for a batch.
-    pub(super) fn new(store: &'a Store, transaction: WriteTransaction, view: &View) -> Result<Turn<'a>> {
+    pub(super) fn new(
+        store: &'a Store,
+        opened: Arc<OpenCatalog>,
+        transaction: WriteTransaction,
+        view: &View,
+    ) -> Result<Turn<'a>> {
         let mut files = Vec::new();
         for column in &view.columns {
             let (path, committed_bytes) = (column.path(), column.len_bytes());
@@ -33,7 +42,7 @@ impl<'a> Turn<'a> {
             }
             files.push(file);
         }
-        Ok(Turn { store, files, transaction })
+        Ok(Turn { store, files, transaction, opened })
     }
 
     /// Writes out large amounts of pending records, without committing them.
@@ -68,7 +77,8 @@ impl<'a> Turn<'a> {
         if view.entries.changes.is_empty() {
             return Ok(());
         }
-        self.store.catalog.commit(self.transaction, view.entries)
+        self.store.catalog.expect_in_force(&self.opened)?;
+        self.opened.catalog.commit(self.transaction, view.entries)
     }
 
     fn seal(&mut self, view: &mut View) -> Result<()> {
