@@ -2,6 +2,7 @@
 
 use super::chamfer::Chamfer;
 use super::collection::Collection;
+use super::mixing::FriedmanRafsky;
 use super::names::named_choice;
 use super::set_measure::AnyMeasure;
 use super::{MeasureError, Method};
@@ -25,21 +26,25 @@ named_choice! {
         Chamfer = "chamfer",
 
         // Tests of whether two sets come from one distribution.
+        /// How well the sets mix in the spanning tree of their points, as a standard score.
+        FriedmanRafsky = "fr",
 
         // Summaries.
     }
 }
 
 impl Measure {
-    pub(super) fn fit(self, _method: &Method, collection: &Collection) -> Result<AnyMeasure, MeasureError> {
+    pub(super) fn fit(self, method: &Method, collection: &Collection) -> Result<AnyMeasure, MeasureError> {
         Ok(match self {
             Measure::Copy => return Err(MeasureError::NotForSets(self)),
 
             // Distances between the points themselves.
             Measure::Chamfer => AnyMeasure::new(Chamfer { metric: collection.metric() }),
             // Tests of whether two sets come from one distribution.
-
-            // Summaries.
+            Measure::FriedmanRafsky => AnyMeasure::new(FriedmanRafsky {
+                metric: collection.metric(),
+                permutations: method.permutations,
+            }), // Summaries.
         })
     }
 }

@@ -9,6 +9,7 @@ mod collection;
 mod comparer;
 mod error;
 mod method;
+mod mixing;
 mod names;
 mod preparation;
 mod set_measure;

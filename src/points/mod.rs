@@ -1,5 +1,6 @@
 //! Point sets, metrics and the SIMD kernels under them.
 
+mod axes;
 mod cells;
 mod cloud;
 mod code;
@@ -16,6 +17,7 @@ mod set;
 mod space;
 
 pub(crate) use self::{
+    axes::Axes,
     cells::Cells,
     cloud::Cloud,
     code::{CODE_NORM, dot_of_cosine, is_blank},

@@ -5,11 +5,10 @@
 
 use std::array;
 
-use nalgebra::{DMatrix, SymmetricEigen};
 use serde::{Deserialize, Serialize};
 
 use super::seeds::{SEED_COUNT, Seeds};
-use crate::points::{Metric, Row};
+use crate::points::{Axes, Metric, Row};
 
 /// The most that the source tried, and one 64-bit word.
 pub(crate) const PROJECTED_LEN: usize = 8;
@@ -19,9 +18,6 @@ const NEAR_PAIR_RECALL: f64 = 0.99;
 
 /// Added to λ for rounding both sides to whole steps, which moves them 1.2 steps apart on average.
 const ROUNDING_STEPS: f64 = 2.0;
-
-/// The eigenvalues converge within a few hundred iterations.
-const MAX_ITERATIONS: usize = 10_000;
 
 /// A T** vector.
 pub(crate) type Projected = [i8; PROJECTED_LEN];
@@ -84,28 +80,14 @@ fn star(metric: Metric, seeds: &[Row<'_>], point: Row<'_>) -> Vec<f64> {
     distances.into_iter().map(f64::from).map(|distance| distance * distance).collect()
 }
 
-/// For each seed, its mean and its weights: on the widest axis first, and with each axis's largest
-/// weight positive, since an eigenvector's sign is arbitrary.
+/// For each seed, its mean and its weights, on the widest axis first.
 fn principal_axes(stars: &[Vec<f64>]) -> Option<Vec<(f64, [f64; PROJECTED_LEN])>> {
-    let means: [f64; SEED_COUNT] =
-        array::from_fn(|seed| stars.iter().map(|star| star[seed]).sum::<f64>() / stars.len() as f64);
-    // Summed here, because a matrix product would round differently on CPUs with fused multiply-add.
-    let mut scatter = vec![0.0; SEED_COUNT * SEED_COUNT];
-    for star in stars {
-        let centred: [f64; SEED_COUNT] = array::from_fn(|seed| star[seed] - means[seed]);
-        for (column, a) in scatter.chunks_exact_mut(SEED_COUNT).zip(centred) {
-            column.iter_mut().zip(centred).for_each(|(sum, b)| *sum += a * b);
-        }
+    if !stars.iter().flatten().all(|number| number.is_finite()) {
+        return None;
     }
-    let scatter = DMatrix::from_vec(SEED_COUNT, SEED_COUNT, scatter);
-    let eigen = SymmetricEigen::try_new(scatter, f64::EPSILON, MAX_ITERATIONS)?;
-    let mut order: [usize; SEED_COUNT] = array::from_fn(|axis| axis);
-    order.sort_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
-    let axes: [_; PROJECTED_LEN] = array::from_fn(|place| {
-        let axis = eigen.eigenvectors.column(order[place]);
-        axis * axis[axis.iamax()].signum()
-    });
-    Some((0..SEED_COUNT).map(|seed| (means[seed], array::from_fn(|place| axes[place][seed]))).collect())
+    let Axes { mean, axes } = Axes::of_points(stars.iter().map(Vec::as_slice).collect());
+    let weights = |seed| array::from_fn(|place| axes.get(place).map_or(0.0, |axis| axis.direction[seed]));
+    Some((0..SEED_COUNT).map(|seed| (mean[seed], weights(seed))).collect())
 }
 
 /// The distance in T** per unit of real distance that [`NEAR_PAIR_RECALL`] of the sample's points keep
@@ -126,24 +108,4 @@ fn stretch(metric: Metric, sample: &[Row<'_>], reduced: &[[f64; PROJECTED_LEN]])
     }
     ratios.sort_by(f64::total_cmp);
     ratios.get((ratios.len() as f64 * NEAR_PAIR_RECALL) as usize).copied().unwrap_or(f64::INFINITY)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn axes_come_widest_first_with_their_largest_weight_positive() {
-        let star = |wide: f64, narrow: f64| {
-            let mut star = vec![7.0; SEED_COUNT];
-            (star[5], star[9], star[2]) = (3.0 * wide, -4.0 * wide, narrow);
-            star
-        };
-        let seeds =
-            principal_axes(&[star(1.0, 0.0), star(-1.0, 0.0), star(0.0, 1.0), star(0.0, -1.0)]).unwrap();
-        assert_eq!(seeds[0].0, 7.0);
-        for (seed, axis, weight) in [(5, 0, -0.6), (9, 0, 0.8), (2, 0, 0.0), (2, 1, 1.0)] {
-            assert!((seeds[seed].1[axis] - weight).abs() < 1e-9, "{:?}", seeds[seed]);
-        }
-    }
 }

@@ -8,7 +8,18 @@ use crate::text::plain;
 
 pub type Result<T = ()> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
-/// The end of a command that did not fail. clap itself exits with 2 on wrong usage.
+/// A mistake in the command that clap cannot see. It exits with 2, as clap does.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Usage(String);
+
+impl Usage {
+    pub fn new(message: impl Into<String>) -> Usage {
+        Usage(message.into())
+    }
+}
+
+/// The end of a command that did not fail.
 #[derive(Clone, Copy)]
 pub enum Exit {
     Done = 0,
@@ -29,7 +40,7 @@ pub fn finish(result: Result<Exit>) -> ExitCode {
         Err(error) => {
             let lines: Vec<String> = error.to_string().split('\n').map(plain).collect();
             note(format_args!("{} {}", console::style("error:").for_stderr().red().bold(), lines.join("\n")));
-            ExitCode::FAILURE
+            if error.is::<Usage>() { ExitCode::from(2) } else { ExitCode::FAILURE }
         }
     }
 }

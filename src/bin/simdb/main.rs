@@ -5,6 +5,7 @@ mod commands;
 mod exit;
 mod interrupt;
 mod json;
+mod method;
 mod output;
 mod progress;
 mod table;

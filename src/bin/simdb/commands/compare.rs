@@ -9,6 +9,7 @@ use simdb::{Comparison, DecodeError, Extractor, Measure, Name, Relation, Segment
 use crate::arguments::Decoding;
 use crate::exit::Result;
 use crate::json::ComparisonJson;
+use crate::method::MethodOptions;
 use crate::output::{Output, note};
 use crate::{text, wording};
 
@@ -20,9 +21,8 @@ pub struct Arguments {
     /// Another; in JSON, the item
     b: PathBuf,
 
-    /// How to compare
-    #[arg(long, value_name = "M", default_value_t = Measure::Copy)]
-    measure: Measure,
+    #[command(flatten)]
+    method: MethodOptions,
 
     #[command(flatten)]
     decoding: Decoding,
@@ -43,8 +43,10 @@ struct Line {
 }
 
 pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
-    let Arguments { a, b, measure, decoding } = arguments;
-    if *measure != Measure::Copy {
+    let Arguments { a, b, method, decoding } = arguments;
+    let measure = method.method()?.measure().unwrap_or(Measure::Copy);
+    method.settings.refuse_for_video()?;
+    if measure != Measure::Copy {
         return Err(format!("the measure `{measure}` is not for videos; leave it out to get `copy`").into());
     }
     let extractor = decoding.extractor();
