@@ -19,7 +19,7 @@ mod space;
 pub(crate) use self::{
     axes::Axes,
     cells::Cells,
-    cloud::Cloud,
+    cloud::{Cloud, Entry, Table},
     code::{CODE_NORM, dot_of_cosine, is_blank},
     kernel::{CodeList, Packed, PackedBuf, dot, vectorized},
     nearest::Nearest,
