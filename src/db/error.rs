@@ -29,7 +29,7 @@ pub enum Error {
     MalformedIndex(String),
 
     /// No store can be made for this space.
-    #[error("a store cannot hold {0}; give 1 to {max} numbers a point, as f32 or i8", max = Space::MAX_DIMENSION)]
+    #[error("a store cannot hold {0}; give 1 to {max} numbers a point", max = Space::MAX_DIMENSION)]
     UnsupportedSpace(Space),
 
     /// An item or a query is not of the store's space.

@@ -9,7 +9,7 @@ use super::records::{self, COLUMNS, POINTS};
 use super::segments::ModelCache;
 use super::workers::Workers;
 use super::{Batch, Error, Result, Snapshot};
-use crate::points::{Element, Space};
+use crate::points::Space;
 use crate::store::{Offset, OsDisk, Store, StoreError, Turn, encode};
 
 /// Far longer than any commit takes, and short enough that a forgotten batch gets noticed.
@@ -55,7 +55,7 @@ pub(super) struct Shared {
 impl Db {
     /// Creates a store in a folder that is new or empty. If that is interrupted, it can be run again.
     pub fn create(path: impl AsRef<Path>, space: Space) -> Result<Db> {
-        if !(1..=Space::MAX_DIMENSION).contains(&space.dimension) || space.element == Element::F16 {
+        if !(1..=Space::MAX_DIMENSION).contains(&space.dimension) {
             return Err(Error::UnsupportedSpace(space));
         }
         let columns = if space == Space::video() { &COLUMNS[..] } else { &COLUMNS[..1] };

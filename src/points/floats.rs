@@ -1,7 +1,7 @@
 //! A set's numbers as `f32`, which is what measures work on.
 
 use super::set::MAX_MAGNITUDE;
-use super::{PointSet, Row, Rows};
+use super::{PointSet, Rows};
 
 /// Owned points of `f32`, row after row. There is at least one, and every number is finite.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,11 +66,7 @@ impl Floats {
 
 impl From<Rows<'_>> for Floats {
     fn from(rows: Rows<'_>) -> Floats {
-        let numbers = match rows.numbers() {
-            Row::F32(numbers) => numbers.to_vec(),
-            Row::I8(numbers) => numbers.iter().copied().map(f32::from).collect(),
-        };
-        Floats::new(numbers, rows.dimension())
+        Floats::new(rows.numbers().widened().into_owned(), rows.dimension())
     }
 }
 

@@ -23,7 +23,7 @@ pub enum Metric {
 }
 
 impl Metric {
-    /// Points of different types are infinitely far apart.
+    /// The points may differ in the type of their numbers.
     pub(crate) fn distance(self, a: Row<'_>, b: Row<'_>) -> f32 {
         dispatch!(Level::new(), simd => self.between(simd, a, b))
     }
@@ -41,6 +41,7 @@ impl Metric {
         self == Metric::Cosine
             && match row {
                 Row::F32(numbers) => numbers.iter().all(|&number| number == 0.0),
+                Row::F16(numbers) => numbers.iter().all(|number| number.to_f32() == 0.0),
                 Row::I8(code) => is_blank(code),
             }
     }
@@ -50,7 +51,7 @@ impl Metric {
         match (a, b) {
             (Row::F32(a), Row::F32(b)) => self.between_numbers(simd, a, b),
             (Row::I8(a), Row::I8(b)) => self.between_numbers(simd, a, b),
-            _ => f32::INFINITY,
+            _ => self.between_numbers(simd, &a.widened(), &b.widened()),
         }
     }
 
@@ -119,9 +120,12 @@ mod tests {
         for dimension in (1..140).chain([712]) {
             let [a, b] = [(); 2].map(|()| fixtures::noise(&mut random, dimension));
             let [c, d] = [(); 2].map(|()| fixtures::bytes(&mut random, dimension));
+            let [e, f] = [&a, &b].map(|point| Vec::from_iter(point.iter().copied().map(half::f16::from_f32)));
             for metric in METRICS {
                 check(metric, Row::F32(&a), Row::F32(&b), twin(metric, &a, &b));
                 check(metric, Row::I8(&c), Row::I8(&d), twin(metric, &c, &d));
+                check(metric, Row::F16(&e), Row::F16(&f), twin(metric, &e, &f));
+                check(metric, Row::F32(&a), Row::F16(&f), twin(metric, &a, &Row::F16(&f).widened()));
             }
         }
     }

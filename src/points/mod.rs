@@ -4,6 +4,7 @@ mod axes;
 mod cells;
 mod cloud;
 mod code;
+mod element;
 #[cfg(test)]
 pub(crate) mod fixtures;
 mod floats;
@@ -26,10 +27,12 @@ pub(crate) use self::{
     random::Random,
     rows::{Row, RowBuf, Rows},
 };
+pub use half::f16;
+
 pub use self::{
     floats::Floats,
     hash::ContentHash,
     metric::Metric,
-    set::{PointSet, PointsError},
+    set::{Numbers, PointSet, PointsError},
     space::{Element, Space},
 };

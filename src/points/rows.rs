@@ -1,7 +1,10 @@
 //! Borrowed views of points, in memory or in a mapped file.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
+use half::f16;
+use half::slice::HalfFloatSliceExt;
 use serde::{Deserialize, Serialize};
 
 use super::{Element, Space};
@@ -13,13 +16,24 @@ compile_error!("simdb reads little-endian numbers straight from its files");
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Row<'a> {
     F32(&'a [f32]),
+    F16(&'a [f16]),
     I8(&'a [i8]),
 }
 
 impl<'a> Row<'a> {
+    /// The same numbers exactly, as `f32`.
+    pub(crate) fn widened(self) -> Cow<'a, [f32]> {
+        match self {
+            Row::F32(numbers) => numbers.into(),
+            Row::F16(numbers) => numbers.to_f32_vec().into(),
+            Row::I8(numbers) => numbers.iter().copied().map(f32::from).collect(),
+        }
+    }
+
     fn len(self) -> usize {
         match self {
             Row::F32(numbers) => numbers.len(),
+            Row::F16(numbers) => numbers.len(),
             Row::I8(numbers) => numbers.len(),
         }
     }
@@ -27,6 +41,7 @@ impl<'a> Row<'a> {
     fn slice(self, range: Range<usize>) -> Row<'a> {
         match self {
             Row::F32(numbers) => Row::F32(&numbers[range]),
+            Row::F16(numbers) => Row::F16(&numbers[range]),
             Row::I8(numbers) => Row::I8(&numbers[range]),
         }
     }
@@ -45,12 +60,12 @@ impl<'a> Rows<'a> {
         fits.then_some(Rows { numbers, dimension })
     }
 
-    /// `None` unless the bytes are whole points of `space`. Floats must start at a multiple of four.
+    /// `None` unless the bytes are whole points of `space`. Floats must start at a multiple of their size.
     pub(crate) fn from_bytes(space: &Space, bytes: &'a [u8]) -> Option<Rows<'a>> {
         let numbers = match space.element {
             Element::F32 => Row::F32(bytemuck::try_cast_slice(bytes).ok()?),
             Element::I8 => Row::I8(bytemuck::cast_slice(bytes)),
-            Element::F16 => return None,
+            Element::F16 => Row::F16(bytemuck::try_cast_slice(bytes).ok()?),
         };
         Rows::new(numbers, space.dimension)
     }
@@ -73,6 +88,7 @@ impl<'a> Rows<'a> {
     pub(crate) fn as_bytes(self) -> &'a [u8] {
         match self.numbers {
             Row::F32(numbers) => bytemuck::cast_slice(numbers),
+            Row::F16(numbers) => bytemuck::cast_slice(numbers),
             Row::I8(numbers) => bytemuck::cast_slice(numbers),
         }
     }
@@ -81,13 +97,14 @@ impl<'a> Rows<'a> {
     pub(crate) fn codes(self) -> Option<&'a [i8]> {
         match self.numbers {
             Row::I8(numbers) => Some(numbers),
-            Row::F32(_) => None,
+            Row::F32(_) | Row::F16(_) => None,
         }
     }
 
     pub(crate) fn element(self) -> Element {
         match self.numbers {
             Row::F32(_) => Element::F32,
+            Row::F16(_) => Element::F16,
             Row::I8(_) => Element::I8,
         }
     }
@@ -115,17 +132,19 @@ impl<'a> Rows<'a> {
     }
 }
 
-/// The owned form of [`Row`].
+/// The owned form of [`Row`]. The order of the variants is part of the file format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum RowBuf {
     F32(Vec<f32>),
     I8(Vec<i8>),
+    F16(Vec<f16>),
 }
 
 impl RowBuf {
     pub(crate) fn as_row(&self) -> Row<'_> {
         match self {
             RowBuf::F32(numbers) => Row::F32(numbers),
+            RowBuf::F16(numbers) => Row::F16(numbers),
             RowBuf::I8(numbers) => Row::I8(numbers),
         }
     }
@@ -140,6 +159,7 @@ impl From<Row<'_>> for RowBuf {
     fn from(row: Row<'_>) -> RowBuf {
         match row {
             Row::F32(numbers) => RowBuf::F32(numbers.to_vec()),
+            Row::F16(numbers) => RowBuf::F16(numbers.to_vec()),
             Row::I8(numbers) => RowBuf::I8(numbers.to_vec()),
         }
     }

@@ -1,6 +1,8 @@
 //! A caller's own points, checked once.
 
-use super::{ContentHash, Element, RowBuf, Rows, Space};
+use half::f16;
+
+use super::{ContentHash, Element, Row, RowBuf, Rows, Space};
 
 /// The largest size of a number. Sums of squares stay finite in `f32` at any dimension.
 pub(super) const MAX_MAGNITUDE: f32 = 1e15;
@@ -17,11 +19,14 @@ pub enum PointsError {
     #[error("a point has {found} numbers; give from 1 to {}", Space::MAX_DIMENSION)]
     Dimension { found: usize },
     /// The rows differ in length.
-    #[error("row {row} has {found} numbers but row 0 has {expected}; give rows of one length")]
+    #[error("row {row} has {found} numbers but a point has {expected}; give rows of one length")]
     Ragged { row: usize, found: usize, expected: usize },
     /// A number is NaN, infinite or huge.
     #[error("row {row}, column {column} is {value:e}; give finite numbers within ±{MAX_MAGNITUDE:e}")]
     OutOfRange { row: usize, column: usize, value: f32 },
+    /// A smaller type of number would change the points too much.
+    #[error("row {row} does not fit in {element}: {cause}; store the points as f32")]
+    Unfit { row: usize, element: Element, cause: String },
     /// There are more or fewer times than points.
     #[error("there are {found} times for {expected} points; give one time for each point")]
     TimeCount { found: usize, expected: usize },
@@ -36,6 +41,18 @@ pub enum PointsError {
     Unlike { first: (usize, Element), second: (usize, Element) },
 }
 
+/// The numbers of a set as it holds them, point after point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Numbers<'a> {
+    /// Of [`Element::F32`].
+    F32(&'a [f32]),
+    /// Of [`Element::F16`].
+    F16(&'a [f16]),
+    /// Of [`Element::I8`].
+    I8(&'a [i8]),
+}
+
 /// One or more points of one dimension, each with a time if the caller has them.
 ///
 /// ```
@@ -48,7 +65,7 @@ pub enum PointsError {
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct PointSet {
-    numbers: RowBuf,
+    pub(super) numbers: RowBuf,
     dimension: usize,
     times_s: Option<Vec<f32>>,
 }
@@ -57,6 +74,19 @@ impl PointSet {
     /// A set with a point for each row. Refuses no rows, rows of unequal length, and NaN.
     pub fn from_rows(rows: &[impl AsRef<[f32]>]) -> Result<PointSet, PointsError> {
         let (numbers, dimension) = flatten(rows)?;
+        PointSet::from_flat(numbers, dimension)
+    }
+
+    /// A set from its points end to end, which it keeps without a copy.
+    pub fn from_flat(numbers: Vec<f32>, dimension: usize) -> Result<PointSet, PointsError> {
+        if !(1..=Space::MAX_DIMENSION).contains(&dimension) {
+            return Err(PointsError::Dimension { found: dimension });
+        }
+        match (numbers.len() / dimension, numbers.len() % dimension) {
+            (0, 0) => return Err(PointsError::Empty),
+            (row, found @ 1..) => return Err(PointsError::Ragged { row, found, expected: dimension }),
+            _ => {}
+        }
         if let Some(at) = numbers.iter().position(|value| value.is_nan() || value.abs() > MAX_MAGNITUDE) {
             let (row, column) = (at / dimension, at % dimension);
             return Err(PointsError::OutOfRange { row, column, value: numbers[at] });
@@ -100,6 +130,15 @@ impl PointSet {
     /// The type of those numbers.
     pub fn element(&self) -> Element {
         self.rows().element()
+    }
+
+    /// Those numbers, point after point.
+    pub fn numbers(&self) -> Numbers<'_> {
+        match self.numbers.as_row() {
+            Row::F32(numbers) => Numbers::F32(numbers),
+            Row::F16(numbers) => Numbers::F16(numbers),
+            Row::I8(numbers) => Numbers::I8(numbers),
+        }
     }
 
     /// The time of each point in seconds, if it was given.
@@ -147,6 +186,8 @@ mod tests {
         assert_eq!(refusal(&[]), PointsError::Empty);
         assert_eq!(refusal(&[&[]]), PointsError::Dimension { found: 0 });
         assert_eq!(refusal(&[&[1.0, 2.0], &[3.0]]), PointsError::Ragged { row: 1, found: 1, expected: 2 });
+        let short = PointSet::from_flat(vec![0.0; 5], 2);
+        assert_eq!(short, Err(PointsError::Ragged { row: 2, found: 1, expected: 2 }));
         for bad in [f32::NAN, f32::NEG_INFINITY, 1e20] {
             let error = refusal(&[&[1.0, 2.0], &[bad, 4.0]]);
             assert!(matches!(error, PointsError::OutOfRange { row: 1, column: 0, .. }), "{error}");

@@ -12,7 +12,7 @@ use super::Metric;
 pub enum Element {
     /// 32-bit floats.
     F32,
-    /// 16-bit floats. The file format reserves them; no [`PointSet`](crate::PointSet) holds them.
+    /// 16-bit floats: about three digits, up to ±65,504.
     F16,
     /// 8-bit signed integers.
     I8,
