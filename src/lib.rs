@@ -6,7 +6,8 @@
 //! | Feature | Adds |
 //! | --- | --- |
 //! | `ffmpeg` | `Extractor`, `Ingest` and `RedundancyCheck`, which run the user's ffmpeg |
-//! | `cli` (default) | That, and the `simdb` tool |
+//! | `tables` | `SetReader`, for point sets in CSV, NumPy, Parquet and UEA files |
+//! | `cli` (default) | Both, and the `simdb` tool |
 //!
 //! Without them the library needs no ffmpeg: a [`Video`] can come serialised from another machine, or from
 //! your own decoder through [`VideoBuilder`].
@@ -27,7 +28,11 @@ mod signature;
 #[cfg(feature = "ffmpeg")]
 mod source;
 mod store;
+#[cfg(feature = "tables")]
+mod table;
 
+#[cfg(feature = "tables")]
+pub use self::table::*;
 pub use self::{align::*, copy::*, db::*, measure::*, picture::*, points::*, store::*};
 #[cfg(feature = "ffmpeg")]
 pub use self::{ingest::*, redundant::*, source::*};

@@ -103,6 +103,16 @@ impl Snapshot {
         Ok(())
     }
 
+    /// A query rounded as it would be if it were stored, so that it finds itself. One that does not fit the store's
+    /// type of number is compared as it is.
+    pub(super) fn as_query(&self, set: &PointSet) -> Result<PointSet> {
+        let space = self.space();
+        if self.holds_video() || set.dimension() != space.dimension {
+            self.check_points(set)?;
+        }
+        Ok(set.clone().into_element(space.element, space.metric).unwrap_or_else(|_| set.clone()))
+    }
+
     fn wrong_space(&self, given: String) -> Error {
         Error::WrongSpace { store: self.space().clone(), given }
     }

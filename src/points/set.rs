@@ -71,6 +71,9 @@ pub struct PointSet {
 }
 
 impl PointSet {
+    /// The largest size that a number may have.
+    pub const MAX_MAGNITUDE: f32 = MAX_MAGNITUDE;
+
     /// A set with a point for each row. Refuses no rows, rows of unequal length, and NaN.
     pub fn from_rows(rows: &[impl AsRef<[f32]>]) -> Result<PointSet, PointsError> {
         let (numbers, dimension) = flatten(rows)?;

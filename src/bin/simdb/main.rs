@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod exit;
+mod input;
 mod interrupt;
 mod json;
 mod method;

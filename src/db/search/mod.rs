@@ -160,7 +160,7 @@ impl Search<'_> {
         let snapshot = self.snapshot;
         let hits = match &self.query {
             Query::Video(video) => snapshot.check_video().and_then(|()| self.videos(&video.footage()))?,
-            Query::Points(set) => snapshot.check_points(set).and_then(|()| self.sets(set.rows()))?,
+            Query::Points(set) => self.sets(snapshot.as_query(set)?.rows())?,
             Query::Item(name) => match snapshot.named(name)?.content {
                 id if snapshot.holds_video() => self.videos(&snapshot.footage(id)?)?,
                 id => self.sets(snapshot.points_of(id.0)?)?,

@@ -6,11 +6,12 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
-use simdb::{Db, DecodeError, Error, Measure, Name, Search, Snapshot, Value};
+use simdb::{Db, Error, Measure, Name, Search, Snapshot, Value};
 
 use self::answer::{Answer, Printer};
-use crate::arguments::{Decoding, distance, item_name, key_value};
+use crate::arguments::{distance, item_name, key_value};
 use crate::exit::{Exit, Result};
+use crate::input::Input;
 use crate::output::Output;
 
 /// Queries are taken this many for each thread at a time: enough to keep all busy, and a bound on memory.
@@ -61,7 +62,7 @@ pub struct Arguments {
     exhaustive: bool,
 
     #[command(flatten)]
-    decoding: Decoding,
+    input: Input,
 }
 
 pub fn run(arguments: &Arguments, output: &mut Output) -> Result<Exit> {
@@ -73,14 +74,20 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result<Exit> {
 
     let mut printer = Printer::new(output, arguments.all);
     let round = QUERIES_PER_THREAD * rayon::current_num_threads();
-    let extractor = arguments.decoding.extractor();
     for paths in arguments.queries.chunks(round) {
-        let videos = paths.par_iter().zip(extractor.from_paths(paths));
-        printer.print(videos.map(|(path, video)| match video {
-            Ok(video) => arguments.ask(Name::of_file(path), snapshot.search(&video)),
-            Err(error @ DecodeError::NoFfmpeg { .. }) => Err(error.into()),
-            Err(error) => Ok(Answer { query: Name::of_file(path), hits: Err(error.to_string()) }),
-        }))?;
+        let mut queries = Vec::new();
+        for (path, contents) in paths.iter().zip(arguments.input.read(paths, Some(snapshot.space()))?) {
+            match contents {
+                Ok(contents) => queries.extend(contents.into_iter().map(|(name, query)| (name, Ok(query)))),
+                Err(reason) => queries.push((Name::of_file(path), Err(reason))),
+            }
+        }
+        for queries in queries.chunks(round) {
+            printer.print(queries.par_iter().map(|(name, query)| match query {
+                Ok(query) => arguments.ask(name.clone(), snapshot.search(query)),
+                Err(reason) => Ok(Answer { query: name.clone(), hits: Err(reason.clone()) }),
+            }))?;
+        }
     }
     for names in items.chunks(round) {
         printer

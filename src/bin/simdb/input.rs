@@ -1,0 +1,133 @@
+//! Files that are given to be compared or looked for: videos, or tables of points.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use rayon::prelude::*;
+use simdb::{Content, DecimalMark, DecodeError, Element, Name, SetReader, Space};
+
+use crate::arguments::Decoding;
+use crate::exit::Result;
+
+/// What one file holds, or why it cannot be read. The reason does not name the file.
+pub type Contents = std::result::Result<Vec<(Name, Content)>, String>;
+
+/// How files are read.
+#[derive(clap::Args)]
+pub struct Input {
+    #[command(flatten)]
+    pub decoding: Decoding,
+
+    #[command(flatten)]
+    pub tables: Tables,
+}
+
+impl Input {
+    /// Reads files in parallel. Only what stops them all, such as a missing ffmpeg, is an error.
+    ///
+    /// With a store's space they are read as its kind of item. With none, each is read as what it is, and points
+    /// are `f32`.
+    pub fn read(&self, paths: &[PathBuf], space: Option<&Space>) -> Result<Vec<Contents>> {
+        let is_table =
+            |path: &PathBuf| space.map_or_else(|| SetReader::recognizes(path), |it| *it != Space::video());
+        let are_tables: Vec<bool> = paths.iter().map(is_table).collect();
+        let of_kind = |wanted: bool| -> Vec<PathBuf> {
+            paths
+                .iter()
+                .zip(&are_tables)
+                .filter(|(_, is)| **is == wanted)
+                .map(|(path, _)| path.clone())
+                .collect()
+        };
+        let sets: Vec<_> = of_kind(true).par_iter().map(|path| self.sets(path, space)).collect();
+        let (mut sets, mut videos) = (sets.into_iter(), self.videos(&of_kind(false))?.into_iter());
+        Ok(are_tables
+            .iter()
+            .filter_map(|&is_table| if is_table { sets.next() } else { videos.next() })
+            .collect())
+    }
+
+    fn videos(&self, paths: &[PathBuf]) -> Result<Vec<Contents>> {
+        let videos = paths.iter().zip(self.decoding.extractor().from_paths(paths));
+        let contents = videos.map(|(path, video)| match video {
+            Err(error @ DecodeError::NoFfmpeg { .. }) => Err(error.into()),
+            Err(error) => Ok(Err(error.to_string())),
+            Ok(video) => Ok(Ok(vec![(Name::of_file(path), video.into())])),
+        });
+        contents.collect()
+    }
+
+    fn sets(&self, path: &Path, space: Option<&Space>) -> Contents {
+        let floats = space.map(|space| Space { element: Element::F32, ..space.clone() });
+        let reader = floats.into_iter().fold(self.tables.reader(), SetReader::space);
+        let file = Name::of_file(path);
+        let sets = reader.read(path).map_err(|error| error.reason())?.into_iter().map(|named| {
+            let name = named.name(&file);
+            Ok((
+                name,
+                named.set.into_element(Element::F32, simdb::Metric::L2).map_err(|it| it.to_string())?.into(),
+            ))
+        });
+        sets.collect()
+    }
+}
+
+/// How tables of points are read.
+#[derive(clap::Args)]
+#[command(
+    next_help_heading = "Tables of points (a column is a name, a position from 1, or a range such as 2-4)"
+)]
+pub struct Tables {
+    /// The column that says which set a row belongs to [default: id, video_id, name and the like]
+    #[arg(long, value_name = "COLUMN")]
+    id_column: Option<String>,
+
+    /// The column of times [default: time, t, timestamp and the like]
+    #[arg(long, value_name = "COLUMN")]
+    time_column: Option<String>,
+
+    /// The coordinates, such as x,y,z [default: all but ids, times, labels and indexes]
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    columns: Vec<String>,
+
+    /// Leave a column out; can be repeated
+    #[arg(long, value_name = "COLUMN")]
+    ignore_column: Vec<String>,
+
+    /// The character between cells, or tab or blank [default: as the file shows]
+    #[arg(long, value_name = "CHARACTER", value_parser = delimiter)]
+    delimiter: Option<u8>,
+
+    /// The decimal mark [default: as the file shows]
+    #[arg(long, value_name = "MARK", value_parser = PossibleValuesParser::new(["point", "comma"]).map(decimal))]
+    decimal: Option<DecimalMark>,
+
+    /// Whether a row names the columns [default: as the file shows]
+    #[arg(long, value_name = "WHETHER", value_parser = PossibleValuesParser::new(["yes", "no"]).map(|it| it == "yes"))]
+    header: Option<bool>,
+}
+
+impl Tables {
+    pub fn reader(&self) -> SetReader {
+        let reader = SetReader::new().columns(&self.columns);
+        let reader = self.id_column.iter().fold(reader, SetReader::id_column);
+        let reader = self.time_column.iter().fold(reader, SetReader::time_column);
+        let reader = self.ignore_column.iter().fold(reader, SetReader::ignore_column);
+        let reader = self.delimiter.into_iter().fold(reader, SetReader::delimiter);
+        let reader = self.decimal.into_iter().fold(reader, SetReader::decimal);
+        self.header.into_iter().fold(reader, SetReader::header)
+    }
+}
+
+fn delimiter(text: &str) -> Result<u8> {
+    match text.as_bytes() {
+        b"tab" | br"\t" => Ok(b'\t'),
+        b"blank" | b"space" => Ok(b' '),
+        &[delimiter] => Ok(delimiter),
+        _ => Err("give one character, tab or blank".into()),
+    }
+}
+
+fn decimal(mark: String) -> DecimalMark {
+    if mark == "comma" { DecimalMark::Comma } else { DecimalMark::Point }
+}

@@ -1,0 +1,73 @@
+//! Which kind of table a file is, going by its first bytes.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+
+use super::error::{Fault, Result};
+
+/// Enough to get past any title and comments to the numbers.
+const HEAD_BYTES: u64 = 4096;
+
+/// The endings of files that may hold points. `.ts` is also MPEG's.
+const EXTENSIONS: &[&str] =
+    &["csv", "dat", "npy", "npz", "parquet", "pq", "tab", "ts", "tsd", "tsv", "txt", "xyz"];
+
+/// Where the name of a zip file's first member starts.
+const ZIP_NAME_OFFSET: usize = 30;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Format {
+    Npy,
+    Npz,
+    Parquet,
+    /// A table or UEA series. `is_numeric` says that digits are a good part of it.
+    Text {
+        is_numeric: bool,
+    },
+}
+
+impl Format {
+    pub(super) fn of_path(path: &Path) -> Result<Format> {
+        // Opening a named pipe would block.
+        if !fs::metadata(path)?.is_file() {
+            return Err(Fault::NotPoints("it is not a regular file"));
+        }
+        let mut head = Vec::with_capacity(HEAD_BYTES as usize);
+        File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
+        Format::of(&head).map_err(Fault::NotPoints)
+    }
+
+    fn of(head: &[u8]) -> std::result::Result<Format, &'static str> {
+        match head {
+            [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Ok(Format::Npy),
+            [b'P', b'A', b'R', b'1', ..] => Ok(Format::Parquet),
+            [b'P', b'K', 3, 4, ..] if starts_with_array(head) => Ok(Format::Npz),
+            [b'P', b'K', 3, 4, ..] => Err("it is a workbook or an archive; save the table as CSV"),
+            _ => {
+                let text = decode(head);
+                if text.contains('\0') {
+                    return Err("it is not CSV or other text, .npy, .npz or Parquet");
+                }
+                Ok(Format::Text {
+                    is_numeric: 3 * text.bytes().filter(u8::is_ascii_digit).count() > text.len(),
+                })
+            }
+        }
+    }
+}
+
+fn starts_with_array(zip: &[u8]) -> bool {
+    let Some(&[low, high, _, _]) = zip.get(ZIP_NAME_OFFSET - 4..ZIP_NAME_OFFSET) else { return false };
+    let name = zip[ZIP_NAME_OFFSET..].get(..u16::from_le_bytes([low, high]).into());
+    name.is_some_and(|name| name.ends_with(b".npy"))
+}
+
+pub(super) fn has_table_extension(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| EXTENSIONS.iter().any(|known| ending.eq_ignore_ascii_case(known)))
+}
+
+/// UTF-8, or UTF-16 after its byte-order mark.
+pub(super) fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}

@@ -1,0 +1,21 @@
+//! Point sets in files: text tables, NumPy arrays, Parquet and UEA series.
+//!
+//! `format` tells which of these a file is. Where there are columns, `roles` says what each is for. Every format
+//! then hands its rows to a `collector`, which checks them and groups them into sets.
+
+mod array;
+mod collector;
+mod error;
+mod format;
+mod limits;
+mod npy;
+mod npz;
+mod parquet;
+mod reader;
+mod roles;
+#[cfg(test)]
+mod tests;
+mod text;
+mod uea;
+
+pub use self::{collector::NamedSet, error::TableError, reader::SetReader, text::DecimalMark};

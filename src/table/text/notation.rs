@@ -1,0 +1,108 @@
+//! Numbers as they are written: with a decimal point or comma, and perhaps with their thousands marked.
+
+use crate::table::error::{Result, flaw, quoted};
+
+/// What stands in for a number that is not known, in lower case.
+const MISSING: &[&str] = &["", "-", "?", "#n/a", "<na>", "n/a", "na", "nan", "none", "null"];
+
+/// What comes before the fraction of a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DecimalMark {
+    /// `1,234.5`
+    Point,
+    /// `1.234,5`
+    Comma,
+}
+
+impl DecimalMark {
+    fn parse(self, cell: &str) -> Option<f64> {
+        let (decimal, thousands) = if self == DecimalMark::Point { ('.', ',') } else { (',', '.') };
+        // Where blanks delimit, `1,` is a number and a delimiter.
+        if cell.ends_with(',') {
+            return None;
+        }
+        let (whole, fraction) = cell.split_once(decimal).unwrap_or((cell, ""));
+        let is_separator = |letter| [thousands, '\'', '’', '\u{a0}', '\u{202f}'].contains(&letter);
+        let digits = whole.trim_start_matches(['+', '-', '−']);
+        if digits.contains(is_separator) {
+            let mut groups = digits.split(is_separator);
+            let first = groups.next()?;
+            if !(1..=3).contains(&first.len())
+                || first.starts_with('0')
+                || groups.any(|group| group.len() != 3)
+            {
+                return None;
+            }
+        }
+        let mut plain = String::with_capacity(cell.len() + 1);
+        let signed = |letter| if letter == '−' { '-' } else { letter };
+        plain.extend(whole.chars().filter(|&letter| !is_separator(letter)).map(signed));
+        plain.extend(cell.contains(decimal).then_some('.'));
+        plain.extend(fraction.chars().map(signed));
+        plain.parse().ok()
+    }
+}
+
+/// Whether it is a number in some notation. NaN and infinity count.
+pub(super) fn is_number(cell: &str) -> bool {
+    cell.parse::<f64>().is_ok()
+        || DecimalMark::Point.parse(cell).or_else(|| DecimalMark::Comma.parse(cell)).is_some()
+}
+
+pub(in crate::table) fn is_missing(cell: &str) -> bool {
+    MISSING.iter().any(|missing| cell.eq_ignore_ascii_case(missing))
+}
+
+/// The notation of one file, which has one decimal mark throughout.
+pub(super) struct Notation {
+    /// `None` until a number has shown it.
+    mark: Option<DecimalMark>,
+    /// The mark that goes with the delimiter, for `1.234`, which could be a thousand and more.
+    usual: DecimalMark,
+}
+
+impl Notation {
+    pub(super) fn of<'a>(
+        mut cells: impl Iterator<Item = &'a str>,
+        delimiter: u8,
+        told: Option<DecimalMark>,
+    ) -> Notation {
+        let usual = if delimiter == b';' { DecimalMark::Comma } else { DecimalMark::Point };
+        Notation { mark: told.or_else(|| cells.find_map(only_mark)), usual }
+    }
+
+    /// NaN for a number that is missing.
+    #[inline]
+    pub(super) fn parse(&mut self, cell: &str) -> Result<f64> {
+        match (self.mark == Some(DecimalMark::Point)).then(|| cell.parse()) {
+            Some(Ok(number)) => Ok(number),
+            _ => self.parse_unusual(cell),
+        }
+    }
+
+    fn parse_unusual(&mut self, cell: &str) -> Result<f64> {
+        self.mark = self.mark.or_else(|| only_mark(cell));
+        let unusual = if self.usual == DecimalMark::Point { ',' } else { '.' };
+        match self.mark.unwrap_or(self.usual).parse(cell) {
+            Some(_) if self.mark.is_none() && cell.contains(unusual) => Err(flaw!(
+                "{} could have a fraction or thousands; give --decimal point or --decimal comma",
+                quoted(cell)
+            )),
+            Some(number) => Ok(number),
+            None if is_missing(cell) => Ok(f64::NAN),
+            None if is_number(cell) => Err(flaw!(
+                "{} has another decimal mark than the numbers before; use one throughout",
+                quoted(cell)
+            )),
+            None => Err(flaw!("{} is not a number; correct it, or drop the row", quoted(cell))),
+        }
+    }
+}
+
+/// The mark of a number that can be read in one way only.
+fn only_mark(cell: &str) -> Option<DecimalMark> {
+    match [DecimalMark::Point, DecimalMark::Comma].map(|mark| mark.parse(cell).map(|_| mark)) {
+        [Some(mark), None] | [None, Some(mark)] => Some(mark),
+        _ => None,
+    }
+}
