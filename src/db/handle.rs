@@ -10,7 +10,7 @@ use super::segments::ModelCache;
 use super::workers::Workers;
 use super::{Batch, Error, Result, Snapshot};
 use crate::points::Space;
-use crate::store::{Offset, OsDisk, Store, StoreError, Turn, encode};
+use crate::store::{Disk, Offset, OsDisk, Store, StoreError, Turn, encode};
 
 /// Far longer than any commit takes, and short enough that a forgotten batch gets noticed.
 const DEFAULT_WRITE_TIMEOUT: Duration = Duration::from_secs(60);
@@ -55,16 +55,24 @@ pub(super) struct Shared {
 impl Db {
     /// Creates a store in a folder that is new or empty. If that is interrupted, it can be run again.
     pub fn create(path: impl AsRef<Path>, space: Space) -> Result<Db> {
+        Db::create_on(Arc::new(OsDisk), path.as_ref(), space)
+    }
+
+    pub(super) fn create_on(disk: Arc<dyn Disk>, path: &Path, space: Space) -> Result<Db> {
         if !(1..=Space::MAX_DIMENSION).contains(&space.dimension) {
             return Err(Error::UnsupportedSpace(space));
         }
         let columns = if space == Space::video() { &COLUMNS[..] } else { &COLUMNS[..1] };
-        Db::new(Store::create(Arc::new(OsDisk), path.as_ref(), columns, (records::SPACE, &encode(&space)?))?)
+        Db::new(Store::create(disk, path, columns, (records::SPACE, &encode(&space)?))?)
     }
 
-    /// Opens a store. Reading it needs no permission to write, unless its last writer was killed.
+    /// Opens a store. Reading it needs no permission to write, even after a crash.
     pub fn open(path: impl AsRef<Path>) -> Result<Db> {
-        Db::new(Store::open(Arc::new(OsDisk), path.as_ref())?)
+        Db::open_on(Arc::new(OsDisk), path.as_ref())
+    }
+
+    pub(super) fn open_on(disk: Arc<dyn Disk>, path: &Path) -> Result<Db> {
+        Db::new(Store::open(disk, path)?)
     }
 
     /// Opens a store of this space, or creates it. A store of another space is an error.

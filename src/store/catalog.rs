@@ -1,19 +1,18 @@
 //! The redb file: one ordered map of bytes, shared between processes.
 
-use std::collections::BTreeMap;
-use std::ops::Bound;
+use std::io::ErrorKind;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
-use std::{io, thread};
 
 use redb::{
-    Builder, ConcurrencyMode, Database, DatabaseError, ReadOnlyDatabase, ReadOnlyTable, ReadableDatabase,
-    ReadableTable, TableDefinition, TransactionError, WriteTransaction,
+    Builder, ConcurrencyMode, Database, ReadOnlyDatabase, ReadableDatabase, TableDefinition, WriteTransaction,
 };
 
-use super::disk::{Access, Disk};
+use super::disk::{Access, Disk, FileIdentity};
+use super::entries::{Changes, Entries};
+use super::locks::TurnLock;
+use super::pages::{Finding, Pages};
 use super::{Result, StoreError};
 
 const ENTRIES: TableDefinition<&[u8], &[u8]> = TableDefinition::new("simdb");
@@ -21,119 +20,141 @@ const ENTRIES: TableDefinition<&[u8], &[u8]> = TableDefinition::new("simdb");
 /// redb's default is 1 GiB. The system's page cache does the rest, and is shared between processes.
 const CACHE_BYTES: usize = 16 << 20;
 
-/// How often a waiting writer asks again: about as long as a small commit takes.
-pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(2);
-
-/// New values by key; `None` removes the key.
-pub(super) type Changes = BTreeMap<Vec<u8>, Option<Vec<u8>>>;
-
 pub(super) struct Catalog {
     disk: Arc<dyn Disk>,
     path: Arc<Path>,
-    reader: ReadOnlyDatabase,
-    writer: Mutex<Writer>,
+    reader: Mutex<Option<Opened<ReadOnlyDatabase>>>,
+    /// Opened at the first write, so that reading needs no permission to write.
+    writer: Mutex<Option<Opened<Database>>>,
 }
 
-/// Opened at the first write, so that reading needs no write permission and never waits for a writer.
-enum Writer {
-    Closed,
-    /// redb's open waits for the current writer without a time-out, so it runs on a thread of its own.
-    Opening(Receiver<std::result::Result<Database, DatabaseError>>),
-    Open(Database),
+struct Opened<D> {
+    database: D,
+    origin: Origin,
+    file: FileIdentity,
+}
+
+/// A write transaction that has yet to be given its changes.
+pub(super) struct Transaction {
+    open: WriteTransaction,
+    file: FileIdentity,
+    origin: Origin,
 }
 
 impl Catalog {
     /// Makes a new catalog with its first entries, and closes it.
     pub(super) fn create(disk: &dyn Disk, path: &Path, changes: &Changes) -> Result<()> {
-        let database = disk.open_catalog(&builder(), path, Access::Create).map_err(StoreError::redb(path))?;
-        apply(database.begin_write().map_err(StoreError::redb(path))?, changes)
-            .map_err(StoreError::redb(path))?;
-        database.close().map_err(StoreError::redb(path))
+        let (origin, pages) = Origin::open(disk, path.into(), Access::Create)?;
+        origin.call(|| {
+            let database = builder().create_with_backend(pages)?;
+            apply(database.begin_write()?, changes)?;
+            Ok(database.close()?)
+        })
     }
 
-    pub(super) fn open(disk: Arc<dyn Disk>, path: PathBuf) -> Result<Catalog> {
-        let mut writer = Writer::Closed;
-        let reader = match disk.read_catalog(&builder(), &path) {
-            // The last writer was killed, and it takes a writer to tidy up.
-            Err(DatabaseError::RepairAborted) => {
-                disk.open_catalog(&builder(), &path, Access::Write).and_then(|database| {
-                    writer = Writer::Open(database);
-                    disk.read_catalog(&builder(), &path)
-                })
-            }
-            reader => reader,
-        };
-        let reader = reader.map_err(StoreError::redb(&path))?;
-        Ok(Catalog { disk, path: path.into(), reader, writer: Mutex::new(writer) })
+    /// Opens nothing yet.
+    pub(super) fn new(disk: Arc<dyn Disk>, path: PathBuf) -> Catalog {
+        Catalog { disk, path: path.into(), reader: Mutex::default(), writer: Mutex::default() }
     }
 
     /// The latest committed state.
     pub(super) fn read(&self) -> Result<Entries> {
-        let transaction = self.reader.begin_read().map_err(StoreError::redb(&self.path))?;
-        let table = transaction.open_table(ENTRIES).map_err(StoreError::redb(&self.path))?;
-        Ok(Entries { path: self.path.clone(), table, changes: Changes::new() })
-    }
-
-    /// Waits for the writers' lock. `None` if the time ran out.
-    pub(super) fn lock(&self, timeout: Duration) -> Result<Option<WriteTransaction>> {
-        let start = Instant::now();
-        loop {
-            match self.try_lock()? {
-                None if start.elapsed() < timeout => thread::sleep(POLL_INTERVAL),
-                outcome => return Ok(outcome),
-            }
-        }
-    }
-
-    /// The commit point.
-    pub(super) fn commit(&self, transaction: WriteTransaction, entries: Entries) -> Result<()> {
-        // An open read would keep redb from reusing the pages that this commit frees.
-        drop(entries.table);
-        apply(transaction, &entries.changes).map_err(|error| {
-            // After a failure redb refuses all work until it is opened again.
-            *self.writer() = Writer::Closed;
-            StoreError::redb(&self.path)(error)
+        let open = |pages| Ok(builder().open_read_only_with_backend(pages)?);
+        self.using(&self.reader, Access::Read, open, |Opened { database, origin, .. }| {
+            Ok(Entries::new(origin.clone(), database.begin_read()?.open_table(ENTRIES)?))
         })
     }
 
-    fn try_lock(&self) -> Result<Option<WriteTransaction>> {
-        let mut writer = self.writer();
-        loop {
-            *writer = match std::mem::replace(&mut *writer, Writer::Closed) {
-                Writer::Closed => self.start_opening().map_err(StoreError::io(&self.path))?,
-                Writer::Opening(opened) => match opened.recv_timeout(POLL_INTERVAL) {
-                    Ok(database) => Writer::Open(database.map_err(StoreError::redb(&self.path))?),
-                    Err(RecvTimeoutError::Timeout) => {
-                        *writer = Writer::Opening(opened);
-                        return Ok(None);
-                    }
-                    Err(RecvTimeoutError::Disconnected) => {
-                        return Err(StoreError::catalog(&self.path, "redb cannot open it"));
-                    }
-                },
-                Writer::Open(database) => {
-                    let transaction = match database.try_begin_write() {
-                        Err(TransactionError::WouldBlock) => None,
-                        outcome => Some(outcome.map_err(StoreError::redb(&self.path))?),
-                    };
-                    *writer = Writer::Open(database);
-                    return Ok(transaction);
-                }
-            };
+    /// Starts a commit. That also finishes the last one, if its writer died on the way.
+    pub(super) fn begin(&self, _: &TurnLock) -> Result<Transaction> {
+        let open = |pages| {
+            // Whoever gave the catalog its name may have died before making that durable.
+            self.disk.sync_folder(self.path.parent().unwrap_or(&self.path))?;
+            Ok(builder().create_with_backend(pages)?)
+        };
+        self.using(&self.writer, Access::Write, open, |Opened { database, origin, file }| {
+            Ok(Transaction { open: database.begin_write()?, file: *file, origin: origin.clone() })
+        })
+    }
+
+    /// The commit point.
+    pub(super) fn commit(&self, transaction: Transaction, entries: Entries) -> Result<()> {
+        if self.identity()? != transaction.file {
+            return Err(StoreError::catalog(&self.path, "it was replaced meanwhile"));
         }
+        // An open read would keep redb from reusing the pages that this commit frees.
+        let changes = entries.into_changes();
+        let outcome = transaction.origin.call(|| apply(transaction.open, &changes));
+        outcome.inspect_err(|_| *held(&self.writer) = None)
     }
 
-    fn start_opening(&self) -> io::Result<Writer> {
-        let (disk, path) = (self.disk.clone(), self.path.clone());
-        let (sender, opened) = mpsc::channel();
-        let open = move || drop(sender.send(disk.open_catalog(&builder(), &path, Access::Write)));
-        thread::Builder::new().name("simdb-open".into()).spawn(open)?;
-        Ok(Writer::Opening(opened))
+    /// Runs `job` on an open database. It is opened again after a failure, since redb then refuses all work,
+    /// and when another file has taken the catalog's name.
+    fn using<D, T>(
+        &self,
+        slot: &Mutex<Option<Opened<D>>>,
+        access: Access,
+        open: impl FnOnce(Pages) -> RedbResult<D>,
+        job: impl Fn(&Opened<D>) -> RedbResult<T>,
+    ) -> Result<T> {
+        let mut slot = held(slot);
+        let file = self.identity()?;
+        let current = slot.as_ref().filter(|opened| opened.file == file);
+        if let Some(Ok(done)) = current.map(|opened| opened.origin.call(|| job(opened))) {
+            return Ok(done);
+        }
+        *slot = None;
+        let (origin, pages) = Origin::open(self.disk.as_ref(), self.path.clone(), access)?;
+        let opened = Opened { database: origin.call(|| open(pages))?, origin, file };
+        let done = opened.origin.call(|| job(&opened))?;
+        *slot = Some(opened);
+        Ok(done)
     }
 
-    fn writer(&self) -> MutexGuard<'_, Writer> {
-        self.writer.lock().unwrap_or_else(PoisonError::into_inner)
+    fn identity(&self) -> Result<FileIdentity> {
+        self.disk.identity(&self.path).map_err(|cause| match cause.kind() {
+            ErrorKind::NotFound => StoreError::catalog(&self.path, "the file is missing"),
+            _ => StoreError::io(&self.path)(cause),
+        })
     }
+}
+
+type RedbResult<T> = std::result::Result<T, redb::Error>;
+
+/// One opening of the catalog's file, which redb's failures are put down to.
+#[derive(Clone)]
+pub(super) struct Origin {
+    pub(super) path: Arc<Path>,
+    finding: Finding,
+}
+
+impl Origin {
+    fn open(disk: &dyn Disk, path: Arc<Path>, access: Access) -> Result<(Origin, Pages)> {
+        let (file, finding) = (disk.open(&path, access).map_err(StoreError::io(&path))?, Finding::default());
+        Ok((Origin { path, finding: finding.clone() }, Pages::new(file, access, finding)))
+    }
+
+    /// Calls redb, and tells damage from the system's refusals.
+    pub(super) fn call<T>(&self, job: impl FnOnce() -> RedbResult<T>) -> Result<T> {
+        use redb::Error::{Corrupted, Io, TableDoesNotExist};
+        // Pages that are each sound can still be of different times, as in a copy taken during a commit.
+        let outcome = panic::catch_unwind(AssertUnwindSafe(job))
+            .unwrap_or_else(|_| Err(Corrupted("its pages do not fit together".into())));
+        outcome.map_err(|error| match (self.finding.get(), error) {
+            (Some(cause), _) => StoreError::catalog(&self.path, cause),
+            (None, Corrupted(cause)) => StoreError::catalog(&self.path, cause),
+            (None, TableDoesNotExist(_)) => StoreError::catalog(&self.path, "its table is missing"),
+            (None, Io(cause)) if cause.kind() == ErrorKind::InvalidData => {
+                StoreError::catalog(&self.path, cause)
+            }
+            (None, Io(cause)) => StoreError::io(&self.path)(cause),
+            (None, other) => StoreError::io(&self.path)(std::io::Error::other(other.to_string())),
+        })
+    }
+}
+
+fn held<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn builder() -> Builder {
@@ -142,7 +163,7 @@ fn builder() -> Builder {
     builder
 }
 
-fn apply(transaction: WriteTransaction, changes: &Changes) -> std::result::Result<(), redb::Error> {
+fn apply(transaction: WriteTransaction, changes: &Changes) -> RedbResult<()> {
     let mut table = transaction.open_table(ENTRIES)?;
     for (key, value) in changes {
         match value {
@@ -152,50 +173,4 @@ fn apply(transaction: WriteTransaction, changes: &Changes) -> std::result::Resul
     }
     drop(table);
     Ok(transaction.commit()?)
-}
-
-/// One committed state of the catalog, seen through a writer's changes to it.
-pub(super) struct Entries {
-    pub(super) path: Arc<Path>,
-    table: ReadOnlyTable<&'static [u8], &'static [u8]>,
-    pub(super) changes: Changes,
-}
-
-impl Entries {
-    pub(super) fn get<T>(&self, key: &[u8], read: impl FnOnce(&[u8]) -> Result<T>) -> Result<Option<T>> {
-        match self.changes.get(key) {
-            Some(changed) => changed.as_deref().map(read).transpose(),
-            None => {
-                let value = self.table.get(key).map_err(StoreError::redb(&self.path))?;
-                value.map(|value| read(value.value())).transpose()
-            }
-        }
-    }
-
-    /// Visits the keys that start with `prefix`, in order, with their values.
-    pub(super) fn scan(
-        &self,
-        prefix: &[u8],
-        mut visit: impl FnMut(&[u8], &[u8]) -> Result<()>,
-    ) -> Result<()> {
-        let changes = self.changes.range::<[u8], _>((Bound::Included(prefix), Bound::Unbounded));
-        let mut written = changes
-            .take_while(|(key, _)| key.starts_with(prefix))
-            .filter_map(|(key, value)| Some((key.as_slice(), value.as_deref()?)))
-            .peekable();
-        for entry in self.table.range(prefix..).map_err(StoreError::redb(&self.path))? {
-            let (key, value) = entry.map_err(StoreError::redb(&self.path))?;
-            let key = key.value();
-            if !key.starts_with(prefix) {
-                break;
-            }
-            while let Some((earlier, value)) = written.next_if(|(written, _)| *written < key) {
-                visit(earlier, value)?;
-            }
-            if !self.changes.contains_key(key) {
-                visit(key, value.value())?;
-            }
-        }
-        written.try_for_each(|(key, value)| visit(key, value))
-    }
 }

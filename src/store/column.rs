@@ -97,12 +97,12 @@ impl Column {
     }
 
     /// Writes the pending records. After a failure it can be called again.
-    pub(super) fn write(&self, file: &mut dyn DiskFile) -> Result<()> {
+    pub(super) fn write(&self, file: &dyn DiskFile) -> Result<()> {
         file.write_at(self.mapped.len_bytes(), self.pending.bytes()).map_err(StoreError::io(self.path()))
     }
 
     /// Writes the pending records, and from then on reads them from the file.
-    pub(super) fn spill(&mut self, file: &mut dyn DiskFile) -> Result<()> {
+    pub(super) fn spill(&mut self, file: &dyn DiskFile) -> Result<()> {
         self.write(file)?;
         let mapping = file.map(self.len_bytes()).map_err(StoreError::io(self.path()))?;
         self.mapped = Arc::new(MappedFile { path: self.path().to_owned(), mapping });

@@ -6,14 +6,12 @@ use std::time::Duration;
 
 use super::FORMAT_VERSION;
 
-const AFTER_DAMAGE: &str = "restore the store from a backup, or ingest into a new one";
-
 /// A problem with a store's files.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum StoreError {
     /// The operating system refused a call.
-    #[error("cannot use {}: {cause}", .path.display())]
+    #[error("cannot use {}: {cause}{}", .path.display(), advice(.cause))]
     Io {
         /// The file or folder.
         path: PathBuf,
@@ -46,7 +44,7 @@ pub enum StoreError {
     },
 
     /// A column file does not hold what was written to it.
-    #[error("{} is damaged at byte {offset_bytes} ({cause}); {AFTER_DAMAGE}", .path.display())]
+    #[error("{} is damaged at byte {offset_bytes} ({cause}); {}", .path.display(), repair(.path))]
     Damaged {
         /// The file.
         path: PathBuf,
@@ -57,7 +55,7 @@ pub enum StoreError {
     },
 
     /// The catalog does not hold what was written to it.
-    #[error("the catalog {} is damaged ({cause}); {AFTER_DAMAGE}", .path.display())]
+    #[error("the catalog {} is damaged ({cause}); {}", .path.display(), repair(.path))]
     DamagedCatalog {
         /// The file.
         path: PathBuf,
@@ -73,6 +71,13 @@ pub enum StoreError {
         /// The time-out.
         waited: Duration,
     },
+
+    /// The file system has no locks, so two writers could not be kept apart. The store can still be read.
+    #[error(
+        "cannot write to {}: its file system has no locks; move the store to a local disk, or mount it with locking",
+        .0.display()
+    )]
+    NoLocks(PathBuf),
 
     /// A name, an item's metadata or another single value is too large.
     #[error("a value is larger than the {limit_bytes} bytes that a store takes; store less in it")]
@@ -95,17 +100,20 @@ impl StoreError {
     pub(super) fn catalog(path: &Path, cause: impl ToString) -> StoreError {
         StoreError::DamagedCatalog { path: path.to_owned(), cause: cause.to_string() }
     }
+}
 
-    /// For `map_err`: tells the system's refusals from damage that redb found.
-    pub(super) fn redb<E: Into<redb::Error>>(path: &Path) -> impl FnOnce(E) -> StoreError {
-        use io::ErrorKind::{InvalidData, UnexpectedEof};
-        move |error| match error.into() {
-            redb::Error::Io(cause) if matches!(cause.kind(), InvalidData | UnexpectedEof) => {
-                StoreError::catalog(path, cause)
-            }
-            redb::Error::Io(cause) => StoreError::io(path)(cause),
-            redb::Error::Corrupted(cause) => StoreError::catalog(path, cause),
-            other => StoreError::io(path)(io::Error::other(other.to_string())),
-        }
+/// The way out of a refusal that the system's own words do not give.
+fn advice(cause: &io::Error) -> &'static str {
+    use io::ErrorKind::{PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull};
+    match cause.kind() {
+        StorageFull | QuotaExceeded => "; what was committed is safe, so make room and try again",
+        ReadOnlyFilesystem => "; the store can be read here, and a copy of it can be changed",
+        PermissionDenied => "; check the permissions of the store's folder and files",
+        _ => "",
     }
+}
+
+/// The way out of damage to this file of a store.
+fn repair(file: &Path) -> String {
+    format!("run `simdb repair {}`, or restore a backup", file.parent().unwrap_or(file).display())
 }

@@ -3,11 +3,13 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::thread;
+use std::time::{Duration, Instant};
 
-use super::catalog::{Catalog, Changes, POLL_INTERVAL};
+use super::catalog::Catalog;
 use super::column::MappedFile;
 use super::disk::{Access, Disk, DiskFile};
+use super::entries::Changes;
+use super::locks::{self, FolderLock, LOCK_FILE, TurnLock};
 use super::manifest::{Extent, FileEntry, MANIFEST, Manifest, Seal, VERSION};
 use super::record::{self, Kind, RecordBuffer, UNIT_BYTES};
 use super::{FORMAT_VERSION, Result, StoreError, encode};
@@ -17,14 +19,7 @@ pub(super) const CATALOG: &str = "catalog.redb";
 /// The catalog's name while the store is being created. It marks the columns beside it as disposable.
 pub(super) const NEW_CATALOG: &str = "catalog.new";
 
-const LOCK: &str = "maintenance.lock";
-
 pub(super) const FIRST_GENERATION: u32 = 1;
-
-/// The right to create and delete files in the folder. Dropping it, or the process ending, gives it up.
-pub(crate) struct FolderLock {
-    _file: Box<dyn DiskFile>,
-}
 
 #[derive(PartialEq)]
 enum State {
@@ -70,19 +65,21 @@ impl Folder {
     /// An empty file of this name.
     pub(super) fn create_file(&self, name: &str) -> Result<Box<dyn DiskFile>> {
         let path = self.path.join(name);
-        let mut file = self.disk.open(&path, Access::Create).map_err(StoreError::io(&path))?;
+        let file = self.disk.open(&path, Access::Create).map_err(StoreError::io(&path))?;
         file.truncate(0).map_err(StoreError::io(&path))?;
         Ok(file)
     }
 
     pub(super) fn try_lock(&self) -> Result<Option<FolderLock>> {
-        self.try_lock_file(LOCK)
+        self.try_lock_file(LOCK_FILE)
     }
 
     pub(super) fn try_lock_file(&self, name: &str) -> Result<Option<FolderLock>> {
-        let path = self.path.join(name);
-        let file = self.disk.open(&path, Access::Create).map_err(StoreError::io(&path))?;
-        Ok(file.try_lock().map_err(StoreError::io(&path))?.then_some(FolderLock { _file: file }))
+        FolderLock::try_take(self.disk(), &self.path, name)
+    }
+
+    pub(super) fn wait_for_turn(&self, timeout: Duration) -> Result<TurnLock> {
+        TurnLock::take(self.disk(), &self.path, timeout)
     }
 
     pub(super) fn expect_store(&self) -> Result<()> {
@@ -100,7 +97,7 @@ impl Folder {
         columns[0].push(Kind::SEAL, &encode(&seal)?);
         seal.columns = extents(&columns);
         for NewColumn { extent, records } in &columns {
-            let mut file = self.create_file(&extent.file.name)?;
+            let file = self.create_file(&extent.file.name)?;
             let written = file.write_at(0, records.bytes()).and_then(|()| file.sync());
             written.map_err(StoreError::io(&self.path.join(&extent.file.name)))?;
         }
@@ -132,7 +129,7 @@ impl Folder {
 
     /// Waits for anyone else who is creating the store.
     fn lock_vacant(&self) -> Result<FolderLock> {
-        let mut lock = None;
+        let (mut lock, start) = (None, Instant::now());
         loop {
             if self.state()? == State::Store {
                 return Err(StoreError::Exists(self.path.clone()));
@@ -143,7 +140,7 @@ impl Folder {
             self.disk.create_folder(&self.path).map_err(StoreError::io(&self.path))?;
             lock = self.try_lock()?;
             if lock.is_none() {
-                thread::sleep(POLL_INTERVAL);
+                locks::pause(start);
             }
         }
     }
@@ -152,8 +149,9 @@ impl Folder {
         let names = self.list()?;
         let has = |name: &str| names.iter().any(|other| other == name);
         let is_column = |name: &&String| FileEntry::stem_of(name).is_some();
-        let is_own =
-            |name: &String| name == LOCK || name == NEW_CATALOG || (is_column(&name) && has(NEW_CATALOG));
+        let is_own = |name: &String| {
+            name == LOCK_FILE || name == NEW_CATALOG || (is_column(&name) && has(NEW_CATALOG))
+        };
 
         // A newer simdb may have changed everything but a column's header, so that is read first.
         let mut headers = names.iter().filter(is_column).map(|name| self.check_header(&self.path.join(name)));
@@ -162,7 +160,7 @@ impl Folder {
                 Some(header) => header.map(|()| true)?,
                 None => false,
             };
-        if has(CATALOG) && names.iter().any(|name| is_column(&name) || name == LOCK) {
+        if has(CATALOG) && names.iter().any(|name| is_column(&name) || name == LOCK_FILE) {
             Ok(State::Store)
         } else if names.iter().all(is_own) {
             Ok(State::Vacant)

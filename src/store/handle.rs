@@ -6,11 +6,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::blocks::{BlockFile, BlockWriter};
-use super::catalog::Entries;
+use super::catalog::Catalog;
 use super::column::{Column, MappedFile, open_at_least};
-use super::current::CurrentCatalog;
 use super::disk::{Access, Disk};
-use super::folder::{CATALOG, FIRST_GENERATION, Folder, FolderLock};
+use super::entries::Entries;
+use super::folder::{CATALOG, FIRST_GENERATION, Folder};
+use super::locks::FolderLock;
 use super::manifest::{FileEntry, MANIFEST, Manifest, VERSION};
 use super::record::Kind;
 use super::turn::Turn;
@@ -19,7 +20,7 @@ use super::{FORMAT_VERSION, Result, StoreError};
 
 pub(crate) struct Store {
     pub(super) folder: Folder,
-    pub(super) catalog: CurrentCatalog,
+    pub(super) catalog: Catalog,
     /// The last view's files. The next view reuses those that have not changed.
     maps: Mutex<Maps>,
 }
@@ -48,13 +49,13 @@ impl Store {
         let folder = Folder::new(disk, path)?;
         folder.expect_store()?;
         let store = Store::in_folder(folder, CATALOG);
-        store.catalog.get()?;
+        store.catalog.read()?;
         Ok(store)
     }
 
     /// Opens nothing yet.
     pub(super) fn in_folder(folder: Folder, catalog_name: &str) -> Store {
-        let catalog = CurrentCatalog::new(folder.disk.clone(), folder.path.join(catalog_name));
+        let catalog = Catalog::new(folder.disk.clone(), folder.path.join(catalog_name));
         Store { folder, catalog, maps: Mutex::default() }
     }
 
@@ -85,9 +86,10 @@ impl Store {
 
     /// Waits for the turn to write, and gives the view to make the changes in.
     pub(crate) fn write(&self, timeout: Duration) -> Result<(Turn<'_>, View)> {
-        let (opened, transaction) = self.catalog.lock(&self.folder, timeout)?;
+        let lock = self.folder.wait_for_turn(timeout)?;
+        let transaction = self.catalog.begin(&lock)?;
         let view = self.read()?;
-        Ok((Turn::new(self, opened, transaction, &view)?, view))
+        Ok((Turn::new(self, lock, transaction, &view)?, view))
     }
 
     /// The right to make and sweep write-once files, unless someone else has it.
@@ -116,7 +118,7 @@ impl Store {
     }
 
     pub(super) fn latest(&self) -> Result<(Entries, Manifest)> {
-        let entries = self.catalog.get()?.catalog.read()?;
+        let entries = self.catalog.read()?;
         if let Some(version) = VERSION.get(&entries, &())?.filter(|&version| version > FORMAT_VERSION) {
             return Err(StoreError::NewerFormat { path: entries.path.to_path_buf(), version });
         }

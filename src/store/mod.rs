@@ -8,24 +8,32 @@ mod blocks;
 mod catalog;
 mod codec;
 mod column;
-mod current;
 mod disk;
+mod entries;
 mod error;
 mod folder;
 mod handle;
+mod locks;
 mod manifest;
+mod os;
+mod pages;
 mod record;
+#[cfg(test)]
+mod simulated;
 mod table;
 mod turn;
 mod view;
 
 pub(crate) use codec::{decode, encode};
-pub(crate) use disk::OsDisk;
+pub(crate) use disk::Disk;
 pub use error::StoreError;
-pub(crate) use folder::FolderLock;
 pub(crate) use handle::Store;
+pub(crate) use locks::FolderLock;
 pub(crate) use manifest::{ColumnId, FileEntry};
+pub(crate) use os::OsDisk;
 pub(crate) use record::{Kind, Offset};
+#[cfg(test)]
+pub(crate) use simulated::{Fault, Moment, SimulatedDisk};
 pub(crate) use table::{Key, Table};
 pub(crate) use turn::Turn;
 pub(crate) use view::View;

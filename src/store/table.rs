@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::catalog::{Changes, Entries};
+use super::entries::{Changes, Entries};
 use super::{Result, StoreError, decode, encode};
 
 /// The keys that start with one byte. Numbers below 16 are the store's own.
@@ -63,7 +63,7 @@ impl<K: Key, V: Serialize + DeserializeOwned> Table<K, V> {
     }
 }
 
-/// redb does not check its pages on a read, so each entry checks itself.
+/// Each entry checks itself, whichever way it took from the disk.
 fn checksum(key: &[u8], value: &[u8]) -> [u8; 4] {
     let mut hasher = crc32fast::Hasher::new();
     hasher.update(key);

@@ -1,13 +1,10 @@
 //! One writer's turn, from taking the lock to the commit.
 
-use std::sync::Arc;
-
-use redb::WriteTransaction;
-
+use super::catalog::Transaction;
 use super::column::open_at_least;
-use super::current::OpenCatalog;
 use super::disk::{Access, DiskFile};
 use super::handle::Store;
+use super::locks::TurnLock;
 use super::manifest::{ColumnId, FileEntry, MANIFEST};
 use super::record::Kind;
 use super::view::View;
@@ -20,36 +17,36 @@ const SPILL_BYTES: usize = 1 << 20;
 pub(crate) struct Turn<'a> {
     store: &'a Store,
     files: Vec<Box<dyn DiskFile>>,
-    transaction: WriteTransaction,
-    opened: Arc<OpenCatalog>,
+    transaction: Transaction,
+    /// Last, so that it is given up after the transaction has ended.
+    _lock: TurnLock,
 }
 
 impl<'a> Turn<'a> {
     /// Cuts off whatever an earlier writer left uncommitted, so that it can never be taken for a batch.
     pub(super) fn new(
         store: &'a Store,
-        opened: Arc<OpenCatalog>,
-        transaction: WriteTransaction,
+        lock: TurnLock,
+        transaction: Transaction,
         view: &View,
     ) -> Result<Turn<'a>> {
         let mut files = Vec::new();
         for column in &view.columns {
             let (path, committed_bytes) = (column.path(), column.len_bytes());
-            let (mut file, len_bytes) =
-                open_at_least(store.folder.disk(), path, Access::Write, committed_bytes)?;
+            let (file, len_bytes) = open_at_least(store.folder.disk(), path, Access::Write, committed_bytes)?;
             if len_bytes > committed_bytes {
                 file.truncate(committed_bytes).map_err(StoreError::io(path))?;
             }
             files.push(file);
         }
-        Ok(Turn { store, files, transaction, opened })
+        Ok(Turn { store, files, transaction, _lock: lock })
     }
 
     /// Writes out large amounts of pending records, without committing them.
     pub(crate) fn spill(&mut self, view: &mut View) -> Result<()> {
-        for (column, file) in view.columns.iter_mut().zip(&mut self.files) {
+        for (column, file) in view.columns.iter_mut().zip(&self.files) {
             if column.pending_bytes() >= SPILL_BYTES {
-                column.spill(file.as_mut())?;
+                column.spill(file.as_ref())?;
             }
         }
         Ok(())
@@ -77,8 +74,7 @@ impl<'a> Turn<'a> {
         if view.entries.changes.is_empty() {
             return Ok(());
         }
-        self.store.catalog.expect_in_force(&self.opened)?;
-        self.opened.catalog.commit(self.transaction, view.entries)
+        self.store.catalog.commit(self.transaction, view.entries)
     }
 
     fn seal(&mut self, view: &mut View) -> Result<()> {
@@ -87,11 +83,10 @@ impl<'a> Turn<'a> {
         seal.columns = view.columns.iter().map(|column| column.extent()).collect();
         view.append(ColumnId::SEALED, Kind::SEAL, &encode(&seal)?)?;
 
-        for (index, file) in
-            self.files.iter_mut().enumerate().rev().filter(|(index, _)| has_grown(view, *index))
+        for (index, file) in self.files.iter().enumerate().rev().filter(|(index, _)| has_grown(view, *index))
         {
             let column = &view.columns[index];
-            column.write(file.as_mut())?;
+            column.write(file.as_ref())?;
             file.sync().map_err(StoreError::io(column.path()))?;
             seal.columns[index] = column.extent();
         }

@@ -7,8 +7,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::blocks::BlockFile;
-use super::catalog::Entries;
 use super::column::Column;
+use super::entries::Entries;
 use super::manifest::{ColumnId, FileEntry, Manifest};
 use super::record::{Kind, Offset};
 use super::table::{Key, Table};

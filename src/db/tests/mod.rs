@@ -1,10 +1,13 @@
 //! Stores of videos, made of synthetic footage.
 
+pub(super) mod answers;
 mod clustering;
+pub(super) mod crashes;
 mod crowds;
 mod format;
 mod index;
 mod keeping;
+pub(super) mod ordeal;
 mod searching;
 
 use std::ops::Deref;

@@ -1,0 +1,36 @@
+//! All that a store says, as text that two stores can be compared by.
+
+use crate::db::tables::{CHOSEN, RETIRED, VERDICTS};
+use crate::db::{Content, Db, Result};
+use crate::points::ContentHash;
+
+/// The primary data: the items, their contents, and what a person has decided.
+pub(in crate::db) fn items(db: &Db) -> Result<String> {
+    let snapshot = db.read()?;
+    let mut text = String::new();
+    for item in snapshot.items()? {
+        let item = item?;
+        let stored = match snapshot.content(&item.name)? {
+            Content::Video(video) => ContentHash::of(video.thumbnails()),
+            set => set.hash(),
+        };
+        text += &format!("{item:?} {stored}\n");
+    }
+    let view = &snapshot.view;
+    let chosen: Vec<_> = view.scan(CHOSEN, &())?.into_iter().map(|(hash, (_, name))| (hash, name)).collect();
+    Ok(text + &format!("{:?} {:?} {chosen:?}", view.scan(VERDICTS, &())?, view.scan(RETIRED, &())?))
+}
+
+/// That, and what is derived from it: the totals, the clusters, and a search for the first item.
+pub(in crate::db) fn answers(db: &Db) -> Result<String> {
+    let snapshot = db.read()?;
+    let info = snapshot.info()?;
+    let mut text = items(db)? + &format!("{:?}", (info.items, info.contents, info.points, info.pending));
+    if let Some(first) = snapshot.items()?.next() {
+        text += &format!("{:?}", snapshot.search_item(first?.name).run()?);
+    }
+    if snapshot.holds_video() {
+        text += &format!("{:?}", snapshot.clusters()?);
+    }
+    Ok(text)
+}

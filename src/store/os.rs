@@ -1,0 +1,164 @@
+//! The operating system's files.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, ErrorKind};
+use std::path::Path;
+
+use redb::backends::FileBackend;
+use redb::{BackendError, StorageBackend};
+
+use super::disk::{Access, Disk, DiskFile, FileIdentity, Mapping, Sharing, Span};
+
+pub(crate) struct OsDisk;
+
+impl Disk for OsDisk {
+    fn create_folder(&self, folder: &Path) -> io::Result<()> {
+        let folder = std::path::absolute(folder)?;
+        let new_count = folder.ancestors().take_while(|up| !up.exists()).count();
+        fs::create_dir_all(&folder)?;
+        // A folder that exists may be left by a run that was killed before this sync.
+        for parent in folder.ancestors().skip(1).take(new_count.max(1)) {
+            match self.sync_folder(parent) {
+                Err(cause) if cause.kind() == ErrorKind::PermissionDenied => {}
+                outcome => outcome?,
+            }
+        }
+        Ok(())
+    }
+
+    fn remove_folder(&self, folder: &Path) -> io::Result<()> {
+        fs::remove_dir(folder)
+    }
+
+    #[cfg(unix)]
+    fn free_bytes(&self, folder: &Path) -> Option<u64> {
+        // Some network file systems report no blocks at all.
+        let system = rustix::fs::statvfs(folder).ok().filter(|system| system.f_blocks > 0)?;
+        Some(system.f_bavail.saturating_mul(system.f_frsize))
+    }
+
+    #[cfg(not(unix))]
+    fn free_bytes(&self, _: &Path) -> Option<u64> {
+        None
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
+    }
+
+    fn sync_folder(&self, folder: &Path) -> io::Result<()> {
+        // Only Unix can open a folder as a file; NTFS journals its entries.
+        if !cfg!(unix) {
+            return Ok(());
+        }
+        match File::open(folder)?.sync_all() {
+            // Some network and read-only file systems have no such call, and nothing for it to do.
+            Err(cause) if matches!(cause.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) => Ok(()),
+            outcome => outcome,
+        }
+    }
+
+    fn open(&self, path: &Path, access: Access) -> io::Result<Box<dyn DiskFile>> {
+        let (write, create) = (access != Access::Read, access == Access::Create);
+        let file = OpenOptions::new().read(true).write(write).create(create).truncate(false).open(path)?;
+        Ok(Box::new(OsFile { portable: FileBackend::new(file.try_clone()?), file }))
+    }
+
+    #[cfg(unix)]
+    fn identity(&self, path: &Path) -> io::Result<FileIdentity> {
+        use std::os::unix::fs::MetadataExt;
+        fs::metadata(path).map(|file| u128::from(file.dev()) << 64 | u128::from(file.ino()))
+    }
+
+    #[cfg(not(unix))]
+    fn identity(&self, path: &Path) -> io::Result<FileIdentity> {
+        use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+        let file = same_file::Handle::from_path(path)?;
+        Ok(BuildHasherDefault::<DefaultHasher>::new().hash_one(file).into())
+    }
+
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
+        fs::rename(from, to)
+    }
+
+    fn remove(&self, path: &Path) -> io::Result<()> {
+        fs::remove_file(path)
+    }
+}
+
+struct OsFile {
+    file: File,
+    /// The same open file. redb has positioned I/O and locks on ranges for each system, and `std` has not.
+    portable: FileBackend,
+}
+
+impl DiskFile for OsFile {
+    fn len_bytes(&self) -> io::Result<u64> {
+        Ok(self.file.metadata()?.len())
+    }
+
+    fn read_at(&self, offset_bytes: u64, bytes: &mut [u8]) -> io::Result<()> {
+        Ok(self.portable.read(offset_bytes, bytes)?)
+    }
+
+    fn write_at(&self, offset_bytes: u64, bytes: &[u8]) -> io::Result<()> {
+        Ok(self.portable.write(offset_bytes, bytes)?)
+    }
+
+    fn truncate(&self, len_bytes: u64) -> io::Result<()> {
+        self.file.set_len(len_bytes)
+    }
+
+    fn sync(&self) -> io::Result<()> {
+        self.file.sync_data()
+    }
+
+    #[allow(unsafe_code)]
+    fn map(&self, len_bytes: u64) -> io::Result<Mapping> {
+        let len_bytes = usize::try_from(len_bytes).map_err(io::Error::other)?;
+        // SAFETY: the mapped bytes never change. They are either committed, and no writer touches or cuts
+        // off committed bytes, or they belong to the writer that maps them, which only appends.
+        Ok(Box::new(unsafe { memmap2::MmapOptions::new().len(len_bytes).map(&self.file)? }))
+    }
+
+    fn try_lock(&self, (start, end): Span, sharing: Sharing) -> io::Result<bool> {
+        match sharing {
+            Sharing::Shared => self.portable.try_lock_shared_range(start, end),
+            Sharing::Exclusive => self.portable.try_lock_range(start, end),
+        }
+        .map_err(lock_error)
+    }
+
+    fn lock(&self, (start, end): Span, sharing: Sharing) -> io::Result<()> {
+        match sharing {
+            Sharing::Shared => self.portable.lock_shared_range(start, end),
+            Sharing::Exclusive => self.portable.lock_range(start, end),
+        }
+        .map_err(lock_error)
+    }
+
+    fn unlock(&self, (start, end): Span) -> io::Result<()> {
+        self.portable.unlock_range(start, end).map_err(lock_error)
+    }
+
+    fn is_locked(&self, (start, end): Span) -> io::Result<bool> {
+        self.portable.query_lock_range(start, end).map_err(lock_error)
+    }
+}
+
+impl Drop for OsFile {
+    /// A map of the file, or a child process that is just starting, would keep the locks past the close.
+    fn drop(&mut self) {
+        self.portable.close().ok();
+    }
+}
+
+fn lock_error(error: BackendError) -> io::Error {
+    let error = io::Error::from(error);
+    // What NFS answers when it runs without its lock service.
+    #[cfg(unix)]
+    if error.raw_os_error() == Some(rustix::io::Errno::NOLCK.raw_os_error()) {
+        return ErrorKind::Unsupported.into();
+    }
+    error
+}
