@@ -77,6 +77,11 @@ pub enum Relation {
 }
 
 impl Comparison {
+    pub(super) fn of_no_pictures() -> Comparison {
+        let side = Side { footage: Spans::default(), shows_more: false };
+        Comparison { score: 0.0, segments: Vec::new(), query: side.clone(), item: side }
+    }
+
     /// From 0 to 1, on one scale for all pairs of videos; a match from 0.5.
     pub fn score(&self) -> f32 {
         self.score

@@ -30,7 +30,13 @@ const FAILURE_REACH: usize = 24;
 
 impl Video {
     /// What this video, as the query, shares with `item`. The verdict is the same either way round.
+    ///
+    /// It compares pictures, so it finds nothing in a video of a colour descriptor. Give
+    /// [`Video::histograms`] to a [`Method`](crate::Method) instead.
     pub fn compare(&self, item: &Video) -> Comparison {
+        if self.histograms().or(item.histograms()).is_some() {
+            return Comparison::of_no_pictures();
+        }
         compare(&self.footage(), &item.footage())
     }
 }

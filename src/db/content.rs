@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::records::{self, ContentRecord, POINTS, THUMBNAILS};
+use super::records::{self, ContentRecord, POINTS, THUMBNAILS, VideoRecord};
 use super::tables::{CONTENTS, ContentEntry, HASHES, TOTALS};
 use super::{Error, Result, Snapshot};
+use crate::measure::MeasureError;
 use crate::picture::{Footage, Video};
 use crate::points::{ContentHash, Element, PointSet, Rows};
 use crate::store::{Key, encode};
@@ -15,7 +16,7 @@ const PICTURE_SAMPLES: usize = 16;
 /// What is stored under a name.
 #[derive(Clone, Debug)]
 pub enum Content {
-    /// For a store of [`Space::video`](crate::Space::video).
+    /// For a store of its [descriptor's space](crate::Descriptor::space).
     Video(Video),
     /// For a store of any other space.
     Points(PointSet),
@@ -73,26 +74,41 @@ impl Snapshot {
 
     pub(super) fn footage(&self, id: ContentId) -> Result<Footage<'_>> {
         let record = self.record(id)?;
-        let (thumbnails_at, _) = record.video.as_ref().ok_or(Error::VideoOnly("footage"))?;
+        let VideoRecord::Pictures(thumbnails_at, _) = record.video else {
+            return Err(Error::VideoOnly("footage"));
+        };
         let codes = self.rows(&record)?.codes().unwrap_or_default();
         let parse = |thumbnails| Footage::new(record.hash, thumbnails, codes);
-        Ok(self.view.parse(THUMBNAILS, *thumbnails_at, records::PICTURES, parse)?)
+        Ok(self.view.parse(THUMBNAILS, thumbnails_at, records::PICTURES, parse)?)
     }
 
     pub(super) fn load(&self, id: ContentId) -> Result<Content> {
         let record = self.record(id)?;
-        if let Some((thumbnails_at, facts)) = record.video {
+        if let VideoRecord::Pictures(thumbnails_at, facts) = record.video {
             let parse = |thumbnails: &[u8]| Video::new(facts, thumbnails.to_vec());
             return Ok(self.view.parse(THUMBNAILS, thumbnails_at, records::PICTURES, parse)?.into());
         }
         let set = PointSet::from_stored(self.rows(&record)?);
         let Some(times_at) = record.times_at else { return Ok(set.into()) };
-        let parse = |times| set.with_times(bytemuck::try_cast_slice::<u8, f32>(times).ok()?).ok();
-        Ok(self.view.parse(POINTS, times_at, records::TIMES, parse)?.into())
+        let parse = |times| {
+            let set = set.with_times(bytemuck::try_cast_slice::<u8, f32>(times).ok()?).ok()?;
+            match record.video {
+                VideoRecord::Histograms(facts) => {
+                    Video::of_histograms(facts, self.space(), set).map(Content::from)
+                }
+                _ => Some(set.into()),
+            }
+        };
+        Ok(self.view.parse(POINTS, times_at, records::TIMES, parse)?)
     }
 
-    pub(super) fn check_video(&self) -> Result<()> {
-        if self.holds_video() { Ok(()) } else { Err(self.wrong_space("a video".into())) }
+    pub(super) fn check_video(&self, video: &Video) -> Result<()> {
+        let space = video.descriptor().space();
+        if space == *self.space() {
+            Ok(())
+        } else {
+            Err(self.wrong_space(format!("a video as {}", space.tag)))
+        }
     }
 
     pub(super) fn check_points(&self, set: &PointSet) -> Result<()> {
@@ -100,7 +116,7 @@ impl Snapshot {
         if self.holds_video() || shape != (self.space().dimension, self.space().element) {
             return Err(self.wrong_space(format!("a set of points of {} x {}", shape.0, shape.1)));
         }
-        Ok(())
+        if self.space().metric.accepts(set.rows()) { Ok(()) } else { Err(MeasureError::NotHistograms.into()) }
     }
 
     /// A query rounded as it would be if it were stored, so that it finds itself. One that does not fit the store's
@@ -121,8 +137,11 @@ impl Snapshot {
     pub(super) fn add_content(&mut self, content: &Content) -> Result<ContentId> {
         let (rows, times_s, video) = match content {
             Content::Video(video) => {
-                self.check_video()?;
-                (bytemuck::cast_slice(video.codes()), None, Some(video))
+                self.check_video(video)?;
+                match video.histograms() {
+                    Some(set) => (set.rows().as_bytes(), set.times(), Some(video)),
+                    None => (bytemuck::cast_slice(video.codes()), None, Some(video)),
+                }
             }
             Content::Points(set) => {
                 self.check_points(set)?;
@@ -151,15 +170,16 @@ impl Snapshot {
                 None => None,
             },
             video: match video {
-                Some(video) => Some((
+                Some(video) if video.histograms().is_some() => VideoRecord::Histograms(video.facts().clone()),
+                Some(video) => VideoRecord::Pictures(
                     view.append(THUMBNAILS, records::PICTURES, video.thumbnails())?,
                     video.facts().clone(),
-                )),
-                None => None,
+                ),
+                None => VideoRecord::None,
             },
         };
         let record_at = view.append(POINTS, records::CONTENT, &encode(&record)?)?;
-        let (footage_s, picture_share) = video.map(|video| measure(&video.footage())).unwrap_or_default();
+        let (footage_s, picture_share) = video.map(measure).unwrap_or_default();
         view.put(CONTENTS, &id, &ContentEntry { record_at, is_live: true, footage_s, picture_share })?;
         view.put(HASHES, &hash, &id)?;
         totals.add(&record);
@@ -178,7 +198,11 @@ impl Snapshot {
 }
 
 /// The seconds that are not blank, and the share of the frame that is not bars or backdrop.
-fn measure(footage: &Footage) -> (f32, f32) {
+fn measure(video: &Video) -> (f32, f32) {
+    if video.histograms().is_some() {
+        return (video.point_count() as f32 / video.descriptor().frames_per_second() as f32, 1.0);
+    }
+    let footage = video.footage();
     let area = |step| footage.picture_at(step * footage.sample_count() / PICTURE_SAMPLES).area();
     (footage.spans().seconds(), (0..PICTURE_SAMPLES).map(area).sum::<f32>() / PICTURE_SAMPLES as f32)
 }

@@ -39,8 +39,27 @@ pub(super) struct ContentRecord {
     pub(super) point_count: usize,
     pub(super) points_at: Offset,
     pub(super) times_at: Option<Offset>,
+    pub(super) video: VideoRecord,
+}
+
+/// What there is of a video besides its points.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) enum VideoRecord {
+    /// The content is a plain point set.
+    None,
     /// Where the thumbnails are, and the facts.
-    pub(super) video: Option<(Offset, VideoFacts)>,
+    Pictures(Offset, VideoFacts),
+    /// A colour descriptor keeps no thumbnails.
+    Histograms(VideoFacts),
+}
+
+impl VideoRecord {
+    pub(super) fn facts(&self) -> Option<&VideoFacts> {
+        match self {
+            VideoRecord::None => None,
+            VideoRecord::Pictures(_, facts) | VideoRecord::Histograms(facts) => Some(facts),
+        }
+    }
 }
 
 /// A later record with the same id takes an earlier one's place, which is how a root can move.

@@ -104,7 +104,7 @@ impl Snapshot {
             stamp: occurrence.stamp,
             hash: content.hash,
             point_count: content.point_count,
-            facts: content.video.map(|(_, facts)| facts),
+            facts: content.video.facts().cloned(),
         })
     }
 

@@ -74,7 +74,7 @@ impl Totals {
 }
 
 fn video_ms(content: &ContentRecord) -> u64 {
-    content.video.as_ref().map_or(0, |(_, facts)| u64::from((facts.seconds * 1000.0).round() as u32))
+    content.video.facts().map_or(0, |facts| u64::from((facts.seconds * 1000.0).round() as u32))
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

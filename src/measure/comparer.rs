@@ -7,7 +7,7 @@ use super::method::Choice;
 use super::preparation::Preparation;
 use super::set_measure::{AnyMeasure, AnySummary};
 use super::{Measure, MeasureError, Method, Test};
-use crate::points::{Floats, PointSet, Rows, Space};
+use crate::points::{Floats, Metric, PointSet, Rows, Space};
 
 /// A method learns from at most this many sets. That fixes a deviation or a median to a few hundredths.
 pub(crate) const SAMPLE_SETS: usize = 256;
@@ -25,6 +25,7 @@ pub(crate) const SAMPLE_SETS: usize = 256;
 /// ```
 pub struct Comparer {
     dimension: usize,
+    metric: Metric,
     preparation: Preparation,
     measure: AnyMeasure,
     is_fitted: bool,
@@ -75,7 +76,7 @@ impl Comparer {
             Choice::Custom(measure) => measure.clone(),
         };
         let is_fitted = raw.was_read() || collection.was_read();
-        Ok(Comparer { dimension: space.dimension, preparation, measure, is_fitted })
+        Ok(Comparer { dimension: space.dimension, metric, preparation, measure, is_fitted })
     }
 
     /// Normalises, samples and summarises a set, which need not be one of the collection.
@@ -96,7 +97,8 @@ impl Comparer {
         if rows.dimension() != self.dimension {
             return Err(MeasureError::Dimension { first: self.dimension, second: rows.dimension() });
         }
-        Ok(self.preparation.apply(rows.into()))
+        let points = self.preparation.apply(rows.into());
+        if self.metric.accepts(points.rows()) { Ok(points) } else { Err(MeasureError::NotHistograms) }
     }
 
     /// Lower is more alike.
@@ -116,7 +118,7 @@ impl Comparer {
     }
 
     pub(crate) fn is_metric(&self) -> bool {
-        self.measure.0.is_metric()
+        self.metric.obeys_triangle_inequality() && self.measure.0.is_metric()
     }
 
     /// Whether another collection could give other distances.

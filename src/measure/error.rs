@@ -16,6 +16,12 @@ pub enum MeasureError {
     /// The measure's cost grows too fast for a set of this size.
     #[error("`{measure}` takes sets of up to {limit} points, and one has {found}; sample {limit} or fewer")]
     TooManyPoints { measure: Measure, limit: usize, found: usize },
+    /// The metric is not defined for the points.
+    #[error(
+        "the metric `l1-no-dominant` takes points of four histograms that each add up to 1, and these are \
+         not; choose another metric, or do not normalise"
+    )]
+    NotHistograms,
     /// A setting makes no sense, or a caller's own measure refused a set.
     #[error("{0}")]
     Refused(String),

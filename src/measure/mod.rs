@@ -14,6 +14,7 @@ mod names;
 mod preparation;
 mod set_measure;
 
+pub(crate) use self::names::named_choice;
 pub use self::{
     catalogue::Measure,
     comparer::{Comparer, Outcome, Prepared},

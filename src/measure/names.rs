@@ -4,9 +4,9 @@
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("there is no {what} named {given:?}; choose one of: {names}")]
 pub struct UnknownName {
-    pub(super) what: &'static str,
-    pub(super) given: String,
-    pub(super) names: String,
+    pub(crate) what: &'static str,
+    pub(crate) given: String,
+    pub(crate) names: String,
 }
 
 /// Declares an enum with `ALL`, `name`, `Display` and `FromStr`.
@@ -49,4 +49,4 @@ macro_rules! named_choice {
         }
     };
 }
-pub(super) use named_choice;
+pub(crate) use named_choice;

@@ -1,89 +1,108 @@
-//! The default descriptor: 8×8 low sine terms of a thumbnail's structure, as a unit vector.
-//!
-//! Any change to the numbers that this file gives needs a new [`TAG`].
+//! The ways to turn frames into points.
 
-use std::array::from_fn;
-use std::f64::consts::PI;
-use std::sync::LazyLock;
+use super::histogram::{self, Palette};
+use super::{builder, structure};
+use crate::measure::named_choice;
+use crate::points::{Element, Metric, Rows, Space};
 
-use super::affine::Region;
-use super::plane::{Blur, Plane, Row, SIDE, multiply};
-use crate::points::CODE_NORM;
+/// The rate of the talk on signatures.
+const HSV_FRAMES_PER_SECOND: u32 = 3;
 
-/// Names the definition in the store, so that points of different definitions are never compared.
-pub(super) const TAG: &str = "structure/1";
+/// The paper on distributions describes every frame of PAL video, and samples when it compares.
+const RGB_FRAMES_PER_SECOND: u32 = 25;
 
-/// Terms on each axis, which makes a point one cache line.
-pub(super) const TERMS: usize = 8;
-
-/// The numbers in a point.
-pub(crate) const CODE_LEN: usize = TERMS * TERMS;
-
-/// Terms in rows of rising vertical frequency. All zero for a blank picture.
-pub(super) type Code = [i8; CODE_LEN];
-
-/// Shading broader than this many pixels changes with gamma and vignettes, and is left out.
-const SHADING_RADIUS: f32 = 4.0;
-
-/// Contrast is levelled within this many pixels, down to this many grey levels.
-const CONTRAST_RADIUS: f32 = 1.5;
-const CONTRAST_FLOOR: f32 = 1.5;
-
-/// Each higher term is weighted up by this much, so that all vary about equally and unrelated
-/// pictures seldom look alike.
-const TERM_GAIN: f64 = 0.3;
-
-/// A picture whose structure is fainter than this, in grey levels, is blank.
-const BLANK_LEVELS: f32 = 0.5;
-
-/// What the descriptor sees of a thumbnail; `None` if it is blank.
-pub(super) fn structure(thumbnail: &Plane) -> Option<Plane> {
-    static SHADING: LazyLock<Blur> = LazyLock::new(|| Blur::new(SHADING_RADIUS));
-    static NEARBY: LazyLock<Blur> = LazyLock::new(|| Blur::new(CONTRAST_RADIUS));
-    let fine = thumbnail.finer_than(&SHADING);
-    (fine.dot(&fine) >= BLANK_LEVELS * BLANK_LEVELS).then(|| fine.levelled(&NEARBY, CONTRAST_FLOOR))
+named_choice! {
+    /// How the frames of a video become points. A store has one, in its [`Space`].
+    ///
+    /// The default finds far more copies than the colour histograms, which are there to repeat published work.
+    ///
+    /// ```
+    /// use simdb::{Descriptor, Space};
+    ///
+    /// let space = "rgb32".parse::<Descriptor>()?.space();
+    /// assert_eq!((space.dimension, Descriptor::of(&space)), (32, Some(Descriptor::Rgb32)));
+    /// assert_eq!(Descriptor::of(&Space::euclidean(32)), None);
+    /// # Ok::<(), simdb::UnknownName>(())
+    /// ```
+    #[derive(Default)]
+    pub enum Descriptor as "descriptor" {
+        /// The layout of light and dark, with thumbnails to check each match on.
+        #[default]
+        Structure = "structure",
+        /// For each quadrant, 18 hues × 3 saturations × 3 values and 16 greys.
+        Hsv712 = "hsv712",
+        /// 2 reds × 2 greens × 2 blues, over the whole frame.
+        Rgb8 = "rgb8",
+        /// 2 reds × 4 greens × 2 blues.
+        Rgb16 = "rgb16",
+        /// 4 reds × 4 greens × 2 blues.
+        Rgb32 = "rgb32",
+        /// 4 reds × 4 greens × 4 blues.
+        Rgb64 = "rgb64",
+    }
 }
 
-/// The stored point of a thumbnail.
-pub(super) fn describe(thumbnail: &Plane) -> Code {
-    static WHOLE: LazyLock<Basis> = LazyLock::new(|| Basis::new(Region::WHOLE));
-    structure(thumbnail).map_or([0; CODE_LEN], |structure| WHOLE.code(&structure))
-}
+impl Descriptor {
+    /// The space of a store of such videos. Its tag has the definition's version.
+    pub fn space(self) -> Space {
+        let Some(palette) = self.palette() else { return Space::video() };
+        let metric = if matches!(palette, Palette::Hsv) { Metric::L1NoDominant } else { Metric::L2 };
+        let tag = format!("{self}/{}", histogram::VERSION);
+        Space { dimension: palette.dimension(), element: Element::F32, metric, tag }
+    }
 
-/// Describes one region of a thumbnail as though it were the whole.
-pub(super) struct Basis {
-    vertical: [Row; TERMS],
-    horizontal: [[f32; TERMS]; SIDE],
-}
+    /// `None` for plain points, and for another version of a descriptor, whose points mean something else.
+    pub fn of(space: &Space) -> Option<Descriptor> {
+        let (name, _) = space.tag.split_once('/')?;
+        name.parse().ok().filter(|descriptor: &Descriptor| descriptor.space() == *space)
+    }
 
-impl Basis {
-    pub(super) fn new(region: Region) -> Basis {
-        Basis {
-            vertical: from_fn(|term| from_fn(|y| wave(term, y, region.top, region.bottom))),
-            horizontal: from_fn(|x| from_fn(|term| wave(term, x, region.left, region.right))),
+    /// The rate at which it takes frames.
+    pub fn frames_per_second(self) -> u32 {
+        match self.palette() {
+            None => builder::FRAMES_PER_SECOND,
+            Some(Palette::Hsv) => HSV_FRAMES_PER_SECOND,
+            Some(Palette::Rgb { .. }) => RGB_FRAMES_PER_SECOND,
         }
     }
 
-    pub(super) fn code(&self, structure: &Plane) -> Code {
-        let (mut half, mut terms) = ([[0.0; SIDE]; TERMS], [[0.0; TERMS]; TERMS]);
-        multiply(&self.vertical, &structure.0, &mut half);
-        multiply(&half, &self.horizontal, &mut terms);
-        let squares: [f32; TERMS] = from_fn(|x| terms.iter().map(|row| row[x] * row[x]).sum());
-        let scale = CODE_NORM / squares.iter().sum::<f32>().sqrt().max(f32::MIN_POSITIVE.sqrt());
-        from_fn(|at| {
-            let term = terms.as_flattened()[at] * scale;
-            (term + 0.5f32.copysign(term)) as i8
+    /// Whether the points are histograms of nothing but solid frames.
+    pub(crate) fn is_solid(self, points: Rows<'_>) -> bool {
+        self.palette().is_some_and(|palette| points.iter().all(|point| palette.is_solid(&point.widened())))
+    }
+
+    /// The paper gives only the counts of its RGB bins. The eye sees the most in green, and the least in blue.
+    pub(super) fn palette(self) -> Option<Palette> {
+        Some(match self {
+            Descriptor::Structure => return None,
+            Descriptor::Hsv712 => Palette::Hsv,
+            Descriptor::Rgb8 => Palette::Rgb { bits: [1, 1, 1] },
+            Descriptor::Rgb16 => Palette::Rgb { bits: [1, 2, 1] },
+            Descriptor::Rgb32 => Palette::Rgb { bits: [2, 2, 1] },
+            Descriptor::Rgb64 => Palette::Rgb { bits: [2, 2, 2] },
         })
     }
 }
 
-/// A sine that is zero at both edges and fades towards them, since crops and logos are there.
-fn wave(term: usize, pixel: usize, start: f32, end: f32) -> f32 {
-    let at = ((pixel as f64 + 0.5) / SIDE as f64 - f64::from(start)) / f64::from(end - start);
-    if !(0.0..1.0).contains(&at) {
-        return 0.0;
+impl Space {
+    /// The space of videos under the default descriptor.
+    pub fn video() -> Space {
+        let (dimension, tag) = (structure::CODE_LEN, structure::TAG.into());
+        Space { dimension, element: Element::I8, metric: Metric::Cosine, tag }
     }
-    let wave = (PI * at * (term + 1) as f64).sin() * (PI * at).sin().sqrt();
-    // Whole numbers, so that the last bits of the platform's sine cannot show.
-    (4096.0 * (1.0 + TERM_GAIN * term as f64) * wave).round() as f32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_space_names_its_descriptor_only_in_this_version() {
+        for &descriptor in Descriptor::ALL {
+            let space = descriptor.space();
+            assert_eq!(Descriptor::of(&space), Some(descriptor));
+            assert_eq!(Descriptor::of(&Space { tag: format!("{descriptor}/0"), ..space.clone() }), None);
+            assert_eq!(Descriptor::of(&Space { metric: Metric::L1, ..space }), None);
+        }
+    }
 }

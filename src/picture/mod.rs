@@ -6,13 +6,16 @@
 mod affine;
 mod builder;
 mod coding;
+mod colours;
 mod descriptor;
 mod footage;
+mod histogram;
 mod lens;
 mod plane;
 mod probes;
 mod rectangles;
 mod sample;
+mod structure;
 #[cfg(test)]
 pub(crate) mod synthetic;
 mod video;
@@ -24,13 +27,15 @@ pub(crate) use affine::{Affine, Region};
 pub(crate) use builder::FRAMES_PER_SECOND;
 pub(crate) use builder::SAMPLES_PER_SECOND;
 pub use builder::VideoBuilder;
-pub(crate) use descriptor::CODE_LEN;
+pub use colours::HistogramBuilder;
+pub use descriptor::Descriptor;
 pub(crate) use footage::Footage;
 pub(crate) use lens::{Grain, Lens, Scale};
 pub(crate) use plane::{Blur, Plane, SIDE, mean, moments, sum_of};
 pub(crate) use probes::{Probes, Views};
 #[cfg(feature = "ffmpeg")]
 pub(crate) use sample::FRAME_SIDE;
+pub(crate) use structure::CODE_LEN;
 pub use video::{Video, VideoFacts};
 pub(crate) use view::View;
 pub(crate) use window::Surround;

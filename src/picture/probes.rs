@@ -1,7 +1,7 @@
 //! The points that a query asks with: its samples, seen through many views.
 
-use super::descriptor::structure;
 use super::footage::{Footage, Track};
+use super::structure::structure;
 use super::view::{FRAMINGS, MILD_FRAMINGS, Orientation, View};
 use super::window::Surround;
 use crate::points::dot_of_cosine;

@@ -4,11 +4,14 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use super::descriptor::{CODE_LEN, TAG};
+use super::Descriptor;
+use super::colours::Colours;
 use super::footage::{Footage, codes_of};
-use crate::points::{ContentHash, Element, Metric, Space};
+use super::structure::CODE_LEN;
+use crate::points::{ContentHash, PointSet, Space};
 
-/// A video reduced to thumbnails and points, ready to be stored, searched for or compared.
+/// A video reduced to thumbnails and points, ready to be stored, searched for or compared. Under a
+/// colour [`Descriptor`] it has histograms instead.
 ///
 /// It can be serialised, so that one machine decodes and another stores.
 #[derive(Clone, Serialize)]
@@ -18,6 +21,8 @@ pub struct Video {
     thumbnails: Vec<u8>,
     #[serde(skip)]
     codes: Vec<i8>,
+    /// With these, there are no thumbnails and no codes.
+    colours: Option<Colours>,
 }
 
 /// What is known about a video's file.
@@ -65,7 +70,26 @@ impl VideoFacts {
 impl Video {
     /// `None` if the thumbnails are empty or malformed.
     pub(crate) fn new(facts: VideoFacts, thumbnails: Vec<u8>) -> Option<Video> {
-        Some(Video { facts, codes: codes_of(&thumbnails)?, thumbnails })
+        Some(Video { facts, codes: codes_of(&thumbnails)?, thumbnails, colours: None })
+    }
+
+    /// `None` unless the points are of `space`, which is a colour descriptor's.
+    pub(crate) fn of_histograms(facts: VideoFacts, space: &Space, points: PointSet) -> Option<Video> {
+        Colours::new(space, points).map(|colours| Video::of_colours(facts, colours))
+    }
+
+    fn of_colours(facts: VideoFacts, colours: Colours) -> Video {
+        Video { facts, thumbnails: Vec::new(), codes: Vec::new(), colours: Some(colours) }
+    }
+
+    /// What made its points.
+    pub fn descriptor(&self) -> Descriptor {
+        self.colours.as_ref().map_or(Descriptor::Structure, |colours| colours.descriptor)
+    }
+
+    /// Its points with their times, if the descriptor is one of colour.
+    pub fn histograms(&self) -> Option<&PointSet> {
+        self.colours.as_ref().map(|colours| &colours.points)
     }
 
     /// What is known about the file.
@@ -75,12 +99,15 @@ impl Video {
 
     /// Whether every frame is black or flat. Such a video matches nothing.
     pub fn is_blank(&self) -> bool {
-        self.footage().is_blank()
+        match self.histograms() {
+            Some(points) => self.descriptor().is_solid(points.rows()),
+            None => self.footage().is_blank(),
+        }
     }
 
-    /// The number of points: three a second, for the frame and for each picture inside it.
+    /// The number of points. By default that is three a second, for the frame and for each picture inside it.
     pub fn point_count(&self) -> usize {
-        self.codes.len() / CODE_LEN
+        self.histograms().map_or(self.codes.len() / CODE_LEN, PointSet::point_count)
     }
 
     pub(crate) fn thumbnails(&self) -> &[u8] {
@@ -91,6 +118,7 @@ impl Video {
         &self.codes
     }
 
+    /// The caller has checked that the descriptor is [`Descriptor::Structure`].
     pub(crate) fn footage(&self) -> Footage<'_> {
         Footage::new(self.facts.hash, &self.thumbnails, &self.codes).expect("checked by Video::new")
     }
@@ -104,8 +132,12 @@ impl<'de> Deserialize<'de> for Video {
             facts: VideoFacts,
             #[serde(with = "serde_bytes")]
             thumbnails: Vec<u8>,
+            colours: Option<Colours>,
         }
-        let Fields { facts, thumbnails } = Fields::deserialize(deserializer)?;
+        let Fields { facts, thumbnails, colours } = Fields::deserialize(deserializer)?;
+        if let Some(colours) = colours {
+            return Ok(Video::of_colours(facts, colours));
+        }
         Video::new(facts, thumbnails).ok_or_else(|| de::Error::custom("the video's thumbnails are damaged"))
     }
 }
@@ -116,17 +148,11 @@ impl fmt::Debug for Video {
     }
 }
 
-impl Space {
-    /// The space of videos under the default descriptor.
-    pub fn video() -> Space {
-        Space { dimension: CODE_LEN, element: Element::I8, metric: Metric::Cosine, tag: TAG.into() }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::picture::Region;
+    use crate::picture::structure::TAG;
     use crate::picture::synthetic::Clip;
 
     fn video() -> Video {

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::affine::{Affine, Region};
-use super::descriptor::{Basis, CODE_LEN, Code, TERMS};
+use super::structure::{Basis, CODE_LEN, Code, TERMS};
 
 /// Crops as (width, height, positions across, positions down). The descriptor bears a shift of
 /// about a twentieth of the picture, which sets how many positions a size needs.
@@ -119,8 +119,8 @@ impl View {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::picture::descriptor::{describe, structure};
     use crate::picture::plane::{Plane, SIDE};
+    use crate::picture::structure::{describe, structure};
     use crate::points::{dot, dot_of_cosine};
 
     #[test]

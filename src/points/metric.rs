@@ -5,11 +5,11 @@ use std::fmt;
 use fearless_simd::{Level, Simd, dispatch};
 use serde::{Deserialize, Serialize};
 
-use super::{Row, is_blank, kernel::Number};
+use super::{Row, Rows, dominant, is_blank, kernel::Number};
 
 /// The distance between two points. The order of the variants is part of the file format.
 ///
-/// Each obeys the triangle inequality, and gives the same bits on every CPU.
+/// Each gives the same bits on every CPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Metric {
@@ -20,9 +20,22 @@ pub enum Metric {
     /// The straight-line distance after scaling both points to length one: √(2 − 2 cos), from 0 to 2.
     /// A point of all zeros counts as being at a right angle to any other.
     Cosine,
+    /// l1 between points that are four histograms end to end, each adding up to 1; other points are refused.
+    /// Where one bin has more than half in both, it is dropped and the rest is scaled up. From 0 to 8.
+    L1NoDominant,
 }
 
 impl Metric {
+    /// Whether no detour through a third point is shorter. Only then may a search skip by that rule.
+    pub fn obeys_triangle_inequality(self) -> bool {
+        self != Metric::L1NoDominant
+    }
+
+    /// Whether it is defined for these points.
+    pub(crate) fn accepts(self, points: Rows<'_>) -> bool {
+        self != Metric::L1NoDominant || points.iter().all(dominant::are_quadrant_histograms)
+    }
+
     /// The points may differ in the type of their numbers.
     pub(crate) fn distance(self, a: Row<'_>, b: Row<'_>) -> f32 {
         dispatch!(Level::new(), simd => self.between(simd, a, b))
@@ -36,8 +49,12 @@ impl Metric {
         });
     }
 
-    /// Whether the point says nothing: under cosine, all zeros have no direction.
+    /// Whether the point says nothing: under cosine, all zeros have no direction, and a solid frame has
+    /// nothing but its dominant colour.
     pub(crate) fn is_blank(self, row: Row<'_>) -> bool {
+        if self == Metric::L1NoDominant {
+            return dominant::are_solid_quadrants(row);
+        }
         self == Metric::Cosine
             && match row {
                 Row::F32(numbers) => numbers.iter().all(|&number| number == 0.0),
@@ -48,6 +65,9 @@ impl Metric {
 
     #[inline(always)]
     fn between<S: Simd>(self, simd: S, a: Row<'_>, b: Row<'_>) -> f32 {
+        if self == Metric::L1NoDominant {
+            return dominant::distance(&a.widened(), &b.widened());
+        }
         match (a, b) {
             (Row::F32(a), Row::F32(b)) => self.between_numbers(simd, a, b),
             (Row::I8(a), Row::I8(b)) => self.between_numbers(simd, a, b),
@@ -58,7 +78,7 @@ impl Metric {
     #[inline(always)]
     fn between_numbers<S: Simd, N: Number>(self, simd: S, a: &[N], b: &[N]) -> f32 {
         match self {
-            Metric::L1 => N::absolute_differences(simd, a, b),
+            Metric::L1 | Metric::L1NoDominant => N::absolute_differences(simd, a, b),
             Metric::L2 => N::squared_differences(simd, a, b).sqrt(),
             Metric::Cosine => chord(N::products(simd, a, b)),
         }
@@ -79,6 +99,7 @@ impl fmt::Display for Metric {
             Metric::L1 => "l1",
             Metric::L2 => "l2",
             Metric::Cosine => "cosine",
+            Metric::L1NoDominant => "l1-no-dominant",
         })
     }
 }

@@ -4,6 +4,7 @@ mod axes;
 mod cells;
 mod cloud;
 mod code;
+mod dominant;
 mod element;
 #[cfg(test)]
 pub(crate) mod fixtures;
@@ -22,6 +23,7 @@ pub(crate) use self::{
     cells::Cells,
     cloud::{Cloud, Entry, Table},
     code::{CODE_NORM, dot_of_cosine, is_blank},
+    dominant::{QUADRANTS, is_solid},
     kernel::{CodeList, Packed, PackedBuf, dot, vectorized},
     nearest::Nearest,
     random::Random,

@@ -10,7 +10,7 @@ use super::input::Input;
 use super::kind::FileKind;
 use super::run::{Outcome, Watcher, run};
 use super::{DecodeError, Extractor, process};
-use crate::picture::Video;
+use crate::picture::{Descriptor, Video};
 use crate::points::ContentHash;
 
 /// With this many clips, starting ffmpeg is a twentieth of the work.
@@ -54,7 +54,7 @@ impl Extractor {
         let mut results = Vec::with_capacity(files.len());
         let mut inputs = Vec::new();
         for (place, (path, hash)) in files.iter().enumerate() {
-            match open(path, *hash) {
+            match open(path, *hash, self.descriptor) {
                 Ok(input) => inputs.push((place, input)),
                 Err(error) => results.push((place, Err(error))),
             }
@@ -79,8 +79,8 @@ impl Extractor {
     }
 }
 
-fn open(path: &Path, hash: ContentHash) -> Result<Input<'_>, DecodeError> {
-    Ok(Input::new(path, FileKind::of_path(path)?.playable()?, hash, fs::metadata(path)?.len()))
+fn open(path: &Path, hash: ContentHash, descriptor: Descriptor) -> Result<Input<'_>, DecodeError> {
+    Ok(Input::new(path, FileKind::of_path(path)?.playable()?, descriptor, hash, fs::metadata(path)?.len()))
 }
 
 /// The work on a batch. Each input and result goes with its file's place in the caller's list.
@@ -151,6 +151,7 @@ mod tests {
     use std::process::Command;
 
     use super::*;
+    use crate::PointSet;
 
     /// Makes each file from the ffmpeg options that go with its name, and hashes it.
     fn clips(folder: &Path, recipes: &[(&str, &str)]) -> Vec<(PathBuf, ContentHash)> {
@@ -171,15 +172,21 @@ mod tests {
         recipes.iter().map(clip).collect()
     }
 
-    fn assert_same_as_alone(files: &[(PathBuf, ContentHash)]) {
-        let extractor = Extractor::new();
+    fn assert_same_as_alone(files: &[(PathBuf, ContentHash)], descriptor: Descriptor) {
+        let extractor = Extractor::new().descriptor(descriptor);
         let told_bytes = Cell::new(0);
         let results =
             extractor.from_files(files, &|| false, &|bytes| told_bytes.set(told_bytes.get() + bytes));
         assert_eq!(results.len(), files.len());
         let summary = |result: Result<Video, DecodeError>| {
             result
-                .map(|video| (video.facts().clone(), ContentHash::of(video.thumbnails())))
+                .map(|video| {
+                    (
+                        video.facts().clone(),
+                        ContentHash::of(video.thumbnails()),
+                        video.histograms().map(PointSet::hash),
+                    )
+                })
                 .map_err(|error| error.to_string())
         };
         for ((path, _), result) in files.iter().zip(results) {
@@ -205,7 +212,10 @@ mod tests {
     #[test]
     fn a_batch_gives_what_each_file_gives_alone() {
         let folder = tempfile::tempdir().unwrap();
-        assert_same_as_alone(&clips(folder.path(), GOOD));
+        let files = clips(folder.path(), GOOD);
+        assert_same_as_alone(&files, Descriptor::Structure);
+        assert_same_as_alone(&files, Descriptor::Hsv712);
+        assert_same_as_alone(&files[..5], Descriptor::Rgb32);
     }
 
     #[test]
@@ -221,7 +231,7 @@ mod tests {
         fs::write(&files[3].0, &whole[..whole.len() / 2]).unwrap();
         files[3].1 = ContentHash::of(&whole[..whole.len() / 2]);
         fs::remove_file(&files[4].0).unwrap();
-        assert_same_as_alone(&files);
+        assert_same_as_alone(&files, Descriptor::Structure);
     }
 
     #[test]

@@ -7,7 +7,7 @@ use std::process::Command;
 use super::input::{Input, Pace};
 use super::kind::FileKind;
 use super::process::{Channel, Outputs};
-use crate::picture::{FRAME_SIDE, FRAMES_PER_SECOND};
+use crate::picture::{Descriptor, FRAME_SIDE};
 
 /// The pixels in one frame of all of a process's inputs together, which bounds its memory. One
 /// input may be 8192×8192, which is more than 8K video and most photographs.
@@ -48,7 +48,7 @@ pub(super) fn command(program: &Path, dialect: Dialect, inputs: &[Input], output
         open(&mut command, input);
     }
     for (n, input) in inputs.iter().enumerate() {
-        words(&mut command, &format!("-map {n}:V:0 -threads 1 -vf {}", filters(input.pace, n)));
+        words(&mut command, &format!("-map {n}:V:0 -threads 1 -vf {}", filters(input, n)));
         if dialect == Dialect::FpsMode {
             words(&mut command, "-fps_mode passthrough");
         }
@@ -100,15 +100,20 @@ pub(super) fn confine(command: &mut Command, path: &Path, kind: FileKind) {
 }
 
 /// The filters for the `n`th input. The frames that they pick do not depend on `n`.
-fn filters(pace: Pace, n: usize) -> String {
-    let timing = match pace {
+fn filters(input: &Input, n: usize) -> String {
+    let timing = match input.pace {
         Pace::First(_) => String::new(),
         Pace::Skipping | Pace::Full => {
-            format!("{},setpts=PTS+{}/TB,", ticks(FRAMES_PER_SECOND), n * STAGGER_SECONDS)
+            format!("{},setpts=PTS+{}/TB,", ticks(input.descriptor.frames_per_second()), n * STAGGER_SECONDS)
         }
     };
+    let planes = match input.descriptor {
+        Descriptor::Structure => "gray",
+        // The stream's format has no RGB, so the planes go one under another as a grey picture.
+        _ => "gbrp,extractplanes=r+g+b[r][g][b];[r][g][b]vstack=3",
+    };
     // With square pixels going in, the aspect ratio that comes out shows whether ffmpeg turned the picture.
-    format!("{timing}setsar=1,scale={FRAME_SIDE}:{FRAME_SIDE}:flags=area:out_range=pc,format=gray")
+    format!("{timing}setsar=1,scale={FRAME_SIDE}:{FRAME_SIDE}:flags=area:out_range=pc,format={planes}")
 }
 
 /// Filters that count time from the first frame, then take the frame that is on show at each tick.

@@ -15,7 +15,7 @@ use super::input::Input;
 use super::kind::FileKind;
 use super::process::Scratch;
 use super::run::{Outcome, Watcher, run};
-use crate::picture::Video;
+use crate::picture::{Descriptor, Video};
 use crate::points::ContentHash;
 
 /// Long enough for a sleeping disk to wake, and for a few frames of 8K on a busy machine.
@@ -51,6 +51,7 @@ pub struct Extractor {
     pub(super) program: PathBuf,
     pub(super) timeout: Duration,
     pub(super) max_length: Duration,
+    pub(super) descriptor: Descriptor,
     threads: Option<usize>,
     /// Learned from ffmpeg's first refusal, which spares every other user a run of `ffmpeg -version`.
     is_ffmpeg_old: Arc<AtomicBool>,
@@ -70,6 +71,7 @@ impl Extractor {
             program: program.map_or_else(|| "ffmpeg".into(), PathBuf::from),
             timeout: DEFAULT_TIMEOUT,
             max_length: DEFAULT_MAX_LENGTH,
+            descriptor: Descriptor::default(),
             threads: None,
             is_ffmpeg_old: Arc::default(),
         }
@@ -79,6 +81,12 @@ impl Extractor {
     #[must_use]
     pub fn ffmpeg(self, program: impl Into<PathBuf>) -> Extractor {
         Extractor { program: program.into(), is_ffmpeg_old: Arc::default(), ..self }
+    }
+
+    /// Describes frames in this way. [`Descriptor::of`] tells which one a store takes.
+    #[must_use]
+    pub fn descriptor(self, descriptor: Descriptor) -> Extractor {
+        Extractor { descriptor, ..self }
     }
 
     /// Gives up on a file when ffmpeg has made no progress for this long. The default is a minute.
@@ -105,7 +113,8 @@ impl Extractor {
         let path = path.as_ref();
         let kind = FileKind::of_path(path)?.playable()?;
         let file = File::open(path)?;
-        let input = Input::new(path, kind, ContentHash::of_reader(&file)?, file.metadata()?.len());
+        let input =
+            Input::new(path, kind, self.descriptor, ContentHash::of_reader(&file)?, file.metadata()?.len());
         self.decode(self.threaded(input), || Ok(Stdio::null()), Watcher::NONE)
     }
 
@@ -114,7 +123,8 @@ impl Extractor {
     pub fn from_bytes(&self, bytes: &[u8]) -> Result<Video, DecodeError> {
         let kind = FileKind::of(bytes).playable()?;
         let scratch = Scratch::holding(bytes)?;
-        let input = Input::new(scratch.path(), kind, ContentHash::of(bytes), bytes.len() as u64);
+        let input =
+            Input::new(scratch.path(), kind, self.descriptor, ContentHash::of(bytes), bytes.len() as u64);
         self.decode(self.threaded(input), || scratch.stdin(), Watcher::NONE)
     }
 

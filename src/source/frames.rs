@@ -2,10 +2,8 @@
 //! frame after a marker.
 
 use super::DecodeError;
-use crate::picture::FRAME_SIDE;
 
 const MARKER: &[u8] = b"FRAME\n";
-const FRAME_BYTES: usize = FRAME_SIDE * FRAME_SIDE;
 const MAX_HEADER_BYTES: usize = 256;
 
 /// Cuts a stream into frames, in whatever pieces it arrives.
@@ -18,7 +16,7 @@ pub(super) struct Frames {
 }
 
 impl Frames {
-    pub(super) fn accept(
+    pub(super) fn accept<const FRAME_BYTES: usize>(
         &mut self,
         bytes: &[u8],
         mut on_frame: impl FnMut(&[u8; FRAME_BYTES]),
@@ -34,12 +32,12 @@ impl Frames {
                 None => return Ok(()),
             }
         }
-        let (records, rest) = self.pending.as_chunks::<{ MARKER.len() + FRAME_BYTES }>();
-        for record in records {
+        let mut records = self.pending.chunks_exact(MARKER.len() + FRAME_BYTES);
+        for record in &mut records {
             on_frame(record.strip_prefix(MARKER).and_then(<[u8]>::first_chunk).ok_or_else(malformed)?);
             self.count += 1;
         }
-        let used = self.pending.len() - rest.len();
+        let used = self.pending.len() - records.remainder().len();
         self.pending.drain(..used);
         Ok(())
     }
@@ -59,6 +57,7 @@ fn malformed() -> DecodeError {
 mod tests {
     use super::*;
 
+    const FRAME_BYTES: usize = 128 * 128;
     const HEADER: &[u8] = b"YUV4MPEG2 W128 H128 F6:1 Ip A9:16 Cmono XCOLORRANGE=FULL\n";
 
     #[test]
@@ -78,7 +77,7 @@ mod tests {
     #[test]
     fn refuses_other_data() {
         for stream in [b"hello\n".to_vec(), vec![0; 1000], [HEADER, &[0; 2 * FRAME_BYTES]].concat()] {
-            assert!(Frames::default().accept(&stream, |_| ()).is_err());
+            assert!(Frames::default().accept::<FRAME_BYTES>(&stream, |_| ()).is_err());
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::kind::FileKind;
+use crate::picture::{Descriptor, FRAMES_PER_SECOND};
 use crate::points::ContentHash;
 
 /// How much of a video is decoded, from the cheapest way to the surest.
@@ -23,6 +24,7 @@ pub(super) struct Input<'a> {
     pub(super) hash: ContentHash,
     pub(super) size_bytes: u64,
     pub(super) kind: FileKind,
+    pub(super) descriptor: Descriptor,
     pub(super) pace: Pace,
     /// Whether to spare ffmpeg its probing, which decodes the first frames twice. An MP4's header
     /// nearly always says enough.
@@ -33,13 +35,30 @@ pub(super) struct Input<'a> {
 }
 
 impl<'a> Input<'a> {
-    pub(super) fn new(path: &'a Path, kind: FileKind, hash: ContentHash, size_bytes: u64) -> Input<'a> {
+    pub(super) fn new(
+        path: &'a Path,
+        kind: FileKind,
+        descriptor: Descriptor,
+        hash: ContentHash,
+        size_bytes: u64,
+    ) -> Input<'a> {
         let pace = match kind {
             FileKind::Still(_) => Pace::First(1),
             FileKind::Video("gif" | "apng") => Pace::Full,
+            _ if descriptor.frames_per_second() > FRAMES_PER_SECOND => Pace::Full,
             _ => Pace::Skipping,
         };
         let trusts_header = kind == FileKind::Video("mov");
-        Input { path, hash, size_bytes, kind, pace, trusts_header, has_broken_sound: false, threads: 1 }
+        Input {
+            path,
+            hash,
+            size_bytes,
+            kind,
+            descriptor,
+            pace,
+            trusts_header,
+            has_broken_sound: false,
+            threads: 1,
+        }
     }
 }

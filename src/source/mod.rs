@@ -1,13 +1,14 @@
 //! Turns files and folders into videos.
 //!
 //! The user's `ffmpeg` program does the decoding, so a decoder that crashes or hangs cannot take
-//! the caller with it. For each input it writes two streams: small grey frames, and a listing of
+//! the caller with it. For each input it writes two streams: small frames, and a listing of
 //! the packets that they came from. Every fact is read from those two. Its log can quote the
 //! input, so it is only ever used to learn that something went wrong, and what.
 //!
 //! A [`Closeup`] is the slow, thorough way into one file: colour, sound and subtitles.
 
 mod batch;
+mod builder;
 mod closeup;
 mod command;
 mod error;

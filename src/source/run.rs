@@ -2,6 +2,7 @@
 
 use std::process::{ExitStatus, Stdio};
 
+use super::builder::Builder;
 use super::command::{Dialect, command};
 use super::frames::Frames;
 use super::input::{Input, Pace};
@@ -10,7 +11,7 @@ use super::packets::Packets;
 use super::process::Channel;
 use super::session::Session;
 use super::{DecodeError, Extractor};
-use crate::picture::{FRAMES_PER_SECOND, Video, VideoBuilder, VideoFacts};
+use crate::picture::{Video, VideoFacts};
 
 /// The caller's part in a run.
 #[derive(Clone, Copy)]
@@ -35,7 +36,7 @@ pub(super) enum Outcome<'a> {
 struct Output {
     frames: Frames,
     packets: Packets,
-    builder: VideoBuilder,
+    builder: Builder,
 }
 
 /// Decodes `inputs` in one process. An error does not say which of several is to blame.
@@ -52,8 +53,11 @@ pub(super) fn run<'a>(
         command
     })?;
 
-    let output =
-        |_| Output { frames: Frames::default(), packets: Packets::default(), builder: VideoBuilder::new() };
+    let output = |input: &Input| Output {
+        frames: Frames::default(),
+        packets: Packets::default(),
+        builder: Builder::new(input.descriptor),
+    };
     let mut run =
         Run { extractor, dialect, inputs, outputs: inputs.iter().map(output).collect(), log: Log::default() };
     run.follow(session, watcher)
@@ -86,8 +90,8 @@ impl<'a> Run<'_, 'a> {
             Channel::Packets(n) => self.outputs[n].packets.accept(bytes),
             Channel::Frames(n) => {
                 let Output { frames, builder, .. } = &mut self.outputs[n];
-                frames.accept(bytes, |frame| builder.push(frame))?;
-                if seconds(frames.count) > self.extractor.max_length.as_secs_f32() {
+                builder.accept(frames, bytes)?;
+                if seconds(&self.inputs[n], frames) > self.extractor.max_length.as_secs_f32() {
                     return Err(DecodeError::TooLong(self.extractor.max_length));
                 }
             }
@@ -176,7 +180,7 @@ fn facts(input: &Input, output: &Output, log: &Log) -> VideoFacts {
         size_bytes: input.size_bytes,
         width,
         height,
-        seconds: seconds(output.frames.count),
+        seconds: seconds(input, &output.frames),
         frame_rate: packets.frame_rate(),
         codec: packets.codec.clone(),
         has_sound: packets.has_sound || input.has_broken_sound,
@@ -184,6 +188,6 @@ fn facts(input: &Input, output: &Output, log: &Log) -> VideoFacts {
     }
 }
 
-fn seconds(frames: u64) -> f32 {
-    frames as f32 / FRAMES_PER_SECOND as f32
+fn seconds(input: &Input, frames: &Frames) -> f32 {
+    frames.count as f32 / input.descriptor.frames_per_second() as f32
 }

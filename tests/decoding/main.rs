@@ -6,6 +6,7 @@
 mod bad_files;
 #[cfg(unix)]
 mod bad_programs;
+mod colours;
 mod frames;
 mod isolation;
 

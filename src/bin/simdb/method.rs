@@ -155,8 +155,8 @@ where
 }
 
 fn metric(text: &str) -> Result<Metric, &'static str> {
-    let mut metrics = [Metric::L1, Metric::L2, Metric::Cosine].into_iter();
-    metrics.find(|metric| metric.to_string() == text).ok_or("choose one of: l1, l2, cosine")
+    let mut metrics = [Metric::L1, Metric::L2, Metric::Cosine, Metric::L1NoDominant].into_iter();
+    metrics.find(|metric| metric.to_string() == text).ok_or("choose one of: l1, l2, cosine, l1-no-dominant")
 }
 
 fn epsilon(text: &str) -> Result<f32, &'static str> {

@@ -159,7 +159,10 @@ impl Search<'_> {
     fn hits(&self) -> Result<Vec<Hit>> {
         let snapshot = self.snapshot;
         let hits = match &self.query {
-            Query::Video(video) => snapshot.check_video().and_then(|()| self.videos(&video.footage()))?,
+            Query::Video(video) => match snapshot.check_video(video).map(|()| video.histograms())? {
+                Some(set) => self.sets(set.rows())?,
+                None => self.videos(&video.footage())?,
+            },
             Query::Points(set) => self.sets(snapshot.as_query(set)?.rows())?,
             Query::Item(name) => match snapshot.named(name)?.content {
                 id if snapshot.holds_video() => self.videos(&snapshot.footage(id)?)?,
