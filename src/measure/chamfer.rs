@@ -1,7 +1,8 @@
 //! The Chamfer distance.
 
-use super::{MeasureError, SetMeasure};
-use crate::points::{Cloud, Floats, Metric};
+use super::pairwise;
+use super::{Measure, MeasureError, SetMeasure};
+use crate::points::{Cloud, Entry, Floats, Leg, Metric, Table, vectorized};
 
 /// The mean distance from a point to the other set's nearest, averaged over both directions.
 pub(super) struct Chamfer {
@@ -12,23 +13,45 @@ impl SetMeasure for Chamfer {
     type Summary = Cloud;
 
     fn summarize(&self, set: Floats) -> Result<Cloud, MeasureError> {
-        Ok(Cloud::new(self.metric, set))
+        pairwise::cloud(Measure::Chamfer, self.metric, set)
     }
 
     fn distance(&self, a: &Cloud, b: &Cloud) -> f64 {
-        let (mut from_a, mut from_b) = (Vec::new(), vec![f32::INFINITY; b.len()]);
-        for distances in a.distances(b).chunks_exact(b.len()) {
-            from_a.push(distances.iter().copied().fold(f32::INFINITY, f32::min));
-            for (nearest, &distance) in from_b.iter_mut().zip(distances) {
-                *nearest = nearest.min(distance);
-            }
+        let (mut from_a, mut from_b) = (Vec::with_capacity(a.len()), vec![u32::MAX; b.len()]);
+        let mut table = Table::default();
+        for rows in a.blocks() {
+            a.fill(Entry::Distance, rows, b, 0..b.len(), &mut table);
+            vectorized(
+                #[inline(always)]
+                || {
+                    for row in table.rows() {
+                        from_a.push(lower(&mut from_b, table.row(row)));
+                    }
+                },
+            );
         }
         mean(&from_a).midpoint(mean(&from_b))
     }
+
+    fn lower_bound(&self, a: &Cloud, b: &Cloud) -> f64 {
+        (a.gap_sum(Leg::Whole, b) / a.len() as f64).midpoint(b.gap_sum(Leg::Whole, a) / b.len() as f64)
+    }
 }
 
-fn mean(distances: &[f32]) -> f64 {
-    distances.iter().copied().map(f64::from).sum::<f64>() / distances.len() as f64
+/// Lowers each of `nearest` to its distance, and returns the least distance. Distances are kept as their
+/// bits, which have the same order, and whose least the compiler can find with vectors.
+#[inline(always)]
+fn lower(nearest: &mut [u32], distances: &[f32]) -> u32 {
+    let mut least = u32::MAX;
+    for (nearest, distance) in nearest.iter_mut().zip(distances) {
+        *nearest = distance.to_bits().min(*nearest);
+        least = distance.to_bits().min(least);
+    }
+    least
+}
+
+fn mean(distances: &[u32]) -> f64 {
+    distances.iter().map(|&bits| f64::from(f32::from_bits(bits))).sum::<f64>() / distances.len() as f64
 }
 
 #[cfg(test)]

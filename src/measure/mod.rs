@@ -7,10 +7,15 @@ mod catalogue;
 mod chamfer;
 mod collection;
 mod comparer;
+mod dtw;
+mod edits;
 mod error;
+mod mean;
 mod method;
 mod mixing;
+mod mmd;
 mod names;
+mod pairwise;
 mod preparation;
 mod set_measure;
 

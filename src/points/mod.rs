@@ -21,7 +21,7 @@ mod space;
 pub(crate) use self::{
     axes::Axes,
     cells::Cells,
-    cloud::{Cloud, Entry, Table},
+    cloud::{Cloud, Entry, Leg, Table, blocks},
     code::{CODE_NORM, dot_of_cosine, is_blank},
     dominant::{QUADRANTS, is_solid},
     kernel::{CodeList, Packed, PackedBuf, dot, vectorized},

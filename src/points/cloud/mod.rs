@@ -4,6 +4,7 @@
 //! equal points are exactly 0 apart, and a pair gets the same bits wherever it stands in a table and
 //! either way round. The last bit may differ between CPUs with and without a fused multiply-add.
 
+mod outline;
 mod panels;
 mod sums;
 mod table;
@@ -14,8 +15,8 @@ use std::{ops::Range, sync::OnceLock};
 
 use fearless_simd::Level;
 
-pub(crate) use self::table::Table;
-use self::{panels::Panels, sums::Term};
+pub(crate) use self::{outline::Leg, table::Table};
+use self::{outline::Outline, panels::Panels, sums::Term};
 use super::{Floats, Metric};
 
 /// The rows of a table that are made together: enough to pay for fetching the other cloud from memory,
@@ -40,12 +41,14 @@ pub(crate) struct Cloud {
     directions: Option<Floats>,
     /// Made when the cloud first gives the columns of a table.
     panels: OnceLock<Panels>,
+    /// Made when a bound is first asked for.
+    outline: OnceLock<Outline>,
 }
 
 impl Cloud {
     pub(crate) fn new(metric: Metric, points: Floats) -> Cloud {
         let directions = (metric == Metric::Cosine).then(|| directions(&points));
-        Cloud { metric, points, directions, panels: OnceLock::new() }
+        Cloud { metric, points, directions, panels: OnceLock::new(), outline: OnceLock::new() }
     }
 
     pub(crate) fn points(&self) -> &Floats {
@@ -59,6 +62,15 @@ impl Cloud {
 
     pub(crate) fn len(&self) -> usize {
         self.points.point_count()
+    }
+
+    /// Whether a distance is the l1 or l2 length of the difference of two points' coordinates.
+    pub(crate) fn is_normed(&self) -> bool {
+        matches!(self.metric, Metric::L1 | Metric::L2 | Metric::Cosine)
+    }
+
+    fn panels(&self) -> &Panels {
+        self.panels.get_or_init(|| Panels::new(self.coordinates()))
     }
 
     /// The distance from each point to each of `other`'s: a row of `other.len()` for each point here.
@@ -92,10 +104,9 @@ impl Cloud {
         }
     }
 
-    /// The numbers of the points, as many at a time as it pays to [fill](Cloud::fill) a table for.
+    /// The numbers of all points, in [`blocks`].
     pub(crate) fn blocks(&self) -> impl Iterator<Item = Range<usize>> + use<> {
-        let len = self.len();
-        (0..len).step_by(BLOCK_ROWS).map(move |start| start..len.min(start + BLOCK_ROWS))
+        blocks(0..self.len())
     }
 
     /// Makes `table` hold the entries between some points here and some of `other`'s.
@@ -118,8 +129,7 @@ impl Cloud {
             metric => (metric == Metric::L1).then_some(Term::AbsoluteDifference),
         };
         if let Some(term) = term {
-            let panels = other.panels.get_or_init(|| Panels::new(other.coordinates()));
-            sums::fill(level, term, self.coordinates(), panels, table);
+            sums::fill(level, term, self.coordinates(), other.panels(), table);
         } else {
             self.fill_by_pairs(other, table);
         }
@@ -139,6 +149,11 @@ impl Cloud {
             table.row_mut(row).copy_from_slice(&distances);
         }
     }
+}
+
+/// Cuts rows into as many at a time as it pays to [fill](Cloud::fill) a table for.
+pub(crate) fn blocks(rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    rows.clone().step_by(BLOCK_ROWS).map(move |start| start..rows.end.min(start + BLOCK_ROWS))
 }
 
 /// The points at length 1. One more axis, at a right angle to the rest, takes the points of all zeros.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+
 use super::panels::{LANES, Line};
 use crate::points::vectorized;
 
@@ -36,9 +38,22 @@ impl Table {
         &bytemuck::cast_slice(&self.lines)[self.place(row)]
     }
 
-    pub(super) fn row_mut(&mut self, row: usize) -> &mut [f32] {
+    pub(crate) fn row_mut(&mut self, row: usize) -> &mut [f32] {
         let place = self.place(row);
         &mut bytemuck::cast_slice_mut(&mut self.lines)[place]
+    }
+
+    /// Sets a bit, from the lowest on, for each entry of a row that is at most `limit`. The columns start
+    /// at 0, and the bits after the last mean nothing.
+    pub(crate) fn mark_within(&self, row: usize, limit: f32, words: &mut [u64]) {
+        let stride = self.panels().len();
+        let lines = &self.lines[(row - self.rows.start) * stride..][..stride];
+        dispatch!(Level::new(), simd => for (word, lines) in words.iter_mut().zip(lines.chunks(64 / LANES)) {
+            *word = 0;
+            for (place, line) in lines.iter().enumerate() {
+                *word |= f32x16::simd_from(simd, line.0).simd_le(limit).to_bitmask() << (place * LANES);
+            }
+        });
     }
 
     #[inline(always)]
