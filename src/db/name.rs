@@ -25,6 +25,11 @@ impl Name {
         &self.0
     }
 
+    /// The name of one of the many items in the file of this name: this name, `#`, and the item's id.
+    pub fn member(&self, id: &str) -> Name {
+        Name([&self.0[..], b"#", id.as_bytes()].concat())
+    }
+
     /// The path that the name was made from. Outside Unix, that holds for paths that are valid Unicode.
     pub fn to_path_buf(&self) -> PathBuf {
         #[cfg(unix)]

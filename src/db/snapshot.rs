@@ -52,6 +52,15 @@ impl Snapshot {
         Ok(self.view.scan(NAMES, &())?.into_iter().map(|(_, at)| self.describe(self.occurrence_at(at)?)))
     }
 
+    /// The items whose names start so, in the order of their names.
+    pub fn items_starting(&self, prefix: &Name) -> Result<Vec<Item>> {
+        self.view
+            .scan(NAMES, prefix)?
+            .into_iter()
+            .map(|(_, at)| self.describe(self.occurrence_at(at)?))
+            .collect()
+    }
+
     /// The items that have this content, oldest first.
     pub fn items_with(&self, hash: ContentHash) -> Result<Vec<Item>> {
         self.view.get(HASHES, &hash)?.map_or(Ok(Vec::new()), |id| self.items_of(id))

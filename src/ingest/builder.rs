@@ -4,16 +4,23 @@ use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
 use super::claims::Claims;
-use super::plan::Planner;
+use super::plan::{self, Input, Planner};
 use super::progress::Monitor;
-use super::reader::Reader;
+use super::reader::{Parse, Reader};
+#[cfg(feature = "tables")]
+use super::tables::Tables;
 use super::target::Target;
 use super::writer::Writer;
 use super::{IngestError, IngestProgress, Report, Summary, pipeline};
 use crate::db::{Db, Metadata, Value};
+use crate::points::Space;
 use crate::source::Extractor;
+#[cfg(feature = "tables")]
+use crate::{Element, Metric, SetReader};
 
-/// Adds the videos in some files and folders to a store, and brings its clusters up to date.
+/// Adds the videos or the point sets in some files and folders to a store, and brings its clusters up to date.
+///
+/// Point sets need the feature `tables`, and no ffmpeg program. A set in a file of many is named `path#id`.
 ///
 /// A file whose size and time have not changed is not read again, and content that the store has is not decoded
 /// again. Files are decoded on as many threads as rayon has, and committed in their order every few seconds, so
@@ -43,6 +50,8 @@ pub struct Ingest<'a> {
     defer: bool,
     retry_failed: bool,
     extractor: Extractor,
+    #[cfg(feature = "tables")]
+    tables: Tables,
     on_report: Box<dyn FnMut(&Report) + Send + 'a>,
     on_progress: Box<dyn Fn(IngestProgress) + Send + Sync + 'a>,
     is_cancelled: Box<dyn Fn() -> bool + Send + Sync + 'a>,
@@ -57,13 +66,15 @@ impl<'a> Ingest<'a> {
             defer: false,
             retry_failed: false,
             extractor: Extractor::new(),
+            #[cfg(feature = "tables")]
+            tables: Tables::default(),
             on_report: Box::new(|_| ()),
             on_progress: Box::new(|_| ()),
             is_cancelled: Box::new(|| false),
         }
     }
 
-    /// Sets one key of the metadata of every video among the inputs, stored already or not.
+    /// Sets one key of the metadata of every item among the inputs, stored already or not.
     pub fn with(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
         self.metadata.insert(key.into(), value.into());
         self
@@ -85,7 +96,7 @@ impl<'a> Ingest<'a> {
         Ingest { extractor, ..self }
     }
 
-    /// Calls this once for each input, in their order, when it is committed.
+    /// Calls this once for each item or refused file, in their order, when it is committed.
     pub fn on_report(self, on_report: impl FnMut(&Report) + Send + 'a) -> Self {
         Ingest { on_report: Box::new(on_report), ..self }
     }
@@ -101,15 +112,18 @@ impl<'a> Ingest<'a> {
         Ingest { is_cancelled: Box::new(is_cancelled), ..self }
     }
 
-    /// Ingests into an open store of videos.
+    /// Ingests into an open store, whose space says whether the inputs are videos or tables.
     pub fn run(self, db: &Db) -> Result<Summary, IngestError> {
-        self.run_into(&Target::of(db.clone())?)
+        self.run_into(Target::of(db.clone()))
     }
 
-    /// Ingests into the store at this path. If there is none, it is created once there is a video to store or the
+    /// Ingests into the store at this path. If there is none, it is created once there is an item to store or the
     /// run is complete, so a mistyped path or a missing ffmpeg leaves nothing behind.
+    ///
+    /// A new store is for videos if the inputs have any, unless they are strays among tables. Otherwise it takes
+    /// its dimension from the first table, or from most of the first few in a folder.
     pub fn run_at(self, store: impl AsRef<Path>) -> Result<Summary, IngestError> {
-        self.run_into(&Target::at(store.as_ref())?)
+        self.run_into(Target::at(store.as_ref())?)
     }
 
     fn check_paths(&self) -> Result<(), IngestError> {
@@ -121,22 +135,60 @@ impl<'a> Ingest<'a> {
         }
     }
 
-    fn run_into(mut self, target: &Target) -> Result<Summary, IngestError> {
+    fn run_into(mut self, mut target: Target) -> Result<Summary, IngestError> {
         self.check_paths()?;
         let (monitor, claims) = (&Monitor::new(&self.on_progress, &self.is_cancelled), &Claims::default());
-        let (metadata, retry_failed) = (&self.metadata, self.retry_failed);
-        let planner = Planner { store: target.path(), snapshot: target.read()?, metadata, retry_failed };
-        let inputs = planner.plan(&self.paths, monitor)?;
+        let mut inputs = plan::list(&self.paths, target.path(), monitor);
 
-        let total_bytes = inputs.iter().filter(|it| it.settled.is_none()).map(|input| input.size_bytes).sum();
+        #[cfg(feature = "tables")]
+        let tables = self.tables.choose(&mut inputs, &mut target, monitor)?;
+        #[cfg(feature = "tables")]
+        let parse = tables.as_ref().map(|tables| |input: &Input| tables.read(input));
+        #[cfg(feature = "tables")]
+        let (parse, rereads) = (parse.as_ref().map(|parse| parse as Parse), self.tables.has_own_reader());
+        #[cfg(not(feature = "tables"))]
+        let (parse, rereads) = (None::<Parse>, false);
+        if parse.is_none() {
+            target.require(Space::video())?;
+        }
+
+        let (target, metadata, retry_failed) = (&target, &self.metadata, self.retry_failed);
+        if let Some(snapshot) = target.read()?.filter(|_| !rereads) {
+            Planner { snapshot, metadata, retry_failed }.settle(&mut inputs, monitor)?;
+        }
+        let total_bytes = inputs.iter().filter(|it| it.settled.is_none()).map(Input::size_bytes).sum();
         monitor.advance(0, total_bytes);
-        let reader = Reader { extractor: &self.extractor, target, claims, monitor, total_bytes };
-        pipeline::run(
-            &inputs,
-            &reader,
-            Writer::new(target, claims, metadata, &mut self.on_report),
-            self.defer,
-        )
+        let reader = Reader { extractor: &self.extractor, parse, target, claims, monitor, total_bytes };
+        let writer = Writer::new(target, claims, metadata, &mut self.on_report);
+        pipeline::run(&inputs, &reader, writer, self.defer)
+    }
+}
+
+/// Settings for point sets. Any of them makes the inputs count as tables.
+#[cfg(feature = "tables")]
+impl Ingest<'_> {
+    /// Reads tables with these settings, and does so even if they have not changed.
+    pub fn tables(mut self, reader: SetReader) -> Self {
+        self.tables.reader = reader;
+        self
+    }
+
+    /// The metric of a new store, [`Metric::L2`] by default. A store that exists must have it.
+    pub fn metric(mut self, metric: Metric) -> Self {
+        self.tables.metric = Some(metric);
+        self
+    }
+
+    /// The element of a new store, by default that of the first files. A store that exists must have it.
+    pub fn element(mut self, element: Element) -> Self {
+        self.tables.element = Some(element);
+        self
+    }
+
+    /// The tag of a new store, such as the model that made the points. A store that exists must have it.
+    pub fn tag(mut self, tag: impl Into<String>) -> Self {
+        self.tables.tag = Some(tag.into());
+        self
     }
 }
 

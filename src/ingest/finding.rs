@@ -3,29 +3,83 @@
 use std::io;
 use std::sync::Arc;
 
-use crate::db::{Failure, Stamp};
-use crate::picture::Video;
+use crate::db::{Content, Failure, Item, Metadata, Name, Stamp};
+use crate::points::ContentHash;
 use crate::source::DecodeError;
 
 /// What was learned about one input.
 #[derive(Clone)]
 pub(super) enum Finding {
-    /// The file is as it was when it was stored, so it was not read.
-    Unchanged { points: usize, seconds: f32, lacks_metadata: bool },
+    /// The file is as it was when these items were stored, so it was not read.
+    Unchanged(Vec<Stored>),
     /// The file was refused before and has not changed, or it could not even be looked at. The store stays as it is.
     Unread(Refusal),
-    /// The file is new or has changed, so any item of its name is stale.
+    /// The file was read, so any item from another state of it is stale.
     Read(Stamp, Reading),
 }
 
+/// What is reported of an item whose file was not read.
+#[derive(Clone)]
+pub(super) struct Stored {
+    pub(super) name: Name,
+    pub(super) points: usize,
+    pub(super) seconds: f32,
+    pub(super) lacks_metadata: bool,
+}
+
+impl Stored {
+    pub(super) fn of(item: Item, wanted: &Metadata) -> Stored {
+        Stored {
+            points: item.point_count,
+            seconds: item.facts.map_or(0.0, |facts| facts.seconds),
+            lacks_metadata: wanted.iter().any(|(key, value)| item.metadata.get(key) != Some(value)),
+            name: item.name,
+        }
+    }
+}
+
 /// What some bytes turned out to be.
-pub(super) type Reading = Result<Arc<Video>, Refusal>;
+pub(super) type Reading = Result<Arc<Harvest>, Refusal>;
+
+/// The items in one file.
+pub(super) struct Harvest {
+    pub(super) parts: Vec<Part>,
+    /// The hash of the file, if it was claimed by that.
+    pub(super) claim: Option<ContentHash>,
+}
+
+/// One item of a file.
+pub(super) struct Part {
+    /// What follows `#` in its name, if the file can hold many.
+    pub(super) member: Option<String>,
+    pub(super) content: Content,
+    /// What the file says of it.
+    pub(super) metadata: Metadata,
+}
+
+impl Harvest {
+    /// A file that was claimed, and is one item.
+    pub(super) fn whole(content: impl Into<Content>, claim: ContentHash) -> Arc<Harvest> {
+        let part = Part { member: None, content: content.into(), metadata: Metadata::new() };
+        Arc::new(Harvest { parts: vec![part], claim: Some(claim) })
+    }
+}
+
+impl Part {
+    pub(super) fn points(&self) -> usize {
+        match &self.content {
+            Content::Video(video) => video.point_count(),
+            Content::Points(set) => set.point_count(),
+        }
+    }
+}
 
 /// Why an input is not stored.
 #[derive(Clone)]
 pub(super) struct Refusal {
     pub(super) reason: String,
-    pub(super) is_not_video: bool,
+    /// Whether it is simply another kind of file, rather than a broken one.
+    pub(super) is_other_kind: bool,
     pub(super) may_pass: bool,
 }
 
@@ -33,7 +87,7 @@ impl Refusal {
     /// The file that was decoded may be another one that had the same bytes.
     pub(super) fn changed_meanwhile() -> Refusal {
         let reason = "changed while it was being read; ingest it again when it is complete".into();
-        Refusal { reason, is_not_video: false, may_pass: true }
+        Refusal { reason, is_other_kind: false, may_pass: true }
     }
 
     /// What to remember, so that the file is not read again until it changes.
@@ -41,15 +95,15 @@ impl Refusal {
         (!self.may_pass).then(|| Failure {
             stamp,
             reason: self.reason.clone(),
-            is_skipped: self.is_not_video,
+            is_skipped: self.is_other_kind,
         })
     }
 }
 
 impl From<DecodeError> for Refusal {
     fn from(error: DecodeError) -> Refusal {
-        let is_not_video = matches!(error, DecodeError::NotVideo(_));
-        Refusal { reason: error.to_string(), is_not_video, may_pass: error.may_pass() }
+        let is_other_kind = matches!(error, DecodeError::NotVideo(_));
+        Refusal { reason: error.to_string(), is_other_kind, may_pass: error.may_pass() }
     }
 }
 
@@ -61,6 +115,6 @@ impl From<io::Error> for Refusal {
 
 impl From<Failure> for Refusal {
     fn from(failure: Failure) -> Refusal {
-        Refusal { reason: failure.reason, is_not_video: failure.is_skipped, may_pass: false }
+        Refusal { reason: failure.reason, is_other_kind: failure.is_skipped, may_pass: false }
     }
 }

@@ -51,6 +51,10 @@ pub(super) fn stamp_of(path: &Path) -> io::Result<Stamp> {
     fs::metadata(path).map(|file| Stamp::of(&file))
 }
 
+pub(super) fn has_stamp(path: &Path, stamp: Stamp) -> bool {
+    stamp_of(path).is_ok_and(|now| now == stamp)
+}
+
 /// Resolving links costs a call for each level of a path, so it is done once for each run of neighbours.
 #[derive(Default)]
 struct Namer {

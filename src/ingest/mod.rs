@@ -1,11 +1,12 @@
 //! The parallel, resumable pipeline from files into a database.
 //!
-//! `plan` lists the files and settles those that have not changed. `reader` hashes and decodes the others on
-//! the threads of `queue`. `writer` commits what they find, in the order of the input. `pipeline` runs
-//! those together, with maintenance following the commits.
+//! `plan` lists the files and settles those that have not changed. `reader` turns each of the others into
+//! contents, on the threads of `queue`: by decoding it, or through `tables`. `writer` commits the `changes` that
+//! follow, in the order of the input. `pipeline` runs those together, with maintenance following the commits.
 
 mod builder;
 mod bulk;
+mod changes;
 mod claims;
 mod error;
 mod finding;
@@ -17,6 +18,8 @@ mod progress;
 mod queue;
 mod reader;
 mod report;
+#[cfg(feature = "tables")]
+mod tables;
 mod target;
 mod writer;
 

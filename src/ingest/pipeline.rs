@@ -13,6 +13,11 @@ use super::writer::Writer;
 use super::{IngestError, Summary};
 use crate::db::{Error, Result};
 
+/// How far each thread may run ahead of the oldest unfinished job, which bounds the memory that waiting results take.
+/// A video shrinks to little, and can take long; a table stays as large as it is.
+const VIDEO_JOBS_AHEAD: usize = 8;
+const TABLE_JOBS_AHEAD: usize = 1;
+
 /// Stores the inputs. Unless `defer`, clusters are current when it returns uncancelled.
 pub(super) fn run<'a>(
     inputs: &'a [Input],
@@ -38,7 +43,7 @@ pub(super) fn run<'a>(
 /// Runs of inputs whose unread files are worth decoding together. Settled ones ride along, to keep their order.
 fn split(inputs: &[Input]) -> Vec<&[Input]> {
     let unread: Vec<usize> = (0..inputs.len()).filter(|&place| inputs[place].settled.is_none()).collect();
-    let jobs = jobs(unread.iter().map(|&place| inputs[place].size_bytes));
+    let jobs = jobs(unread.iter().map(|&place| inputs[place].size_bytes()));
     let ends = jobs.into_iter().map(|job| unread[job.end - 1] + 1).chain([inputs.len()]);
     let mut start = 0;
     ends.map(|end| &inputs[mem::replace(&mut start, end)..end]).collect()
@@ -57,7 +62,8 @@ fn store<'a>(
     let mut outcome = Ok(());
     let jobs = jobs.into_iter().take_while(|_| !monitor.should_stop());
     let read = |inputs| reader.read(inputs).inspect_err(|_| monitor.stop());
-    in_order(jobs, threads, read, |findings| {
+    let ahead = if reader.parse.is_some() { TABLE_JOBS_AHEAD } else { VIDEO_JOBS_AHEAD };
+    in_order(jobs, threads, threads * ahead, read, |findings| {
         let taken = findings.map_or(Ok(()), |findings| findings.map(|findings| writer.extend(findings)));
         let taken = taken.and_then(|()| if writer.is_due() { Ok(commit(&mut writer)?) } else { Ok(()) });
         if taken.is_err() && outcome.is_ok() {
@@ -76,7 +82,8 @@ fn store<'a>(
 fn follow(commits: &Receiver<()>, target: &Target, monitor: &Monitor) -> Result<()> {
     while commits.recv().is_ok() && !monitor.should_stop() {
         commits.try_iter().for_each(drop);
-        let maintained = target.get_or_create()?.maintain_with(|progress| {
+        let Some(db) = target.get_or_create()? else { continue };
+        let maintained = db.maintain_with(|progress| {
             monitor.matched(progress);
             if monitor.should_stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });

@@ -9,9 +9,6 @@ use std::time::Duration;
 
 use crate::source::batches;
 
-/// How far each thread may run ahead of the oldest unfinished job. It bounds the memory that waiting results take.
-const JOBS_AHEAD_PER_THREAD: usize = 8;
-
 /// How often the taker of results gets a turn while it waits for one.
 const TICK: Duration = Duration::from_millis(200);
 
@@ -29,12 +26,13 @@ pub(super) fn jobs(sizes_bytes: impl IntoIterator<Item = u64>) -> Vec<Range<usiz
 }
 
 /// Does `work` on this many threads, and calls `take` on this one: with each result in the order of the
-/// jobs, and with `None` now and then while it waits.
+/// jobs, and with `None` now and then while it waits. At most `window` jobs are begun and not yet taken.
 ///
 /// The threads are not rayon's own: they mostly wait for ffmpeg, and maintenance needs rayon's meanwhile.
 pub(super) fn in_order<J: Send, R: Send>(
     jobs: impl IntoIterator<Item = J>,
     threads: usize,
+    window: usize,
     work: impl Fn(J) -> R + Sync,
     mut take: impl FnMut(Option<R>),
 ) {
@@ -48,7 +46,7 @@ pub(super) fn in_order<J: Send, R: Send>(
             offer.send((job, deliver)).ok();
             result
         });
-        let mut awaited: VecDeque<_> = jobs.by_ref().take(threads * JOBS_AHEAD_PER_THREAD).collect();
+        let mut awaited: VecDeque<_> = jobs.by_ref().take(window).collect();
         for _ in 0..threads.min(awaited.len()) {
             scope.spawn(|| {
                 while let Some((job, deliver)) = next_job() {
@@ -80,7 +78,7 @@ mod tests {
 
     #[test]
     fn results_come_in_order_and_work_stays_within_the_window() {
-        let (last_in_window, overtaken) = (2 * JOBS_AHEAD_PER_THREAD - 1, Barrier::new(2));
+        let (last_in_window, overtaken) = (15, Barrier::new(2));
         let (started, mut taken) = (AtomicUsize::new(0), Vec::new());
         let work = |job| {
             started.fetch_add(1, Ordering::SeqCst);
@@ -89,7 +87,7 @@ mod tests {
             }
             job
         };
-        in_order(0..100, 2, work, |result| {
+        in_order(0..100, 2, last_in_window + 1, work, |result| {
             taken.extend(result);
             assert!(started.load(Ordering::SeqCst) <= taken.len() + last_in_window + 1);
         });

@@ -1,15 +1,14 @@
-//! Hashes files, and decodes those whose content is new.
+//! Turns files into contents. Videos are hashed first, and decoded only if they are new.
 
 use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
-use std::sync::Arc;
 
 use super::IngestError;
 use super::claims::{Claims, Duty, Ticket};
-use super::finding::{Finding, Refusal};
-use super::listing::stamp_of;
+use super::finding::{Finding, Harvest, Refusal};
+use super::listing::{has_stamp, stamp_of};
 use super::plan::Input;
 use super::progress::Monitor;
 use super::target::Target;
@@ -18,9 +17,14 @@ use crate::picture::Video;
 use crate::points::ContentHash;
 use crate::source::{DecodeError, Extractor, FileKind};
 
+/// Reads a file that is no video.
+pub(super) type Parse<'a> = &'a (dyn Fn(&Input) -> Finding + Sync);
+
 /// What the reading threads share.
 pub(super) struct Reader<'a> {
     pub(super) extractor: &'a Extractor,
+    /// Takes the place of decoding, if the inputs are tables.
+    pub(super) parse: Option<Parse<'a>>,
     pub(super) target: &'a Target,
     pub(super) claims: &'a Claims,
     pub(super) monitor: &'a Monitor<'a>,
@@ -47,8 +51,8 @@ impl Reader<'_> {
     pub(super) fn read<'i>(&self, inputs: &'i [Input]) -> Result<Vec<(&'i Input, Finding)>, IngestError> {
         let (mut steps, mut claimed) = (Vec::new(), Vec::new());
         for input in inputs {
-            let step =
-                input.settled.clone().map_or_else(|| self.begin(&input.path, &mut claimed), Step::Done);
+            let finding = input.settled.clone().or_else(|| self.parse.map(|parse| parse(input)));
+            let step = finding.map_or_else(|| self.begin(&input.path, &mut claimed), Step::Done);
             if self.monitor.should_stop() {
                 break;
             }
@@ -57,7 +61,7 @@ impl Reader<'_> {
 
         // A file can have grown since it was planned, or need no decoding: a job counts as planned regardless.
         let unread = inputs.iter().filter(|input| input.settled.is_none());
-        let left_bytes = Cell::new(unread.map(|input| input.size_bytes).sum::<u64>());
+        let left_bytes = Cell::new(unread.map(Input::size_bytes).sum::<u64>());
         let advance = |bytes: u64| {
             let bytes = bytes.min(left_bytes.replace(left_bytes.get().saturating_sub(bytes)));
             self.monitor.advance(bytes, self.total_bytes);
@@ -105,7 +109,7 @@ impl Reader<'_> {
         let mut unknown = Vec::new();
         for file in claimed {
             match stored_video(&snapshot, file.hash)? {
-                Some(video) => file.duty.fulfil(Ok(Arc::new(video))),
+                Some(video) => file.duty.fulfil(Ok(Harvest::whole(video, file.hash))),
                 None => unknown.push(file),
             }
         }
@@ -123,7 +127,9 @@ impl Reader<'_> {
                     self.claims.release(file.hash);
                     file.duty.fulfil(Err(Refusal::changed_meanwhile()));
                 }
-                result => file.duty.fulfil(result.map(Arc::new).map_err(Refusal::from)),
+                result => file
+                    .duty
+                    .fulfil(result.map(|video| Harvest::whole(video, file.hash)).map_err(Refusal::from)),
             }
         }
         Ok(())
@@ -137,10 +143,6 @@ fn stored_video(snapshot: &Snapshot, hash: ContentHash) -> Result<Option<Video>>
         Content::Video(video) => Some(video),
         Content::Points(_) => None,
     })
-}
-
-fn has_stamp(path: &Path, stamp: Stamp) -> bool {
-    stamp_of(path).is_ok_and(|now| now == stamp)
 }
 
 /// A file that fails once the run is stopped, since hashing a large one takes minutes.

@@ -5,8 +5,9 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::db::Name;
+use crate::points::Space;
 
-/// What became of one input. Whatever it says is committed.
+/// What became of one input, or of one set in a file of many. Whatever it says is committed.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Report {
@@ -16,7 +17,7 @@ pub struct Report {
     pub status: Status,
     /// Why it was skipped or failed, where it moved from, or what is wrong with a video that was stored anyway.
     pub reason: Option<String>,
-    /// The number of the video's points, or 0.
+    /// The number of the item's points, or 0.
     pub points: usize,
     /// The length of the video, or 0.
     pub seconds: f32,
@@ -34,9 +35,9 @@ pub enum Status {
     Moved,
     /// It was stored already.
     Unchanged,
-    /// It was found in a folder, and is not a video.
+    /// It was found in a folder, and is not the store's kind of file.
     Skipped,
-    /// It could not be read, or it was asked for by name and is not a video.
+    /// It could not be read, or it was asked for by name and is another kind of file.
     Failed,
 }
 
@@ -65,6 +66,12 @@ pub struct Summary {
     counts: [usize; Status::ALL.len()],
     /// The length of the videos that were added or updated.
     pub seconds: f64,
+    /// The points of the items that were added or updated.
+    pub points: u64,
+    /// The sets that were removed because their files hold them no more.
+    pub removed: usize,
+    /// That of the store. `None` if none was made, since no table could be read.
+    pub space: Option<Space>,
     /// Whether the caller stopped the work. The same ingest again does the rest.
     pub is_cancelled: bool,
 }
@@ -78,6 +85,7 @@ impl Summary {
     pub(super) fn add(&mut self, report: &Report) {
         self.counts[report.status as usize] += 1;
         if matches!(report.status, Status::Added | Status::Updated) {
+            self.points += report.points as u64;
             self.seconds += f64::from(report.seconds);
         }
     }

@@ -10,21 +10,30 @@ use crate::store::StoreError;
 /// A store that is created when it is first written to, so that a run which fails at once leaves nothing behind.
 pub(super) struct Target {
     path: PathBuf,
+    /// That of the store, or what a new one is to have. Without one, no store is made.
+    pub(super) space: Option<Space>,
     db: OnceLock<Db>,
 }
 
 impl Target {
-    pub(super) fn of(db: Db) -> Result<Target> {
-        if *db.space() != Space::video() {
-            return Err(Error::WrongSpace { store: db.space().clone(), given: "video".into() });
-        }
-        Ok(Target { path: db.path().to_owned(), db: db.into() })
+    pub(super) fn of(db: Db) -> Target {
+        Target { path: db.path().to_owned(), space: Some(db.space().clone()), db: db.into() }
     }
 
     pub(super) fn at(path: &Path) -> Result<Target> {
         match Db::open(path) {
-            Err(Error::Store(StoreError::Missing(path))) => Ok(Target { path, db: OnceLock::new() }),
-            opened => Target::of(opened?),
+            Err(Error::Store(StoreError::Missing(path))) => {
+                Ok(Target { path, space: None, db: OnceLock::new() })
+            }
+            opened => Ok(Target::of(opened?)),
+        }
+    }
+
+    /// Settles on a space, which a store that exists must have.
+    pub(super) fn require(&mut self, space: Space) -> Result<()> {
+        match self.space.get_or_insert_with(|| space.clone()) {
+            store if *store == space => Ok(()),
+            store => Err(Error::WrongSpace { store: store.clone(), given: space.to_string() }),
         }
     }
 
@@ -40,11 +49,12 @@ impl Target {
         self.db.get().map(Db::read).transpose()
     }
 
-    pub(super) fn get_or_create(&self) -> Result<&Db> {
-        if let Some(db) = self.db.get() {
-            return Ok(db);
+    /// `None` if there is no space to make it for.
+    pub(super) fn get_or_create(&self) -> Result<Option<&Db>> {
+        if let (None, Some(space)) = (self.db.get(), &self.space) {
+            let db = Db::open_or_create(&self.path, space.clone())?;
+            self.db.get_or_init(|| db);
         }
-        let db = Db::open_or_create(&self.path, Space::video())?;
-        Ok(self.db.get_or_init(|| db))
+        Ok(self.db.get())
     }
 }

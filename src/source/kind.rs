@@ -18,6 +18,7 @@ const OTHER_SIGNATURES: &[(&str, &[&[u8]])] = &[
     ),
     ("it is a document", &[b"%PDF", b"\xd0\xcf\x11\xe0"]),
     ("it is a program", &[b"\x7fELF", b"MZ\x90\0", b"\xcf\xfa\xed\xfe"]),
+    ("it is a table of numbers", &[b"\x93NUMPY", b"PAR1"]),
     ("it is a database", &[b"SQLite format 3", b"\0\0\0\x01Bud1"]),
     ("it is text", &[b"\xff\xfe", b"\xfe\xff"]),
 ];
@@ -58,6 +59,19 @@ impl FileKind {
             FileKind::Other(reason) => Err(DecodeError::NotVideo(reason)),
             kind => Ok(kind),
         }
+    }
+}
+
+/// Whether a file is a video by its first bytes, or by its name where those say nothing.
+#[cfg(feature = "tables")]
+pub(crate) fn is_surely_video(path: &Path) -> bool {
+    const ENDINGS: &[&str] =
+        &["264", "dv", "h264", "m2ts", "mov", "mp4", "mts", "mxf", "ogv", "rm", "rmvb", "ts"];
+    match FileKind::of_path(path) {
+        Ok(FileKind::Unknown) => {
+            path.extension().is_some_and(|it| ENDINGS.iter().any(|end| it.eq_ignore_ascii_case(end)))
+        }
+        kind => matches!(kind, Ok(FileKind::Video(_))),
     }
 }
 

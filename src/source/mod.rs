@@ -32,6 +32,8 @@ pub(crate) use closeup::{Closeup, Ear, SOUND_HZ};
 pub use error::DecodeError;
 pub use extractor::Extractor;
 pub(crate) use kind::FileKind;
+#[cfg(feature = "tables")]
+pub(crate) use kind::is_surely_video;
 pub(crate) use tap::Tap;
 pub(crate) use tracks::{Layout, Sound, Tracks};
 pub(crate) use walk::{WalkError, walk};

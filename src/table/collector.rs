@@ -29,9 +29,7 @@ pub struct NamedSet {
 impl NamedSet {
     /// The name of its file, then `#` and the member's id if it has one.
     pub fn name(&self, file: &Name) -> Name {
-        self.member
-            .as_ref()
-            .map_or_else(|| file.clone(), |id| [file.as_bytes(), b"#", id.as_bytes()].concat().into())
+        self.member.as_ref().map_or_else(|| file.clone(), |id| file.member(id))
     }
 }
 
@@ -139,7 +137,7 @@ impl<'a> Collector<'a> {
     }
 
     pub(super) fn finish(self) -> Result<Vec<NamedSet>> {
-        let dimension = self.dimension.ok_or(Fault::NotPoints("it has no rows of numbers"))?;
+        let dimension = self.dimension.ok_or(Fault::Empty)?;
         let (element, metric) = self.space.map_or((self.element, Metric::L2), |it| (it.element, it.metric));
         let finish = |Draft { id, mut numbers, times_s, label }| {
             numbers.shrink_to_fit();

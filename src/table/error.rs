@@ -14,6 +14,7 @@ pub(super) type Result<T> = std::result::Result<T, Fault>;
 pub struct TableError {
     pub(super) path: PathBuf,
     pub(super) fault: Fault,
+    pub(super) is_not_points: bool,
 }
 
 impl TableError {
@@ -27,14 +28,9 @@ impl TableError {
         self.fault.to_string()
     }
 
-    /// Whether the file holds something else altogether, such as prose, rather than points with a flaw.
+    /// Whether the file seems to hold something else, such as prose or labels, rather than points with a flaw.
     pub fn is_not_points(&self) -> bool {
-        matches!(self.fault, Fault::NotPoints(_))
-    }
-
-    /// Whether the cause may lie outside the file, so that the same bytes are worth another try.
-    pub fn may_pass(&self) -> bool {
-        matches!(self.fault, Fault::Io(_))
+        self.is_not_points
     }
 }
 
@@ -42,6 +38,8 @@ impl TableError {
 pub(super) enum Fault {
     #[error("holds no points: {0}")]
     NotPoints(&'static str),
+    #[error("is empty; give at least one row of numbers")]
+    Empty,
     #[error("{0}")]
     Flawed(String),
     #[error(transparent)]

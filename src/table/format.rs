@@ -13,6 +13,12 @@ const HEAD_BYTES: u64 = 4096;
 const EXTENSIONS: &[&str] =
     &["csv", "dat", "npy", "npz", "parquet", "pq", "tab", "ts", "tsd", "tsv", "txt", "xyz"];
 
+/// The endings of text that is a table whatever it holds.
+const TABLE_EXTENSIONS: &[&str] = &["csv", "tsd", "tsv"];
+
+/// How the names start of files that lie beside data and tell of it.
+const COMPANIONS: &[&str] = &["label", "licen", "manifest", "meta", "readme"];
+
 /// Where the name of a zip file's first member starts.
 const ZIP_NAME_OFFSET: usize = 30;
 
@@ -64,7 +70,23 @@ fn starts_with_array(zip: &[u8]) -> bool {
 }
 
 pub(super) fn has_table_extension(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| EXTENSIONS.iter().any(|known| ending.eq_ignore_ascii_case(known)))
+    ends_in(path, EXTENSIONS)
+}
+
+/// Whether a file that could not be read is a flawed table of points, rather than notes or labels.
+pub(super) fn is_meant_as_points(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_table = match Format::of_path(path) {
+        Ok(Format::Text { is_numeric }) => {
+            ends_in(path, if is_numeric { EXTENSIONS } else { TABLE_EXTENSIONS })
+        }
+        _ => true,
+    };
+    is_table && !COMPANIONS.iter().any(|start| name.starts_with(start))
+}
+
+fn ends_in(path: &Path, endings: &[&str]) -> bool {
+    path.extension().is_some_and(|ending| endings.iter().any(|known| ending.eq_ignore_ascii_case(known)))
 }
 
 /// UTF-8, or UTF-16 after its byte-order mark.

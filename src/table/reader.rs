@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::path::Path;
 
 use super::collector::Collector;
-use super::error::Result;
-use super::format::{Format, decode, has_table_extension};
+use super::error::{Fault, Result};
+use super::format::{Format, decode, has_table_extension, is_meant_as_points};
 use super::limits::Budget;
 use super::{DecimalMark, NamedSet, TableError, npy, npz, parquet, text, uea};
 use crate::points::Space;
@@ -27,7 +27,7 @@ use crate::points::Space;
 /// assert_eq!(sets[0].set.times(), Some(&[0.0, 0.1][..]));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[must_use]
 pub struct SetReader {
     pub(super) id_column: Option<String>,
@@ -100,7 +100,14 @@ impl SetReader {
     /// All sets of a file, at least one, in the order in which they first appear.
     pub fn read(&self, path: impl AsRef<Path>) -> std::result::Result<Vec<NamedSet>, TableError> {
         let path = path.as_ref();
-        self.read_sets(path).map_err(|fault| TableError { path: path.into(), fault })
+        self.read_sets(path).map_err(|fault| {
+            let is_not_points = match fault {
+                Fault::Empty | Fault::Flawed(_) => !is_meant_as_points(path),
+                Fault::NotPoints(_) => true,
+                Fault::Io(_) => false,
+            };
+            TableError { path: path.into(), fault, is_not_points }
+        })
     }
 
     fn read_sets(&self, path: &Path) -> Result<Vec<NamedSet>> {

@@ -6,4 +6,5 @@ mod redundant;
 mod sandbox;
 mod searching;
 mod story;
+mod tables;
 mod usage;

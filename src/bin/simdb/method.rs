@@ -154,7 +154,7 @@ where
         .try_map(move |given| all.iter().copied().find(|&choice| name(choice) == given).ok_or("unknown name"))
 }
 
-fn metric(text: &str) -> Result<Metric, &'static str> {
+pub fn metric(text: &str) -> Result<Metric, &'static str> {
     let mut metrics = [Metric::L1, Metric::L2, Metric::Cosine, Metric::L1NoDominant].into_iter();
     metrics.find(|metric| metric.to_string() == text).ok_or("choose one of: l1, l2, cosine, l1-no-dominant")
 }

@@ -54,7 +54,7 @@ fn likeliest_delimiter(text: &str) -> Result<u8> {
         DELIMITERS.into_iter().rev().map(|delimiter| (score(delimiter), delimiter)).max_by_key(|it| it.0);
     match best {
         Some((1.., delimiter)) => Ok(delimiter),
-        _ if lines.is_empty() => Err(Fault::NotPoints("it is empty")),
+        _ if lines.is_empty() => Err(Fault::Empty),
         _ => Ok(b','),
     }
 }

@@ -23,7 +23,11 @@ pub(super) struct Head {
 
 impl Head {
     pub(super) fn of(lines: &[Line], source: &Lines, options: &SetReader) -> Result<Head> {
-        let typical = typical_row(lines).ok_or(Fault::NotPoints("it has no rows of numbers"))?;
+        let typical = typical_row(lines).ok_or(if lines.len() > 1 {
+            Fault::NotPoints("it has no rows of numbers")
+        } else {
+            Fault::Empty
+        })?;
         let mut first_row = lines.iter().position(|line| is_like(line, typical)).unwrap_or_default();
         let is_header = match options.header {
             Some(true) => !lines[..first_row].iter().any(|line| names(line).len() == typical.width()),

@@ -4,16 +4,18 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use serde::Serialize;
-use simdb::{Ingest, Report, Status, Summary, Value};
+use simdb::{Element, Ingest, Metric, Report, Space, Status, Summary, Value};
 
-use crate::arguments::{Decoding, key_value};
+use crate::arguments::key_value;
 use crate::exit::{Exit, Result};
+use crate::input::Input;
 use crate::json::rounded;
+use crate::method::metric;
 use crate::output::{Output, WriteError, note};
 use crate::progress::Bar;
 use crate::{interrupt, text};
 
-/// Files that are no videos are named up to this many, so that a folder of photographs does not bury the rest.
+/// Files of another kind are named up to this many, so that a folder of photographs does not bury the rest.
 const NAMED_SKIPS: usize = 10;
 
 /// A file with one of these endings that is no video is a failed download, and is always named.
@@ -24,11 +26,11 @@ pub struct Arguments {
     /// The store's folder, such as videos.simdb
     store: PathBuf,
 
-    /// Video files, and folders to search for them
+    /// Videos or tables of points, and folders to search for them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 
-    /// Give every video among the inputs this metadata; can be repeated
+    /// Give every item among the inputs this metadata; can be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = key_value)]
     set: Vec<(String, Value)>,
 
@@ -44,8 +46,20 @@ pub struct Arguments {
     #[arg(long, short)]
     verbose: bool,
 
+    /// For a new store of point sets, the distance between two points: l1, l2 or cosine [default: l2]
+    #[arg(long, value_parser = metric)]
+    metric: Option<Metric>,
+
+    /// For a new store of point sets, the type of its numbers: f32, f16 or i8 [default: as in the first file]
+    #[arg(long, value_name = "TYPE", value_parser = element)]
+    element: Option<Element>,
+
+    /// For a new store of point sets, what made the points, such as a model's name
+    #[arg(long)]
+    tag: Option<String>,
+
     #[command(flatten)]
-    decoding: Decoding,
+    input: Input,
 }
 
 #[derive(Serialize)]
@@ -76,11 +90,15 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
     let ingest = Ingest::new(arguments.paths)
         .defer(arguments.defer)
         .retry_failed(arguments.retry_failed)
-        .extractor(arguments.decoding.extractor())
+        .extractor(arguments.input.decoding.extractor())
+        .tables(arguments.input.tables.reader())
         .cancel_when(interrupt::catch_first())
         .on_progress(|progress| bar.show(progress))
         .on_report(on_report);
     let ingest = arguments.set.into_iter().fold(ingest, |ingest, (key, value)| ingest.with(key, value));
+    let ingest = arguments.metric.into_iter().fold(ingest, Ingest::metric);
+    let ingest = arguments.element.into_iter().fold(ingest, Ingest::element);
+    let ingest = arguments.tag.into_iter().fold(ingest, Ingest::tag);
     let summary = ingest.run_at(&arguments.store)?;
     drop(bar);
     if skips > NAMED_SKIPS && !arguments.verbose && !output.is_json {
@@ -102,6 +120,11 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
         Err(error) if !error.is_closed_pipe() => Err(error.into()),
         _ => Ok(Exit::after(summary.count(Status::Failed))),
     }
+}
+
+fn element(text: &str) -> Result<Element> {
+    let mut elements = [Element::F32, Element::F16, Element::I8].into_iter();
+    Ok(elements.find(|element| element.to_string() == text).ok_or("choose one of: f32, f16, i8")?)
 }
 
 fn print_json(report: &Report, output: &mut Output) -> std::result::Result<(), WriteError> {
@@ -132,14 +155,24 @@ fn totals(summary: &Summary) -> String {
     let mut parts = Vec::new();
     for status in Status::ALL.into_iter().filter(|&status| summary.count(status) > 0) {
         let is_last_new = status == Status::Updated || summary.count(Status::Updated) == 0;
-        let remark = match status {
-            Status::Added | Status::Updated if is_last_new => {
+        let space = summary.space.as_ref().filter(|space| **space != Space::video());
+        let remark = match (status, space) {
+            (Status::Added | Status::Updated, None) if is_last_new => {
                 format!(" ({} of video)", text::duration(summary.seconds))
             }
-            Status::Skipped => " (not video)".into(),
+            (Status::Added | Status::Updated, Some(space)) if is_last_new => {
+                format!(" ({} of {})", text::count(summary.points as usize, "point"), text::plain(space))
+            }
+            (Status::Skipped, _) if summary.space == Some(Space::video()) => " (not video)".into(),
             _ => String::new(),
         };
         parts.push(format!("{} {status}{remark}", indicatif::HumanCount(summary.count(status) as u64)));
+    }
+    if summary.removed > 0 {
+        parts.push(format!(
+            "{} removed (gone from a changed file)",
+            indicatif::HumanCount(summary.removed as u64)
+        ));
     }
     if parts.is_empty() { "no files".into() } else { parts.join(", ") }
 }

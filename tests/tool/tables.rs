@@ -1,0 +1,83 @@
+//! Files of point sets on their way into a store.
+
+use serde_json::json;
+
+use super::sandbox::{Sandbox, assert_says, column, footage};
+
+#[test]
+fn a_folder_of_tables_becomes_a_store_of_their_space_without_ffmpeg() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/README.txt", "Strokes of a pen, recorded in\n2024 by 3 people.\n");
+    sandbox.write("in/a-odd.csv", "1,2,3\n");
+    sandbox.write("in/b.csv", "x,y\n0,0\n1,0\n");
+    sandbox.write("in/c.tsd", "0\t0\n1\t5\n");
+    sandbox.write("in/labels.csv", "name,label\nb.csv,1\nc.tsd,2\n");
+    let statuses = [
+        "in/README.txt skipped",
+        "in/a-odd.csv failed",
+        "in/b.csv added",
+        "in/c.tsd added",
+        "in/labels.csv skipped",
+    ];
+    assert_eq!(sandbox.ingest("in --metric l1 --element i8 --tag pen", 3), statuses);
+    let space = json!({"dimension": 2, "element": "i8", "metric": "l1", "tag": "pen"});
+    assert_eq!(sandbox.json("info store")[0]["space"], space);
+    assert_eq!(sandbox.ingest("in/b.csv", 0), ["in/b.csv unchanged"]);
+
+    // A query need not fit the store's type of number.
+    sandbox.write("query.csv", "0;0,25\n1;4,5\n");
+    assert_eq!(
+        column(&sandbox.json("search store query.csv --measure chamfer"), "item"),
+        ["in/c.tsd", "in/b.csv"]
+    );
+    assert_says(&sandbox.run("ingest store query.csv").ending(3).stderr, "0.25 is no whole number");
+    assert_says(
+        &sandbox.run("ingest store in --metric l2").ending(1).stderr,
+        "the store holds pen (2 x i8, l1)",
+    );
+    assert_eq!(sandbox.ffmpeg_starts(), 0);
+}
+
+#[test]
+fn tables_beside_videos_are_skipped() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/a.csv", "0,0\n1,0\n");
+    sandbox.render("in/b.ts", &footage(1, 2));
+    sandbox.write("in/b.txt", "1 2 3\n");
+    assert_eq!(sandbox.ingest("in", 0), ["in/a.csv skipped", "in/b.ts added", "in/b.txt skipped"]);
+}
+
+#[test]
+fn the_sets_of_a_file_follow_it_through_changes_and_moves() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/a.csv", "id,x,label\np,1,up\nq,2,up\nr,3,up\ns,4,up\n");
+    sandbox.write("in/a.csv#x.csv", "7\n");
+    sandbox.ingest("in --set run=1", 0);
+
+    sandbox.write("in/a.csv", "id,x,label\np,1,up\nq,2.5,up\ns,4,down\nt,5,up\n");
+    let statuses = ["in/a.csv#p unchanged", "in/a.csv#q updated", "in/a.csv#s updated", "in/a.csv#t added"];
+    assert_eq!(sandbox.ingest("in/a.csv", 0), statuses);
+    assert_eq!(sandbox.stored(), ["in/a.csv#p", "in/a.csv#q", "in/a.csv#s", "in/a.csv#t", "in/a.csv#x.csv"]);
+
+    sandbox.rename("in/a.csv", "in/b.csv");
+    assert_eq!(sandbox.ingest("in/b.csv", 0), ["p", "q", "s", "t"].map(|id| format!("in/b.csv#{id} moved")));
+    assert_eq!(sandbox.json("list store")[3]["metadata"], json!({"label": "down", "run": 1}));
+
+    // A mistaken option costs nothing, but a file that has turned bad has no sets.
+    assert_eq!(sandbox.ingest("in/b.csv --id-column nothing", 3), ["in/b.csv failed"]);
+    assert_eq!(sandbox.stored().len(), 5);
+    sandbox.write("in/b.csv", "id,x\np,1\np,NaN\n");
+    assert_says(&sandbox.run("ingest store in").ending(3).stderr, "in/b.csv: line 3: column `x` is NaN");
+    assert_eq!(sandbox.stored(), ["in/a.csv#x.csv"]);
+}
+
+#[test]
+fn a_table_that_is_refused_leaves_no_store_and_can_be_read_with_an_option() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.csv", "id,x\n1,0.5\n2,0.7\n");
+    assert_says(&sandbox.run("ingest store a.csv").ending(3).stderr, "--ignore-column");
+    assert!(!sandbox.path("store").exists());
+    assert_eq!(sandbox.ingest("a.csv --ignore-column id", 0), ["a.csv added"]);
+    assert_eq!(sandbox.ingest("a.csv --id-column id", 0), ["a.csv#1 added", "a.csv#2 added"]);
+    assert_eq!(sandbox.stored(), ["a.csv#1", "a.csv#2"]);
+}
