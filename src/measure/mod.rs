@@ -9,14 +9,20 @@ mod collection;
 mod comparer;
 mod dtw;
 mod edits;
+mod epsilon;
 mod error;
+#[cfg(test)]
+mod laws;
 mod mean;
+mod medoid;
 mod method;
-mod mixing;
 mod mmd;
 mod names;
 mod pairwise;
+mod pooled;
 mod preparation;
+mod principal;
+mod seeded;
 mod set_measure;
 
 pub(crate) use self::names::named_choice;
@@ -27,5 +33,6 @@ pub use self::{
     method::{Kernel, Method},
     names::UnknownName,
     preparation::{Normalize, Sampling},
+    seeded::{BasicSignature, SignatureStream, Signer},
     set_measure::{SetMeasure, Test},
 };

@@ -56,8 +56,7 @@ impl Sampling {
     }
 
     pub(super) fn apply(self, set: &Floats) -> Floats {
-        let rows = self.rows(set.point_count()).into_iter();
-        Floats::new(rows.flat_map(|row| set.point(row)).copied().collect(), set.dimension())
+        set.select(self.rows(set.point_count()))
     }
 }
 

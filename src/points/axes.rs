@@ -66,6 +66,13 @@ impl Axes {
         let axes = components(&centred.collect::<Vec<_>>(), columns.len()).into_iter().map(axis).collect();
         Axes { mean, axes }
     }
+
+    /// How far from the mean a point lies along an axis; 0 if there are not so many.
+    pub(crate) fn coordinate(&self, point: &[f32], axis: usize) -> f64 {
+        let direction = self.axes.get(axis).map_or(&[][..], |axis| &axis.direction);
+        let centred = point.iter().zip(&self.mean).map(|(&number, mean)| f64::from(number) - mean);
+        centred.zip(direction).fold(0.0, |sum, (number, weight)| sum + number * weight)
+    }
 }
 
 /// The sum of squares along each principal axis of centred rows, and that axis at some length.

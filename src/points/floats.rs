@@ -1,5 +1,7 @@
 //! A set's numbers as `f32`, which is what measures work on.
 
+use std::cmp::Ordering;
+
 use super::set::MAX_MAGNITUDE;
 use super::{PointSet, Rows};
 
@@ -52,6 +54,27 @@ impl Floats {
 
     pub(crate) fn rows(&self) -> Rows<'_> {
         Rows::of_floats(&self.numbers, self.dimension)
+    }
+
+    /// The points of these rows, of which there is at least one.
+    pub(crate) fn select(&self, rows: impl IntoIterator<Item = usize>) -> Floats {
+        Floats::new(rows.into_iter().map(|row| self.point(row)).collect::<Vec<_>>().concat(), self.dimension)
+    }
+
+    /// Orders points by their first number that differs. Unlike `total_cmp`, it takes −0 for 0.
+    pub(crate) fn order(a: &[f32], b: &[f32]) -> Ordering {
+        a.partial_cmp(b).unwrap_or(Ordering::Equal)
+    }
+
+    /// The rows in the [order](Floats::order) of their points.
+    pub(crate) fn sorted_rows(&self) -> Vec<usize> {
+        let mut rows: Vec<_> = (0..self.point_count()).collect();
+        rows.sort_by(|&a, &b| Floats::order(self.point(a), self.point(b)));
+        rows
+    }
+
+    pub(crate) fn sorted(&self) -> Floats {
+        self.select(self.sorted_rows())
     }
 
     /// The mean of each column.

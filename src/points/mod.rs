@@ -19,7 +19,7 @@ mod set;
 mod space;
 
 pub(crate) use self::{
-    axes::Axes,
+    axes::{Axes, Axis},
     cells::Cells,
     cloud::{Cloud, Entry, Leg, Table, blocks},
     code::{CODE_NORM, dot_of_cosine, is_blank},

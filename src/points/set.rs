@@ -53,6 +53,17 @@ pub enum Numbers<'a> {
     I8(&'a [i8]),
 }
 
+impl PointsError {
+    /// Whether a point may be this row of a set of some dimension.
+    pub(crate) fn check(point: &[f32], row: usize, dimension: usize) -> Result<(), PointsError> {
+        if point.len() != dimension {
+            return Err(PointsError::Ragged { row, found: point.len(), expected: dimension });
+        }
+        let column = point.iter().position(|value| value.is_nan() || value.abs() > MAX_MAGNITUDE);
+        column.map_or(Ok(()), |column| Err(PointsError::OutOfRange { row, column, value: point[column] }))
+    }
+}
+
 /// One or more points of one dimension, each with a time if the caller has them.
 ///
 /// ```
@@ -90,9 +101,8 @@ impl PointSet {
             (row, found @ 1..) => return Err(PointsError::Ragged { row, found, expected: dimension }),
             _ => {}
         }
-        if let Some(at) = numbers.iter().position(|value| value.is_nan() || value.abs() > MAX_MAGNITUDE) {
-            let (row, column) = (at / dimension, at % dimension);
-            return Err(PointsError::OutOfRange { row, column, value: numbers[at] });
+        for (row, point) in numbers.chunks_exact(dimension).enumerate() {
+            PointsError::check(point, row, dimension)?;
         }
         Ok(PointSet { numbers: RowBuf::F32(numbers), dimension, times_s: None })
     }

@@ -11,7 +11,7 @@ mod seeds;
 
 pub(crate) use self::{
     projection::{PROJECTED_LEN, Projected},
-    ranked::{SIGNATURE_BYTES, Signature},
-    scheme::Scheme,
-    seeds::SEED_COUNT,
+    ranked::{SIGNATURE_BYTES, Signature, distance as ranked_distance},
+    scheme::{SAMPLE_POINTS, Scheme},
+    seeds::{SEED_COUNT, Seeds},
 };

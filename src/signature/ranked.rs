@@ -19,12 +19,15 @@ pub(crate) struct Signature {
 }
 
 impl Signature {
+    /// Lets the first point stand for a blank set.
+    pub(crate) const FIRST_ROW: Signature = Signature { rows: [0; SEED_COUNT], ranking: [0; SEED_COUNT] };
+
     /// `None` if the set has no point that is not blank.
     ///
     /// A seed's rank is how much farther from it lies the nearest point that differs from the chosen one.
     /// With a wide margin, a slightly altered copy chooses the same point. In a still video no point
     /// differs and every margin is infinite; the nearer seed then comes first.
-    pub(super) fn new(seeds: &Seeds, set: Rows<'_>) -> Option<Signature> {
+    pub(crate) fn new(seeds: &Seeds, set: Rows<'_>) -> Option<Signature> {
         let metric = seeds.metric;
         let (numbers, points): (Vec<u32>, Vec<_>) =
             (0..).zip(set.iter()).filter(|&(_, point)| !metric.is_blank(point)).unzip();
@@ -74,7 +77,7 @@ impl Signature {
 ///
 /// It is the upper median, so more than half of the pairs are within it, and among them at least one
 /// from each side's best seeds. A search therefore need look only at the query's.
-pub(super) fn distance(metric: Metric, a: (&Signature, Rows<'_>), b: (&Signature, Rows<'_>)) -> Option<f32> {
+pub(crate) fn distance(metric: Metric, a: (&Signature, Rows<'_>), b: (&Signature, Rows<'_>)) -> Option<f32> {
     let mut distances = [0.0; 2 * COMPARED_SEEDS];
     for (distance, seed) in distances.iter_mut().zip(a.0.best_seeds().into_iter().chain(b.0.best_seeds())) {
         *distance = metric.distance(a.1.get(a.0.rows[seed] as usize)?, b.1.get(b.0.rows[seed] as usize)?);

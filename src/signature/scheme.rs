@@ -10,7 +10,7 @@ use super::{
 use crate::points::{Metric, Random, Rows, vectorized};
 
 /// Ten points for each seed and for each number of T*. Learning takes their square in time.
-const SAMPLE_POINTS: usize = 1024;
+pub(crate) const SAMPLE_POINTS: usize = 1024;
 
 /// Seeds and their projection. Signatures can be compared only if one scheme made both.
 #[derive(Clone, Serialize, Deserialize)]

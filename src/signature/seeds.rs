@@ -9,7 +9,7 @@ pub(crate) const SEED_COUNT: usize = 100;
 
 /// [`SEED_COUNT`] points, and the sense of "near" that goes with them.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Seeds {
+pub(crate) struct Seeds {
     pub(super) metric: Metric,
     /// ε: points this close show the same thing.
     pub(super) radius: f32,
@@ -19,7 +19,7 @@ pub(super) struct Seeds {
 impl Seeds {
     /// Draws evenly over the clusters of `sample`, so that a look that is common gets no more seeds than
     /// a rare one. `sample` is in random order, and repeats among the seeds if it is small.
-    pub(super) fn draw(metric: Metric, radius: f32, sample: &[Row<'_>], random: &mut Random) -> Seeds {
+    pub(crate) fn draw(metric: Metric, radius: f32, sample: &[Row<'_>], random: &mut Random) -> Seeds {
         let clusters = clusters(metric, radius, sample);
         // Large clusters tend to be founded first, so the order is drawn anew.
         let clusters = random.sample(&clusters, SEED_COUNT);
@@ -28,7 +28,7 @@ impl Seeds {
         Seeds { metric, radius, points: points.collect() }
     }
 
-    pub(super) fn points(&self) -> Vec<Row<'_>> {
+    pub(crate) fn points(&self) -> Vec<Row<'_>> {
         self.points.iter().map(RowBuf::as_row).collect()
     }
 }

@@ -6,17 +6,20 @@
 use statrs::function::erf::erfc;
 
 use super::pool::Pool;
-use crate::measure::Test;
 use crate::points::Random;
 
 /// The normal curve fits once the smaller set expects this many edges within itself, as with 20 and 20 points.
 const NORMAL_INNER_EDGES: f64 = 10.0;
 
-/// It also needs most points to be unique: a few heavy nodes skew the count towards false alarms.
+/// It also needs most points to be unique, or many nodes: a few heavy ones skew the count towards false alarms.
 const NORMAL_UNIQUE_SHARE: f64 = 0.9;
+const NORMAL_NODES: usize = 1_000;
 
 /// Gives p-values down to 0.0001.
 const MAX_PERMUTATIONS: usize = 9_999;
+
+/// Above this many points, a tenth of those permutations have to do, so that they still take seconds.
+const MANY_POINTS: usize = 100_000;
 
 /// Permuting stops after this many counts as low as the real one, which fix the p-value to within 7%.
 const ENOUGH_HITS: usize = 200;
@@ -50,18 +53,13 @@ impl Graph {
         if variance > 0.0 { (self.mixed() - mean) / variance.sqrt() } else { 0.0 }
     }
 
-    /// The chance of so few mixed edges in a tree: from the normal curve where that fits, or by permutation.
-    pub(super) fn test(&self, statistic: f64, permutations: Option<usize>) -> Test {
-        let [m, n] = self.sizes().map(|size| size as f64);
-        let unique = self.pool.counts().iter().filter(|[a, b]| a + b == 1).count();
-        let is_normal = m.min(n).powi(2) / (m + n) >= NORMAL_INNER_EDGES
-            && unique as f64 >= NORMAL_UNIQUE_SHARE * (m + n);
-        let p_value = if is_normal && permutations.is_none() {
-            erfc(-self.standard_score() / 2f64.sqrt()) / 2.0
-        } else {
-            self.permuted_p_value(permutations)
-        };
-        Test { statistic, p_value }
+    /// The chance of so few mixed edges in a tree, if the normal curve fits.
+    pub(super) fn normal_p_value(&self) -> Option<f64> {
+        let ([m, n], counts) = (self.sizes().map(|size| size as f64), self.pool.counts());
+        let unique = counts.iter().filter(|[a, b]| a + b == 1).count();
+        let is_varied = counts.len() >= NORMAL_NODES || unique as f64 >= NORMAL_UNIQUE_SHARE * (m + n);
+        let fits = is_varied && m.min(n).powi(2) / (m + n) >= NORMAL_INNER_EDGES;
+        fits.then(|| erfc(-self.standard_score() / 2f64.sqrt()) / 2.0)
     }
 
     /// Deals the points out to the sets anew, `count` times or else until the answer is clear (Besag and
@@ -74,8 +72,9 @@ impl Graph {
             .enumerate()
             .flat_map(|(node, &[size, _])| std::iter::repeat_n(node, size))
             .collect();
+        let most = if m + n > MANY_POINTS { MAX_PERMUTATIONS / 10 } else { MAX_PERMUTATIONS };
         let limit = self.mixed() + ROUNDING * (m + n) as f64;
-        let (permutations, mut counts, mut hits) = (count.unwrap_or(MAX_PERMUTATIONS), undealt.clone(), 0);
+        let (permutations, mut counts, mut hits) = (count.unwrap_or(most), undealt.clone(), 0);
         for done in 1..=permutations {
             counts.copy_from_slice(&undealt);
             for place in 0..m.min(n) {

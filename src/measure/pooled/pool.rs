@@ -1,7 +1,5 @@
 //! The points of two sets together, with equal points as one node.
 
-use std::cmp::Ordering;
-
 use crate::points::Floats;
 
 /// A set, and its rows in the order of their numbers.
@@ -12,9 +10,11 @@ pub(crate) struct Sorted {
 
 impl Sorted {
     pub(super) fn new(points: Floats) -> Sorted {
-        let mut rows: Vec<_> = (0..points.point_count()).collect();
-        rows.sort_by(|&a, &b| order(points.point(a), points.point(b)));
-        Sorted { points, rows }
+        Sorted { rows: points.sorted_rows(), points }
+    }
+
+    pub(super) fn points(&self) -> &Floats {
+        &self.points
     }
 }
 
@@ -36,7 +36,7 @@ impl Pool {
         loop {
             let heads = [0, 1].map(|side| Some(sets[side].points.point(*sets[side].rows.get(taken[side])?)));
             let (side, point) = match heads {
-                [Some(a), Some(b)] if order(b, a).is_lt() => (1, b),
+                [Some(a), Some(b)] if Floats::order(b, a).is_lt() => (1, b),
                 [Some(a), _] => (0, a),
                 [None, Some(b)] => (1, b),
                 [None, None] => return (pool, Floats::new(numbers, dimension)),
@@ -61,9 +61,4 @@ impl Pool {
         let mut rest = self.rows.as_slice();
         self.counts.iter().filter_map(|[a, b]| rest.split_off(..a + b)).collect()
     }
-}
-
-/// Unlike `total_cmp`, it takes −0 for 0. No number is NaN.
-fn order(a: &[f32], b: &[f32]) -> Ordering {
-    a.partial_cmp(b).unwrap_or(Ordering::Equal)
 }
