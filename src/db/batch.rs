@@ -7,8 +7,9 @@ use std::ops::Deref;
 use serde::Serialize;
 
 use super::content::ContentId;
+use super::echo::Echo;
 use super::graph::Disturbance;
-use super::records::{self, OccurrenceRecord, POINTS, PlaceRecord, RootId, RootRecord};
+use super::records::{self, OccurrenceRecord, PlaceRecord, RootId, RootRecord};
 use super::tables::{FAILURES, HASHES, NAMES, OCCURRENCES, ROOT_IDS, ROOTS, TOTALS};
 use super::{Content, Db, Error, Metadata, Name, Occurrence, Place, Result, Root, Snapshot};
 use crate::points::ContentHash;
@@ -37,6 +38,7 @@ pub struct Batch<'db> {
     db: &'db Db,
     pub(super) draft: Snapshot,
     turn: Turn<'db>,
+    echo: Echo,
     /// Content that may have no occurrence left. It is judged at the commit, so that a move, which is a
     /// removal and an insertion, keeps its matches.
     endangered: BTreeSet<ContentId>,
@@ -45,7 +47,14 @@ pub struct Batch<'db> {
 
 impl<'db> Batch<'db> {
     pub(super) fn new(db: &'db Db, turn: Turn<'db>, draft: Snapshot) -> Batch<'db> {
-        Batch { db, draft, turn, endangered: BTreeSet::new(), disturbance: Disturbance::default() }
+        Batch {
+            db,
+            echo: Echo::new(&draft),
+            draft,
+            turn,
+            endangered: BTreeSet::new(),
+            disturbance: Disturbance::default(),
+        }
     }
 
     /// Stores a video or a point set under a new name. Content that is known is not stored again.
@@ -55,8 +64,7 @@ impl<'db> Batch<'db> {
 
     /// Like [`Batch::insert`], but takes the place of any item of that name, metadata and all.
     pub fn replace(&mut self, name: impl Into<Occurrence>, content: impl Into<Content>) -> Result<()> {
-        self.turn.spill(&mut self.draft.view)?;
-        let content = self.draft.add_content(&content.into())?;
+        let content = self.add_content(&content.into())?;
         self.put(name.into(), content).inspect_err(|_| _ = self.endangered.insert(content))
     }
 
@@ -82,6 +90,7 @@ impl<'db> Batch<'db> {
         let (occurrence, mut totals) = (self.named(&name.into())?, self.totals()?);
         self.append(records::REMOVAL, &occurrence.id)?;
         self.draft.view.remove(NAMES, &occurrence.name);
+        self.draft.view.remove(FAILURES, &occurrence.name);
         self.detach(&occurrence);
         totals.occurrences -= 1;
         Ok(self.draft.view.put(TOTALS, &(), &totals)?)
@@ -103,12 +112,27 @@ impl<'db> Batch<'db> {
             }
         }
         self.draft.settle(self.disturbance)?;
+        self.echo.write(&mut self.draft, true)?;
         Ok(self.turn.commit(self.draft.view)?)
     }
 
     pub(super) fn append(&mut self, kind: Kind, record: &impl Serialize) -> Result<Offset> {
-        self.turn.spill(&mut self.draft.view)?;
-        Ok(self.draft.view.append(POINTS, kind, &encode(record)?)?)
+        self.make_room()?;
+        self.echo.append(&mut self.draft, kind, record)
+    }
+
+    /// The caller gives it a name next.
+    pub(super) fn add_content(&mut self, content: &Content) -> Result<ContentId> {
+        self.make_room()?;
+        self.draft.add_content(content, &mut self.echo)
+    }
+
+    /// Bounds the batch's memory.
+    fn make_room(&mut self) -> Result<()> {
+        if self.echo.is_full() {
+            self.echo.write(&mut self.draft, false)?;
+        }
+        Ok(self.turn.spill(&mut self.draft.view)?)
     }
 
     fn unused(&self, occurrence: Occurrence) -> Result<Occurrence> {
@@ -118,7 +142,7 @@ impl<'db> Batch<'db> {
         }
     }
 
-    fn put(&mut self, occurrence: Occurrence, content: ContentId) -> Result<()> {
+    pub(super) fn put(&mut self, occurrence: Occurrence, content: ContentId) -> Result<()> {
         let Occurrence { name, metadata, place, stamp } = occurrence;
         let place = place.map(|place| self.place_record(place)).transpose()?;
         let (former, mut totals) = (self.occurrence(&name)?, self.totals()?);

@@ -2,13 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::echo::Echo;
+use super::reading::Records;
 use super::records::{self, ContentRecord, POINTS, THUMBNAILS, VideoRecord};
 use super::tables::{CONTENTS, ContentEntry, HASHES, TOTALS};
 use super::{Error, Result, Snapshot};
 use crate::measure::MeasureError;
 use crate::picture::{Footage, Video};
 use crate::points::{ContentHash, Element, PointSet, Rows};
-use crate::store::{Key, encode};
+use crate::store::Key;
 
 /// The moments at which a video's picture is measured. Bars rarely come and go.
 const PICTURE_SAMPLES: usize = 16;
@@ -35,6 +37,13 @@ impl From<PointSet> for Content {
 }
 
 impl Content {
+    pub(super) fn point_count(&self) -> usize {
+        match self {
+            Content::Video(video) => video.point_count(),
+            Content::Points(set) => set.point_count(),
+        }
+    }
+
     /// The hash of a video's file, or of a set's points and times.
     pub fn hash(&self) -> ContentHash {
         match self {
@@ -68,8 +77,7 @@ impl Snapshot {
     }
 
     pub(super) fn rows(&self, record: &ContentRecord) -> Result<Rows<'_>> {
-        let parse = |bytes| Rows::from_bytes(self.space(), bytes);
-        Ok(self.view.parse(POINTS, record.points_at, records::ROWS, parse)?)
+        self.view.rows(self.space(), record)
     }
 
     pub(super) fn footage(&self, id: ContentId) -> Result<Footage<'_>> {
@@ -83,23 +91,7 @@ impl Snapshot {
     }
 
     pub(super) fn load(&self, id: ContentId) -> Result<Content> {
-        let record = self.record(id)?;
-        if let VideoRecord::Pictures(thumbnails_at, facts) = record.video {
-            let parse = |thumbnails: &[u8]| Video::new(facts, thumbnails.to_vec());
-            return Ok(self.view.parse(THUMBNAILS, thumbnails_at, records::PICTURES, parse)?.into());
-        }
-        let set = PointSet::from_stored(self.rows(&record)?);
-        let Some(times_at) = record.times_at else { return Ok(set.into()) };
-        let parse = |times| {
-            let set = set.with_times(bytemuck::try_cast_slice::<u8, f32>(times).ok()?).ok()?;
-            match record.video {
-                VideoRecord::Histograms(facts) => {
-                    Video::of_histograms(facts, self.space(), set).map(Content::from)
-                }
-                _ => Some(set.into()),
-            }
-        };
-        Ok(self.view.parse(POINTS, times_at, records::TIMES, parse)?)
+        self.view.content(self.space(), &self.record(id)?)
     }
 
     pub(super) fn check_video(&self, video: &Video) -> Result<()> {
@@ -134,7 +126,7 @@ impl Snapshot {
     }
 
     /// Stores content, unless it is known.
-    pub(super) fn add_content(&mut self, content: &Content) -> Result<ContentId> {
+    pub(super) fn add_content(&mut self, content: &Content, echo: &mut Echo) -> Result<ContentId> {
         let (rows, times_s, video) = match content {
             Content::Video(video) => {
                 self.check_video(video)?;
@@ -160,10 +152,7 @@ impl Snapshot {
         let record = ContentRecord {
             id,
             hash,
-            point_count: match content {
-                Content::Video(video) => video.point_count(),
-                Content::Points(set) => set.point_count(),
-            },
+            point_count: content.point_count(),
             points_at: view.append(POINTS, records::ROWS, rows)?,
             times_at: match times_s {
                 Some(times_s) => Some(view.append(POINTS, records::TIMES, bytemuck::cast_slice(times_s))?),
@@ -178,7 +167,8 @@ impl Snapshot {
                 None => VideoRecord::None,
             },
         };
-        let record_at = view.append(POINTS, records::CONTENT, &encode(&record)?)?;
+        let record_at = echo.append(self, records::CONTENT, &record)?;
+        let view = &mut self.view;
         let (footage_s, picture_share) = video.map(measure).unwrap_or_default();
         view.put(CONTENTS, &id, &ContentEntry { record_at, is_live: true, footage_s, picture_share })?;
         view.put(HASHES, &hash, &id)?;

@@ -1,5 +1,7 @@
 //! What a call to the database can fail with.
 
+use std::path::PathBuf;
+
 use super::Name;
 use crate::index::MalformedBlock;
 use crate::measure::{Measure, MeasureError};
@@ -25,7 +27,7 @@ pub enum Error {
     #[error(transparent)]
     Measure(#[from] MeasureError),
     /// The index has the right checksums, and yet is not what this version would have built.
-    #[error("{0}; search exhaustively, or ingest into a new store")]
+    #[error("{0}; search exhaustively, or run `simdb compact`")]
     MalformedIndex(String),
 
     /// No store can be made for this space.
@@ -72,6 +74,42 @@ pub enum Error {
     /// The store has used up its numbers for items.
     #[error("the store has taken {} items, which is its limit; start another one", u32::MAX)]
     Full,
+
+    /// The disk has too little room for a compaction, a repair or a backup.
+    #[error(
+        "{} needs about {} MB of free room for this, and has {} MB; make room and try again",
+        .path.display(), .needed_bytes.div_ceil(1_000_000), .free_bytes / 1_000_000
+    )]
+    NoRoom {
+        /// The folder to be written to.
+        path: PathBuf,
+        /// An estimate.
+        needed_bytes: u64,
+        /// What the system reports.
+        free_bytes: u64,
+    },
+
+    /// Compaction found damage, and changed nothing.
+    #[error("{cause}; run `simdb repair {}` first", .path.display())]
+    Unsound {
+        /// The store.
+        path: PathBuf,
+        /// The first damage.
+        cause: String,
+    },
+
+    /// A backup failed its check, and was deleted.
+    #[error("the copy failed its check: {cause}; run `simdb verify {}` to see if the store is at fault", .path.display())]
+    BadCopy {
+        /// The store that was copied.
+        path: PathBuf,
+        /// The first damage in the copy.
+        cause: String,
+    },
+
+    /// Too little is left to tell even what kind of point the store held.
+    #[error("{} has no column that can be read; check the path, or restore a backup", .0.display())]
+    BeyondRepair(PathBuf),
 
     /// The system would not start a thread.
     #[error("cannot start a thread ({0}); ask for fewer threads")]

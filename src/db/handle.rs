@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::records::{self, COLUMNS, POINTS};
+use super::records::{self, POINTS};
 use super::segments::ModelCache;
 use super::workers::Workers;
 use super::{Batch, Error, Result, Snapshot};
@@ -13,7 +13,7 @@ use crate::points::Space;
 use crate::store::{Disk, Offset, OsDisk, Store, StoreError, Turn, encode};
 
 /// Far longer than any commit takes, and short enough that a forgotten batch gets noticed.
-const DEFAULT_WRITE_TIMEOUT: Duration = Duration::from_secs(60);
+pub(super) const DEFAULT_WRITE_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// A store of videos or of plain point sets, in one folder.
 ///
@@ -62,8 +62,7 @@ impl Db {
         if !(1..=Space::MAX_DIMENSION).contains(&space.dimension) {
             return Err(Error::UnsupportedSpace(space));
         }
-        let columns = if space == Space::video() { &COLUMNS[..] } else { &COLUMNS[..1] };
-        Db::new(Store::create(disk, path, columns, (records::SPACE, &encode(&space)?))?)
+        Db::new(Store::create(disk, path, records::columns_of(&space), (records::SPACE, &encode(&space)?))?)
     }
 
     /// Opens a store. Reading it needs no permission to write, even after a crash.
@@ -87,7 +86,7 @@ impl Db {
         Ok(db)
     }
 
-    fn new(store: Store) -> Result<Db> {
+    pub(super) fn new(store: Store) -> Result<Db> {
         let space = store.read()?.value(POINTS, Offset::FIRST, records::SPACE)?;
         let shared = Shared {
             store,

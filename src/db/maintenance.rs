@@ -175,7 +175,7 @@ impl Run<'_> {
         draft.view.put(INDEX, &(), &state)?;
         let in_use = state.file_names();
         turn.commit_files(draft.view, added, |name| in_use.iter().any(|used| used == name))?;
-        Ok(self.db.shared.store.sweep(lock, &STEMS)?)
+        Ok(self.db.shared.store.sweep(lock, &STEMS).map(drop)?)
     }
 }
 

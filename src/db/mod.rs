@@ -5,9 +5,11 @@
 
 mod batch;
 mod candidates;
+mod care;
 mod clusters;
 mod common;
 mod content;
+mod echo;
 mod error;
 #[cfg_attr(not(feature = "ffmpeg"), allow(dead_code, reason = "only ingest writes these"))]
 mod failure;
@@ -19,6 +21,7 @@ mod maintenance;
 mod metadata;
 mod name;
 mod place;
+mod reading;
 mod records;
 #[cfg_attr(not(feature = "ffmpeg"), allow(dead_code, reason = "only the check of files writes these"))]
 mod redundancy;
@@ -33,6 +36,7 @@ mod workers;
 
 pub use self::{
     batch::Batch,
+    care::{CareProgress, CareStage, Compaction, Damage, Loss, LossKind, Merger, Repair, Verification},
     clusters::{Cluster, ClusterOptions, Keep, KeepReason, Member, Presence},
     common::{CommonFootage, Sighting},
     content::Content,

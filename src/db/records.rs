@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::content::ContentId;
 use super::{Metadata, Name, Root, Stamp, Verdict};
 use crate::picture::VideoFacts;
-use crate::points::ContentHash;
+use crate::points::{ContentHash, Space};
 use crate::store::{ColumnId, Kind, Offset};
 
 /// The columns' names. A store of plain point sets has only the first.
@@ -15,13 +15,17 @@ pub(super) const COLUMNS: [&str; 2] = ["points", "thumbnails"];
 pub(super) const POINTS: ColumnId = ColumnId(0);
 pub(super) const THUMBNAILS: ColumnId = ColumnId(1);
 
+pub(super) fn columns_of(space: &Space) -> &'static [&'static str] {
+    if *space == Space::video() { &COLUMNS } else { &COLUMNS[..1] }
+}
+
 /// A `Space`; the first record.
 pub(super) const SPACE: Kind = Kind(16);
 /// Points, row after row.
 pub(super) const ROWS: Kind = Kind(17);
 /// An `f32` of seconds for each point.
 pub(super) const TIMES: Kind = Kind(18);
-/// A video's thumbnails; the only kind in their column.
+/// A video's thumbnails, in their own column.
 pub(super) const PICTURES: Kind = Kind(19);
 pub(super) const CONTENT: Kind = Kind(20);
 pub(super) const ROOT: Kind = Kind(21);
@@ -31,6 +35,8 @@ pub(super) const REMOVAL: Kind = Kind(23);
 /// A `ContentHash`, and whether it is retired.
 pub(super) const RETIREMENT: Kind = Kind(24);
 pub(super) const VERDICT: Kind = Kind(25);
+/// A second copy of the small records before it.
+pub(super) const ECHO: Kind = Kind(26);
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct ContentRecord {
@@ -40,6 +46,12 @@ pub(super) struct ContentRecord {
     pub(super) points_at: Offset,
     pub(super) times_at: Option<Offset>,
     pub(super) video: VideoRecord,
+}
+
+impl ContentRecord {
+    pub(super) fn rows_bytes(&self, space: &Space) -> usize {
+        self.point_count.saturating_mul(space.dimension).saturating_mul(space.element.size_bytes())
+    }
 }
 
 /// What there is of a video besides its points.
@@ -54,6 +66,10 @@ pub(super) enum VideoRecord {
 }
 
 impl VideoRecord {
+    pub(super) fn thumbnails_at(&self) -> Option<Offset> {
+        if let VideoRecord::Pictures(at, _) = self { Some(*at) } else { None }
+    }
+
     pub(super) fn facts(&self) -> Option<&VideoFacts> {
         match self {
             VideoRecord::None => None,
@@ -75,7 +91,7 @@ pub(super) type RootId = u32;
 pub(super) type OccurrenceId = u32;
 
 /// A later record with the same id takes an earlier one's place.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct OccurrenceRecord {
     pub(super) id: OccurrenceId,
     pub(super) content: ContentId,
@@ -85,7 +101,7 @@ pub(super) struct OccurrenceRecord {
     pub(super) stamp: Option<Stamp>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct PlaceRecord {
     pub(super) root: RootId,
     pub(super) relative_path: Name,
@@ -93,7 +109,7 @@ pub(super) struct PlaceRecord {
 }
 
 /// What a person decided. The latest record wins.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) enum VerdictRecord {
     Pair(ContentHash, ContentHash, Verdict),
     /// The name tells which of several identical files was meant.

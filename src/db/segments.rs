@@ -70,6 +70,11 @@ impl Segment {
 }
 
 impl IndexState {
+    /// For a new generation, whose first contents are matched already. Its files count on from its number.
+    pub(super) fn unindexed(matched: u32, generation: u32) -> IndexState {
+        IndexState { matched, last_file_number: generation, ..IndexState::default() }
+    }
+
     /// The contents before this are in segments.
     pub(super) fn indexed(&self) -> u32 {
         self.segments.last().map_or(0, |segment| segment.contents.end)
@@ -142,6 +147,24 @@ impl Snapshot {
     /// A content's points. Dead content has them too, so that no segment depends on when it was built.
     pub(super) fn points_of(&self, number: u32) -> Result<Rows<'_>> {
         self.rows(&self.record(ContentId(number))?)
+    }
+
+    /// Builds each segment again, and compares it with its files.
+    pub(super) fn audit_index(&self, check: &(dyn Fn() -> Result<()> + Sync)) -> Result<()> {
+        let state = self.index_state()?;
+        let Some(model) = self.model(&state)? else { return Ok(()) };
+        for segment in &state.segments {
+            let points = |number| check().and_then(|()| self.points_of(number)).map(Some);
+            let mut counts = [0; 3];
+            let compare = |column, block: &[u8]| {
+                let file = self.view.block_file(&segment.file_name(STEMS[column as usize]))?;
+                counts[column as usize] += 1;
+                let is_same = file.block(counts[column as usize] - 1)? == block;
+                if is_same { Ok(()) } else { Err(file.malformed().into()) }
+            };
+            build_segment(&model, segment.contents.clone(), points, compare)?;
+        }
+        Ok(())
     }
 
     /// Closes the open block, which has `block_points` and ends at `block_end`, and writes the files that

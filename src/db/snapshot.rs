@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use super::content::ContentId;
 use super::handle::Shared;
-use super::records::{self, OccurrenceRecord, POINTS, PlaceRecord, RootRecord};
+use super::reading::Records;
+use super::records::{self, OccurrenceRecord, POINTS};
 use super::tables::{HASHES, NAMES, OCCURRENCES, ROOTS, TOTALS, Totals};
-use super::{Content, Error, Item, Name, Place, Result};
+use super::{Content, Error, Item, Name, Occurrence, Result};
 use crate::points::{ContentHash, Space};
 use crate::store::{Offset, View};
 
@@ -106,22 +107,20 @@ impl Snapshot {
 
     fn describe(&self, occurrence: OccurrenceRecord) -> Result<Item> {
         let content = self.record(occurrence.content)?;
+        let Occurrence { name, metadata, place, stamp } = self.resolve(occurrence)?;
         Ok(Item {
-            name: occurrence.name,
-            metadata: occurrence.metadata,
-            place: occurrence.place.map(|place| self.resolve(place)).transpose()?,
-            stamp: occurrence.stamp,
+            name,
+            metadata,
+            place,
+            stamp,
             hash: content.hash,
             point_count: content.point_count,
             facts: content.video.facts().cloned(),
         })
     }
 
-    fn resolve(&self, place: PlaceRecord) -> Result<Place> {
-        let PlaceRecord { root, relative_path, archive_offsets_bytes } = place;
-        let RootRecord { root, .. } =
-            self.view.value(POINTS, self.view.require(ROOTS, &root)?, records::ROOT)?;
-        Ok(Place { root, relative_path, archive_offsets_bytes })
+    pub(super) fn resolve(&self, record: OccurrenceRecord) -> Result<Occurrence> {
+        self.view.occurrence(record, |root| Ok(self.view.require(ROOTS, &root)?))
     }
 }
 

@@ -31,6 +31,7 @@ pub(super) const VERDICTS: Table<(ContentHash, ContentHash), Verdict> = Table::n
 /// The copies that a person chose to keep, each with its rank in time and the name that it was chosen by.
 pub(super) const CHOSEN: Table<ContentHash, (u64, Name)> = Table::new(25);
 
+// From here on, a new generation has only what `care/carry.rs` takes over.
 pub(super) const INDEX: Table<(), IndexState> = Table::new(32);
 /// Each pair in both orders. The later content's entry has the comparison, in which it is the query.
 pub(super) const MATCHES: Table<(ContentId, ContentId), Option<Comparison>> = Table::new(33);
@@ -46,7 +47,7 @@ pub(super) const FAILURES: Table<Name, Failure> = Table::new(48);
 pub(super) const REDUNDANCY: Table<(ContentHash, ContentHash), (u32, Redundancy)> = Table::new(49);
 
 /// The next numbers to give out, and the size of what is live.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Totals {
     pub(super) next_content: u32,
     pub(super) next_occurrence: OccurrenceId,

@@ -18,6 +18,13 @@ pub enum Verdict {
     Different,
 }
 
+/// Anything that a person decides about content.
+#[derive(Clone)]
+pub(super) enum Decision {
+    Retirement(ContentHash, bool),
+    Verdict(VerdictRecord),
+}
+
 impl Batch<'_> {
     /// Records a verdict on two stored videos, in place of any earlier one on that pair.
     pub fn mark(&mut self, first: impl Into<Name>, second: impl Into<Name>, verdict: Verdict) -> Result<()> {
@@ -26,32 +33,44 @@ impl Batch<'_> {
         if a == b {
             return Err(Error::Identical(first, second));
         }
-        self.append(records::VERDICT, &VerdictRecord::Pair(a.hash, b.hash, verdict))?;
-        self.draft.view.put(VERDICTS, &(a.hash, b.hash), &verdict)?;
-        self.draft.view.put(VERDICTS, &(b.hash, a.hash), &verdict)?;
-        self.disturbance.rebonded.extend([a.id, b.id]);
-        Ok(())
+        self.decide(Decision::Verdict(VerdictRecord::Pair(a.hash, b.hash, verdict)))
     }
 
     /// Chooses the copy to keep in its cluster. Among several such choices, the latest wins.
     pub fn keep(&mut self, name: impl Into<Name>) -> Result<()> {
         let name = name.into();
-        let (hash, mut totals) = (self.judged(&name)?.hash, self.totals()?);
-        self.append(records::VERDICT, &VerdictRecord::Keep(hash, name.clone()))?;
-        self.draft.view.put(CHOSEN, &hash, &(totals.next_choice, name))?;
-        totals.next_choice += 1;
-        Ok(self.draft.view.put(TOTALS, &(), &totals)?)
+        self.decide(Decision::Verdict(VerdictRecord::Keep(self.judged(&name)?.hash, name)))
     }
 
     /// Retires an item's content, or takes that back. Retired content is still found, but is not the copy
     /// to keep while its cluster has another.
     pub fn set_retired(&mut self, name: impl Into<Name>, is_retired: bool) -> Result<()> {
-        let hash = self.judged(&name.into())?.hash;
-        self.append(records::RETIREMENT, &(hash, is_retired))?;
-        if is_retired {
-            self.draft.view.put(RETIRED, &hash, &())?;
-        } else {
-            self.draft.view.remove(RETIRED, &hash);
+        self.decide(Decision::Retirement(self.judged(&name.into())?.hash, is_retired))
+    }
+
+    /// Records a decision, whether or not its content is stored.
+    pub(super) fn decide(&mut self, decision: Decision) -> Result<()> {
+        match &decision {
+            Decision::Retirement(hash, is_retired) => {
+                self.append(records::RETIREMENT, &(hash, is_retired))?
+            }
+            Decision::Verdict(record) => self.append(records::VERDICT, record)?,
+        };
+        let (mut totals, view) = (self.totals()?, &mut self.draft.view);
+        match decision {
+            Decision::Retirement(hash, true) => view.put(RETIRED, &hash, &())?,
+            Decision::Retirement(hash, false) => view.remove(RETIRED, &hash),
+            Decision::Verdict(VerdictRecord::Pair(a, b, verdict)) => {
+                for (one, other) in [(a, b), (b, a)] {
+                    view.put(VERDICTS, &(one, other), &verdict)?;
+                    self.disturbance.rebonded.extend(view.get(HASHES, &one)?);
+                }
+            }
+            Decision::Verdict(VerdictRecord::Keep(hash, name)) => {
+                view.put(CHOSEN, &hash, &(totals.next_choice, name))?;
+                totals.next_choice += 1;
+                view.put(TOTALS, &(), &totals)?;
+            }
         }
         Ok(())
     }

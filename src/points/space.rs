@@ -18,6 +18,16 @@ pub enum Element {
     I8,
 }
 
+impl Element {
+    pub(crate) fn size_bytes(self) -> usize {
+        match self {
+            Element::F32 => 4,
+            Element::F16 => 2,
+            Element::I8 => 1,
+        }
+    }
+}
+
 impl fmt::Display for Element {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {

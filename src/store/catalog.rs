@@ -52,9 +52,45 @@ impl Catalog {
         })
     }
 
+    /// Makes a new catalog with all of these entries, and closes it.
+    pub(super) fn create_copy(disk: &dyn Disk, path: &Path, entries: &Entries) -> Result<()> {
+        let (origin, pages) = Origin::open(disk, path.into(), Access::Create)?;
+        let database = origin.call(|| Ok(builder().create_with_backend(pages)?))?;
+        let transaction = origin.call(|| Ok(database.begin_write()?))?;
+        let mut table = origin.call(|| Ok(transaction.open_table(ENTRIES)?))?;
+        entries.scan(&[], |key, value| origin.call(|| Ok(table.insert(key, value).map(drop)?)))?;
+        drop(table);
+        origin.call(|| Ok(transaction.commit()?))?;
+        origin.call(|| Ok(database.close()?))
+    }
+
+    /// Reads every page in use from the disk, and has redb check its own checksums.
+    pub(super) fn check(&self) -> Result<()> {
+        self.identity()?;
+        let (origin, pages) = Origin::open(self.disk.as_ref(), self.path.clone(), Access::Read)?;
+        origin.call(|| {
+            Ok(builder().set_check_integrity_on_open(true).open_read_only_with_backend(pages).map(drop)?)
+        })
+    }
+
+    /// Gives free pages back. No transaction may be open.
+    pub(super) fn shrink(&self) -> Result<()> {
+        (*held(&self.reader), *held(&self.writer)) = (None, None);
+        let (origin, pages) = Origin::open(self.disk.as_ref(), self.path.clone(), Access::Write)?;
+        origin.call(|| {
+            let mut database = builder().create_with_backend(pages)?;
+            database.compact(redb::CompactionMode::Balanced)?;
+            Ok(database.close()?)
+        })
+    }
+
     /// Opens nothing yet.
     pub(super) fn new(disk: Arc<dyn Disk>, path: PathBuf) -> Catalog {
         Catalog { disk, path: path.into(), reader: Mutex::default(), writer: Mutex::default() }
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
     }
 
     /// The latest committed state.

@@ -35,7 +35,7 @@ pub(crate) trait Disk: Send + Sync {
     fn remove_folder(&self, folder: &Path) -> io::Result<()>;
     /// The room that is left for files in a folder, where the system tells.
     fn free_bytes(&self, folder: &Path) -> Option<u64>;
-    /// The names in a folder, those of its subfolders included.
+    /// The names of a folder's files and subfolders.
     fn list(&self, folder: &Path) -> io::Result<Vec<String>>;
     /// Makes the folder's entries durable.
     fn sync_folder(&self, folder: &Path) -> io::Result<()>;

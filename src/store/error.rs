@@ -79,6 +79,10 @@ pub enum StoreError {
     )]
     NoLocks(PathBuf),
 
+    /// The store made so many index files during a compaction that their names met those of the new ones.
+    #[error("{} grew too much while it was being compacted; compact it again", .0.display())]
+    Overtaken(PathBuf),
+
     /// A name, an item's metadata or another single value is too large.
     #[error("a value is larger than the {limit_bytes} bytes that a store takes; store less in it")]
     TooLarge {

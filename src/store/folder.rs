@@ -71,11 +71,7 @@ impl Folder {
     }
 
     pub(super) fn try_lock(&self) -> Result<Option<FolderLock>> {
-        self.try_lock_file(LOCK_FILE)
-    }
-
-    pub(super) fn try_lock_file(&self, name: &str) -> Result<Option<FolderLock>> {
-        FolderLock::try_take(self.disk(), &self.path, name)
+        FolderLock::try_take(self.disk(), &self.path)
     }
 
     pub(super) fn wait_for_turn(&self, timeout: Duration) -> Result<TurnLock> {

@@ -1,7 +1,7 @@
 //! An open store.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -64,7 +64,7 @@ impl Store {
     }
 
     pub(crate) fn catalog_bytes(&self) -> Result<u64> {
-        Ok(open_at_least(self.folder.disk(), &self.path().join(CATALOG), Access::Read, 0)?.1)
+        Ok(open_at_least(self.folder.disk(), &self.catalog_path(), Access::Read, 0)?.1)
     }
 
     /// The latest committed state, with all of its files open.
@@ -105,16 +105,17 @@ impl Store {
     }
 
     /// Deletes the files of these stems that the catalog does not list: replaced, or never committed.
-    pub(crate) fn sweep(&self, _: &FolderLock, stems: &[&str]) -> Result<()> {
-        let (_, manifest) = self.latest()?;
+    /// Gives those that would not go.
+    pub(crate) fn sweep(&self, _: &FolderLock, stems: &[&str]) -> Result<Vec<PathBuf>> {
+        let ((_, manifest), mut kept) = (self.latest()?, Vec::new());
         for name in self.folder.list()? {
             let is_swept = FileEntry::stem_of(&name).is_some_and(|stem| stems.contains(&stem));
             if is_swept && manifest.files().all(|file| file.name != name) {
                 // Windows keeps a file that a reader has mapped; a later sweep gets it.
-                self.folder.remove(&name).ok();
+                kept.extend(self.folder.remove(&name).err().map(|_| self.path().join(name)));
             }
         }
-        Ok(())
+        Ok(kept)
     }
 
     pub(super) fn latest(&self) -> Result<(Entries, Manifest)> {
@@ -126,7 +127,7 @@ impl Store {
         Ok((entries, manifest))
     }
 
-    fn open_files(&self, manifest: &Manifest) -> Result<(Vec<Column>, BlockFiles)> {
+    pub(super) fn open_files(&self, manifest: &Manifest) -> Result<(Vec<Column>, BlockFiles)> {
         let map = |file: &FileEntry| {
             MappedFile::open(self.folder.disk(), self.path().join(&file.name), file.len_bytes).map(Arc::new)
         };

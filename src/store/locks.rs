@@ -13,8 +13,9 @@ pub(super) const LOCK_FILE: &str = "maintenance.lock";
 
 const FOLDER_BYTE: u64 = 0;
 const TURN_BYTE: u64 = 1;
+const REBUILD_BYTE: u64 = 2;
 /// From here on, a waiting writer locks the byte of the microsecond at which it came.
-const QUEUE_BYTE: u64 = 2;
+const QUEUE_BYTE: u64 = 3;
 
 /// A waiter sleeps for this share of its wait so far, within these bounds: a small commit is handed over
 /// at once, and a long one costs no processor time.
@@ -29,10 +30,20 @@ pub(crate) struct FolderLock {
 
 impl FolderLock {
     /// `None` if someone else has it.
-    pub(super) fn try_take(disk: &dyn Disk, folder: &Path, name: &str) -> Result<Option<FolderLock>> {
-        let file = open(disk, &folder.join(name))?;
-        let is_taken = file.try_lock(one_byte(FOLDER_BYTE), Sharing::Exclusive).map_err(refusal(folder))?;
-        Ok(is_taken.then_some(FolderLock { _file: file }))
+    pub(super) fn try_take(disk: &dyn Disk, folder: &Path) -> Result<Option<FolderLock>> {
+        Ok(try_lock_byte(disk, folder, FOLDER_BYTE)?.map(|file| FolderLock { _file: file }))
+    }
+}
+
+/// The right to build the next generation of the store, as compaction and repair do.
+pub(crate) struct RebuildLock {
+    _file: Box<dyn DiskFile>,
+}
+
+impl RebuildLock {
+    /// `None` if someone else has it.
+    pub(super) fn try_take(disk: &dyn Disk, folder: &Path) -> Result<Option<RebuildLock>> {
+        Ok(try_lock_byte(disk, folder, REBUILD_BYTE)?.map(|file| RebuildLock { _file: file }))
     }
 }
 
@@ -64,6 +75,11 @@ impl TurnLock {
 /// Sleeps between two tries for a lock.
 pub(super) fn pause(waiting_since: Instant) {
     thread::sleep((waiting_since.elapsed() / PAUSE_SHARE).clamp(SHORTEST_PAUSE, LONGEST_PAUSE));
+}
+
+fn try_lock_byte(disk: &dyn Disk, folder: &Path, byte: u64) -> Result<Option<Box<dyn DiskFile>>> {
+    let file = open(disk, &folder.join(LOCK_FILE))?;
+    Ok(file.try_lock(one_byte(byte), Sharing::Exclusive).map_err(refusal(folder))?.then_some(file))
 }
 
 fn join_queue(file: &dyn DiskFile) -> io::Result<u64> {

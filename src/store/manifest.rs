@@ -31,8 +31,16 @@ impl FileEntry {
 
     /// The inverse of [`FileEntry::name_for`].
     pub(crate) fn stem_of(name: &str) -> Option<&str> {
+        FileEntry::parts_of(name).map(|(stem, _)| stem)
+    }
+
+    pub(super) fn number_of(name: &str) -> Option<u32> {
+        FileEntry::parts_of(name).map(|(_, number)| number)
+    }
+
+    fn parts_of(name: &str) -> Option<(&str, u32)> {
         let (stem, number) = name.strip_suffix(".col")?.rsplit_once('-')?;
-        number.parse::<u32>().ok().map(|_| stem)
+        Some((stem, number.parse().ok()?))
     }
 }
 

@@ -25,7 +25,7 @@ impl Kind {
 }
 
 /// Where a record starts, in bytes from the start of its file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Offset(pub(super) u64);
 
 impl Offset {

@@ -19,7 +19,7 @@ pub(crate) struct Turn<'a> {
     files: Vec<Box<dyn DiskFile>>,
     transaction: Transaction,
     /// Last, so that it is given up after the transaction has ended.
-    _lock: TurnLock,
+    lock: TurnLock,
 }
 
 impl<'a> Turn<'a> {
@@ -35,11 +35,16 @@ impl<'a> Turn<'a> {
             let (path, committed_bytes) = (column.path(), column.len_bytes());
             let (file, len_bytes) = open_at_least(store.folder.disk(), path, Access::Write, committed_bytes)?;
             if len_bytes > committed_bytes {
+                store.expect_not_behind(&view.manifest)?;
                 file.truncate(committed_bytes).map_err(StoreError::io(path))?;
             }
             files.push(file);
         }
-        Ok(Turn { store, files, transaction, _lock: lock })
+        Ok(Turn { store, files, transaction, lock })
+    }
+
+    pub(crate) fn lock(&self) -> &TurnLock {
+        &self.lock
     }
 
     /// Writes out large amounts of pending records, without committing them.

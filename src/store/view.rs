@@ -88,6 +88,11 @@ impl View {
         Ok(self.columns[column.0].append(kind, payload))
     }
 
+    /// Where a column's next record will start.
+    pub(crate) fn end(&self, column: ColumnId) -> Offset {
+        Offset(self.columns.get(column.0).map_or(0, Column::len_bytes))
+    }
+
     pub(crate) fn block_file(&self, name: &str) -> Result<&BlockFile> {
         let file = self.block_files.get(name).map(Arc::as_ref);
         file.ok_or_else(|| StoreError::catalog(&self.entries.path, format!("it does not list {name}")))

@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
-use simdb::IngestProgress;
+use simdb::{CareProgress, CareStage, IngestProgress};
 
 use crate::text;
 
@@ -41,6 +41,19 @@ impl Bar {
             done as u64,
             total as u64,
         );
+    }
+
+    pub fn show_care(&self, progress: CareProgress) {
+        let template = match (progress.stage, progress.total) {
+            (CareStage::Waiting, _) => "Waiting for another process {spinner}",
+            (CareStage::Reading, _) => "Reading  {wide_bar:.cyan} {percent:>3}% of {size}  {left:18}",
+            (CareStage::Checking, _) => "Checking {wide_bar:.cyan} {human_pos} of {human_len}  {left:18}",
+            (CareStage::Copying, 1..) => "Copying  {wide_bar:.cyan} {percent:>3}%  {left:18}",
+            (CareStage::Copying, 0) => "Copying  {spinner}",
+            (_, 1..) => "Indexing {wide_bar:.cyan} {human_pos} of {human_len}  {left:18}",
+            (_, 0) => "Indexing {spinner}",
+        };
+        self.advance(template, progress.done, progress.total);
     }
 
     fn advance(&self, template: &'static str, done: u64, total: u64) {

@@ -64,6 +64,18 @@ fn every_kind_of_record_has_its_pinned_bytes() {
     check(10, &[&[1], hash_a, b"\x01a"]);
     check(11, &[hash_b, &[1]]);
     check(12, &[&[1]]);
+    let (kind, echo, echo_at, _) = pictures[2];
+    let (head, payloads) = echo[4..].split_at(echo[0].into());
+    let small = || records[2..13].iter().filter(|record| record.0 != 17);
+    let place = [
+        varint(echo_at as u64),
+        records[0].1.to_vec(),
+        varint(records[2].2 as u64),
+        varint(records[13].2 as u64),
+    ];
+    let listed = small().flat_map(|it| [it.2 as u64, it.0.into(), it.1.len() as u64].map(varint).concat());
+    assert_eq!((kind, head), (26, &[place.concat(), vec![1, 9], listed.collect()].concat()[..]));
+    assert_eq!(payloads, small().map(|record| record.1).collect::<Vec<_>>().concat());
     let (_, seal, len_bytes, checksum) = records[13];
     let start =
         [b"\x01\x01\x02\x0fpoints-0001.col".to_vec(), varint(len_bytes as u64), varint(checksum.into())];

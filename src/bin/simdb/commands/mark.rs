@@ -12,7 +12,7 @@ use crate::{json, text};
 
 #[derive(clap::Args)]
 #[command(
-    override_usage = "simdb mark <STORE> <A> <B> --same|--different\n       simdb mark <STORE> <A> --keep",
+    override_usage = "simdb mark <STORE> <A> <B> --same|--different\n       simdb mark <STORE> <A> --keep|--retire|--unretire",
     after_help = "A mark refers to the files' content, so it outlasts moves. A later mark replaces it.",
     group = clap::ArgGroup::new("mark").required(true),
 )]
@@ -37,6 +37,14 @@ pub struct Arguments {
     /// A is the copy to keep in its cluster
     #[arg(long, group = "mark", conflicts_with = "b")]
     keep: bool,
+
+    /// A is still found, but is not the copy to keep while its cluster has another
+    #[arg(long, group = "mark", conflicts_with = "b")]
+    retire: bool,
+
+    /// A is no longer retired
+    #[arg(long, group = "mark", conflicts_with = "b")]
+    unretire: bool,
 }
 
 pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
@@ -51,9 +59,14 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
         let sentence = format!("Marked as {mark}:\n  {}\n  {}", text::name(&a), text::name(&b));
         (json!({ "mark": mark, "items": [a.to_string(), b.to_string()] }), sentence)
     } else {
-        batch.keep(&a)?;
-        let sentence = format!("Marked as the copy to keep:\n  {}", text::name(&a));
-        (json!({ "mark": "keep", "items": [a.to_string()] }), sentence)
+        let (mark, words, outcome) = match (arguments.keep, arguments.retire) {
+            (true, _) => ("keep", "the copy to keep", batch.keep(&a)),
+            (_, true) => ("retire", "retired", batch.set_retired(&a, true)),
+            _ => ("unretire", "no longer retired", batch.set_retired(&a, false)),
+        };
+        outcome?;
+        let sentence = format!("Marked as {words}:\n  {}", text::name(&a));
+        (json!({ "mark": mark, "items": [a.to_string()] }), sentence)
     };
     // The commit itself regroups. Matching what an ingest has deferred could take hours.
     batch.commit_deferred()?;

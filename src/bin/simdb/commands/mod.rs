@@ -1,5 +1,6 @@
 //! The commands, a file each.
 
+mod care;
 mod clusters;
 mod common;
 mod compare;
@@ -7,6 +8,7 @@ mod info;
 mod ingest;
 mod list;
 mod mark;
+mod remove;
 mod search;
 
 use simdb::Snapshot;
@@ -27,12 +29,24 @@ pub enum Command {
     Compare(compare::Arguments),
     /// List footage that recurs in otherwise different videos, such as intros
     Common(common::Arguments),
-    /// Overrule simdb on two videos, or choose the copy to keep
+    /// Overrule simdb on two videos, choose the copy to keep, or retire one
     Mark(mark::Arguments),
     /// List the stored items
     List(list::Arguments),
     /// Show the size and state of a store
     Info(info::Arguments),
+    /// Take items out of a store; their files stay as they are
+    Remove(remove::Arguments),
+    /// Add the items and marks of other stores, and cluster across them
+    Merge(care::merge::Arguments),
+    /// Free the space of removed items, leaving none of their bytes, and learn the index again
+    Compact(care::compact::Arguments),
+    /// Check every checksum, and name what is damaged
+    Verify(care::verify::Arguments),
+    /// Make a damaged store sound, keeping all that can be kept
+    Repair(care::repair::Arguments),
+    /// Make a verified copy of a store, even while it is in use
+    Backup(care::backup::Arguments),
 }
 
 impl Command {
@@ -41,6 +55,12 @@ impl Command {
             Command::Ingest(arguments) => return ingest::run(arguments, output),
             Command::Search(arguments) => return search::run(&arguments, output),
             Command::Clusters(arguments) => return clusters::run(arguments, output),
+            Command::Merge(arguments) => return care::merge::run(&arguments, output),
+            Command::Compact(arguments) => return care::compact::run(&arguments, output),
+            Command::Verify(arguments) => return care::verify::run(&arguments, output),
+            Command::Repair(arguments) => return care::repair::run(&arguments, output),
+            Command::Backup(arguments) => return care::backup::run(&arguments, output),
+            Command::Remove(arguments) => remove::run(&arguments, output)?,
             Command::Compare(arguments) => compare::run(&arguments, output)?,
             Command::Common(arguments) => common::run(&arguments, output)?,
             Command::Mark(arguments) => mark::run(&arguments, output)?,

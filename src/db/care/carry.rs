@@ -1,0 +1,109 @@
+//! The one list of the derived tables that a new generation takes over.
+//!
+//! Any other starts empty, and maintenance fills it. Matches are worth carrying: they took a search each.
+
+use super::progress::{CareStage, Observer};
+use super::rebuild::{BATCH_CONTENTS, Renumbering};
+use crate::db::content::ContentId;
+use crate::db::segments::IndexState;
+use crate::db::tables::{COMMON, FAILURES, GROUPS, GroupEntry, INDEX, MATCHES, REDUNDANCY, REMATCH};
+use crate::db::{Batch, Db, Result};
+use crate::store::View;
+
+impl Db {
+    /// Fills a new generation's derived tables from the old catalog, if there is one.
+    pub(super) fn carry_derived(
+        &self,
+        old: Option<&View>,
+        ids: &Renumbering,
+        observer: Observer,
+    ) -> Result<()> {
+        let mut matched = 0;
+        if let Some(old) = old {
+            self.carry_notes(old)?;
+            if self.shared.holds_video {
+                self.carry_graph(old, ids, observer)?;
+                matched =
+                    ids.range(..ContentId(old.get(INDEX, &())?.unwrap_or_default().matched)).count() as u32;
+            }
+        }
+        let (turn, mut draft) = self.take_turn()?;
+        let state = IndexState::unindexed(matched, draft.view.generation());
+        draft.view.put(INDEX, &(), &state)?;
+        Ok(turn.commit(draft.view)?)
+    }
+
+    /// What ingest and the check for redundant files remember, to save time.
+    fn carry_notes(&self, old: &View) -> Result<()> {
+        let (turn, mut draft) = self.take_turn()?;
+        for (name, failure) in old.scan(FAILURES, &())? {
+            draft.view.put(FAILURES, &name, &failure)?;
+        }
+        for ((copy, kept), found) in old.scan(REDUNDANCY, &())? {
+            if draft.has_content(copy)? && draft.has_content(kept)? {
+                draft.view.put(REDUNDANCY, &(copy, kept), &found)?;
+            }
+        }
+        Ok(turn.commit(draft.view)?)
+    }
+
+    /// Content that a repair has lost leaves the graph as removed content does.
+    fn carry_graph(&self, old: &View, ids: &Renumbering, observer: Observer) -> Result<()> {
+        let (pairs, mut bereft) = (Vec::from_iter(ids), Vec::new());
+        let meter = observer.meter(CareStage::Indexing, pairs.len() as u64);
+        for some in pairs.chunks(BATCH_CONTENTS) {
+            let mut batch = self.write()?;
+            for &(&old_id, &id) in some {
+                if !batch.carry_matches(old, ids, [old_id, id])? {
+                    bereft.push(id);
+                }
+                meter.advance(1)?;
+            }
+            batch.commit_deferred()?;
+        }
+
+        let mut batch = self.write()?;
+        for (_, group) in old.scan(GROUPS, &())? {
+            match renumbered(&group, ids) {
+                Some((key, group)) => batch.draft.view.put(GROUPS, &key, &group)?,
+                None => batch.disturbance.rebonded.extend(group.members.iter().filter_map(|id| ids.get(id))),
+            }
+        }
+        for id in bereft {
+            batch.draft.view.put(REMATCH, &id, &())?;
+            batch.disturbance.rematched.insert(id);
+        }
+        batch.commit_deferred()
+    }
+}
+
+impl Batch<'_> {
+    /// False if the video had a match with one that is lost.
+    fn carry_matches(&mut self, old: &View, ids: &Renumbering, [old_id, id]: [ContentId; 2]) -> Result<bool> {
+        let (view, mut is_whole) = (&mut self.draft.view, true);
+        for ((_, other), comparison) in old.scan(MATCHES, &old_id)? {
+            match ids.get(&other) {
+                Some(&other) => view.put(MATCHES, &(id, other), &comparison)?,
+                None => is_whole = false,
+            }
+        }
+        if let Some(common) = old.get(COMMON, &old_id)? {
+            view.put(COMMON, &id, &common)?;
+        }
+        if old.get(REMATCH, &old_id)?.is_some() {
+            view.put(REMATCH, &id, &())?;
+        }
+        Ok(is_whole)
+    }
+}
+
+/// A group with its key, unless a member is lost.
+fn renumbered(group: &GroupEntry, ids: &Renumbering) -> Option<(ContentId, GroupEntry)> {
+    let new = |id: &ContentId| ids.get(id).copied();
+    let members: Vec<_> = group.members.iter().map(new).collect::<Option<_>>()?;
+    let branches = group.branches.iter().map(|(a, b, distance)| Some((new(a)?, new(b)?, *distance)));
+    Some((
+        *members.first()?,
+        GroupEntry { members, density: group.density, branches: branches.collect::<Option<_>>()? },
+    ))
+}

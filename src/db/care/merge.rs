@@ -1,0 +1,165 @@
+//! Adds the items and decisions of another store.
+
+use std::ops::ControlFlow;
+
+use super::decisions::Decisions;
+use super::progress::{CareProgress, CareStage, Observer, go_on};
+use crate::db::content::ContentId;
+use crate::db::records::VerdictRecord;
+use crate::db::tables::{CHOSEN, RETIRED, VERDICTS};
+use crate::db::verdict::Decision;
+use crate::db::{Batch, Content, Db, Error, Name, Occurrence, Result, Snapshot};
+use crate::points::ContentHash;
+
+/// One commit takes up to this many contents or bytes of points. They are loaded before the turn to write
+/// is taken, so this bounds the memory, and other writers get in between.
+const BATCH_CONTENTS: usize = 1024;
+const BATCH_BYTES: usize = 2 << 20;
+
+/// The digits of its hash that tell an item from another of its name.
+const SUFFIX_DIGITS: usize = 12;
+
+/// What [`Db::merge`] did.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Merger {
+    /// The items that are new, renamed ones included.
+    pub added: u64,
+    /// The items that were there already.
+    pub unchanged: u64,
+    /// The items whose names stand for other content here: each name, and the one that it has instead.
+    pub renamed: Vec<(Name, Name)>,
+    /// The verdicts, choices and retirements that are new.
+    pub decisions: u64,
+    /// The verdicts that were left out, because this store has the opposite one.
+    pub overruled: u64,
+}
+
+/// One content of the source. It is not loaded if the destination has it.
+struct Parcel {
+    id: ContentId,
+    hash: ContentHash,
+    content: Option<Content>,
+    occurrences: Vec<Occurrence>,
+}
+
+impl Db {
+    /// Adds all items, verdicts and retirements of another store of the same space, and clusters across both.
+    ///
+    /// Content that both have is stored once. If a name stands for other content here, the new item gets
+    /// `@` and the start of its hash after its name. Where metadata or verdicts conflict, this store's stand.
+    /// The source is only read. It commits as it goes, and running it again adds only what is missing.
+    ///
+    /// ```
+    /// # use simdb::{Db, PointSet, Space};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let all = Db::create(folder.path().join("all"), Space::euclidean(1))?;
+    /// # let laptop = Db::create(folder.path().join("laptop"), Space::euclidean(1))?;
+    /// let mut batch = laptop.write()?;
+    /// batch.insert("a", PointSet::from_rows(&[[1.0]])?)?;
+    /// batch.commit()?;
+    ///
+    /// assert_eq!(all.merge(&laptop.read()?)?.added, 1);
+    /// assert_eq!(all.merge(&laptop.read()?)?.added, 0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn merge(&self, source: &Snapshot) -> Result<Merger> {
+        self.merge_with(source, go_on)
+    }
+
+    /// Like [`Db::merge`], and calls `observe` often, from any thread. If that breaks, the merge ends with
+    /// [`Error::Cancelled`].
+    pub fn merge_with(
+        &self,
+        source: &Snapshot,
+        observe: impl Fn(CareProgress) -> ControlFlow<()> + Sync,
+    ) -> Result<Merger> {
+        if source.space() != self.space() {
+            return Err(Error::WrongSpace { store: self.space().clone(), given: source.space().to_string() });
+        }
+        let (observer, mut merger, count) =
+            (Observer(&observe), Merger::default(), source.totals()?.next_content);
+        let (meter, mut ids) = (observer.meter(CareStage::Copying, count.into()), (0..count).map(ContentId));
+        while ids.len() > 0 {
+            let (known, mut parcels, mut bytes) = (self.read()?, Vec::new(), 0);
+            while parcels.len() < BATCH_CONTENTS
+                && bytes < BATCH_BYTES
+                && let Some(id) = ids.next()
+            {
+                meter.advance(1)?;
+                if source.entry(id)?.is_live {
+                    let record = source.record(id)?;
+                    let content = (!known.has_content(record.hash)?).then(|| source.load(id)).transpose()?;
+                    bytes += content.as_ref().map_or(0, |_| record.rows_bytes(self.space()));
+                    let occurrences = source.occurrences_of(id)?.into_iter().map(|it| source.resolve(it));
+                    parcels.push(Parcel {
+                        id,
+                        hash: record.hash,
+                        content,
+                        occurrences: occurrences.collect::<Result<_>>()?,
+                    });
+                }
+            }
+            drop(known);
+            let mut batch = self.write()?;
+            parcels.into_iter().try_for_each(|parcel| merger.add(&mut batch, parcel, source))?;
+            batch.commit_deferred()?;
+        }
+        let mut batch = self.write()?;
+        Decisions::of_catalog(&source.view)?.iter().try_for_each(|it| merger.decide(&mut batch, it))?;
+        batch.commit_deferred()?;
+        observer.maintain(self).map(|()| merger)
+    }
+}
+
+impl Merger {
+    fn add(&mut self, batch: &mut Batch, parcel: Parcel, source: &Snapshot) -> Result<()> {
+        let Parcel { id, hash, mut content, occurrences } = parcel;
+        for mut occurrence in occurrences {
+            let mut present = batch.item(&occurrence.name)?;
+            if present.as_ref().is_some_and(|item| item.hash != hash) {
+                let suffix = format!("@{}", &hash.to_string()[..SUFFIX_DIGITS]);
+                let name = Name::from([occurrence.name.as_bytes(), suffix.as_bytes()].concat());
+                present = batch.item(&name)?;
+                self.renamed.push((std::mem::replace(&mut occurrence.name, name.clone()), name));
+            }
+            match present {
+                Some(item) if item.hash != hash => return Err(Error::NameTaken(item.name)),
+                Some(item) => {
+                    self.unchanged += 1;
+                    if occurrence.metadata.keys().any(|key| !item.metadata.contains_key(key)) {
+                        occurrence.metadata.extend(item.metadata);
+                        batch.set_metadata(item.name, occurrence.metadata)?;
+                    }
+                }
+                None => {
+                    self.added += 1;
+                    batch.replace_lazily(occurrence, hash, || {
+                        content.take().map_or_else(|| source.load(id), Ok)
+                    })?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn decide(&mut self, batch: &mut Batch, mut decision: Decision) -> Result<()> {
+        let view = &batch.draft.view;
+        let is_decided = match &mut decision {
+            Decision::Retirement(hash, _) => view.get(RETIRED, hash)?.is_some(),
+            Decision::Verdict(VerdictRecord::Pair(a, b, verdict)) => {
+                let own = view.get(VERDICTS, &(*a, *b))?;
+                self.overruled += u64::from(own.is_some_and(|own| own != *verdict));
+                own.is_some()
+            }
+            Decision::Verdict(VerdictRecord::Keep(hash, name)) => {
+                if let Some((_, new)) = self.renamed.iter().find(|(old, _)| old == name) {
+                    name.clone_from(new);
+                }
+                view.get(CHOSEN, hash)?.is_some()
+            }
+        };
+        self.decisions += u64::from(!is_decided);
+        if is_decided { Ok(()) } else { batch.decide(decision) }
+    }
+}
