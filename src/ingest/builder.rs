@@ -13,7 +13,7 @@ use super::target::Target;
 use super::writer::Writer;
 use super::{IngestError, IngestProgress, Report, Summary, pipeline};
 use crate::db::{Db, Metadata, Value};
-use crate::points::Space;
+use crate::picture::Descriptor;
 use crate::source::Extractor;
 #[cfg(feature = "tables")]
 use crate::{Element, Metric, SetReader};
@@ -50,6 +50,7 @@ pub struct Ingest<'a> {
     defer: bool,
     retry_failed: bool,
     extractor: Extractor,
+    descriptor: Option<Descriptor>,
     #[cfg(feature = "tables")]
     tables: Tables,
     on_report: Box<dyn FnMut(&Report) + Send + 'a>,
@@ -66,6 +67,7 @@ impl<'a> Ingest<'a> {
             defer: false,
             retry_failed: false,
             extractor: Extractor::new(),
+            descriptor: None,
             #[cfg(feature = "tables")]
             tables: Tables::default(),
             on_report: Box::new(|_| ()),
@@ -93,7 +95,15 @@ impl<'a> Ingest<'a> {
 
     /// Decodes with these settings.
     pub fn extractor(self, extractor: Extractor) -> Self {
-        Ingest { extractor, ..self }
+        let descriptor =
+            Some(extractor.descriptor).filter(|&it| it != Descriptor::default()).or(self.descriptor);
+        Ingest { extractor, descriptor, ..self }
+    }
+
+    /// Takes the inputs for videos, and describes them in this way. A store of another kind is an error.
+    /// The default is the store's own descriptor.
+    pub fn descriptor(self, descriptor: Descriptor) -> Self {
+        Ingest { descriptor: Some(descriptor), ..self }
     }
 
     /// Calls this once for each item or refused file, in their order, when it is committed.
@@ -137,6 +147,7 @@ impl<'a> Ingest<'a> {
 
     fn run_into(mut self, mut target: Target) -> Result<Summary, IngestError> {
         self.check_paths()?;
+        self.descriptor.map_or(Ok(()), |descriptor| target.require(descriptor.space()))?;
         let (monitor, claims) = (&Monitor::new(&self.on_progress, &self.is_cancelled), &Claims::default());
         let mut inputs = plan::list(&self.paths, target.path(), monitor);
 
@@ -148,9 +159,11 @@ impl<'a> Ingest<'a> {
         let (parse, rereads) = (parse.as_ref().map(|parse| parse as Parse), self.tables.has_own_reader());
         #[cfg(not(feature = "tables"))]
         let (parse, rereads) = (None::<Parse>, false);
+        let descriptor = target.space.as_ref().and_then(Descriptor::of).unwrap_or_default();
         if parse.is_none() {
-            target.require(Space::video())?;
+            target.require(descriptor.space())?;
         }
+        let extractor = &self.extractor.descriptor(descriptor);
 
         let (target, metadata, retry_failed) = (&target, &self.metadata, self.retry_failed);
         if let Some(snapshot) = target.read()?.filter(|_| !rereads) {
@@ -158,7 +171,7 @@ impl<'a> Ingest<'a> {
         }
         let total_bytes = inputs.iter().filter(|it| it.settled.is_none()).map(Input::size_bytes).sum();
         monitor.advance(0, total_bytes);
-        let reader = Reader { extractor: &self.extractor, parse, target, claims, monitor, total_bytes };
+        let reader = Reader { extractor, parse, target, claims, monitor, total_bytes };
         let writer = Writer::new(target, claims, metadata, &mut self.on_report);
         pipeline::run(&inputs, &reader, writer, self.defer)
     }

@@ -8,6 +8,7 @@ use super::plan::Input;
 use super::progress::Monitor;
 use super::target::Target;
 use crate::db::{Content, Result};
+use crate::picture::Descriptor;
 use crate::points::{Element, Metric, PointSet, Space};
 use crate::source::is_surely_video;
 use crate::table::{NamedSet, SetReader};
@@ -43,7 +44,10 @@ impl Tables {
     ) -> Result<Option<TableReader>> {
         let is_told = *self != Tables::default();
         let space = match target.space.clone() {
-            Some(space) if space == Space::video() && !is_told => return Ok(None),
+            Some(store) if Descriptor::of(&store).is_some() && is_told => {
+                return Err(crate::Error::WrongSpace { store, given: "a table of points".into() });
+            }
+            Some(space) if Descriptor::of(&space).is_some() => return Ok(None),
             Some(space) => Some(space),
             None if !is_told && has_videos(inputs, monitor) => return Ok(None),
             None => match self.sample(inputs, monitor) {

@@ -51,7 +51,7 @@ pub struct Extractor {
     pub(super) program: PathBuf,
     pub(super) timeout: Duration,
     pub(super) max_length: Duration,
-    pub(super) descriptor: Descriptor,
+    pub(crate) descriptor: Descriptor,
     threads: Option<usize>,
     /// Learned from ffmpeg's first refusal, which spares every other user a run of `ffmpeg -version`.
     is_ffmpeg_old: Arc<AtomicBool>,

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rayon::prelude::*;
-use simdb::{Content, DecimalMark, DecodeError, Element, Name, SetReader, Space};
+use simdb::{Content, DecimalMark, DecodeError, Descriptor, Element, Name, SetReader, Space};
 
 use crate::arguments::Decoding;
 use crate::exit::Result;
+use crate::method::one_of;
 
 /// What one file holds, or why it cannot be read. The reason does not name the file.
 pub type Contents = std::result::Result<Vec<(Name, Content)>, String>;
@@ -15,6 +16,10 @@ pub type Contents = std::result::Result<Vec<(Name, Content)>, String>;
 /// How files are read.
 #[derive(clap::Args)]
 pub struct Input {
+    /// How the frames of a video become points [default: the store's, or else structure]
+    #[arg(long, value_name = "D", value_parser = one_of(Descriptor::ALL, Descriptor::name))]
+    pub descriptor: Option<Descriptor>,
+
     #[command(flatten)]
     pub decoding: Decoding,
 
@@ -28,8 +33,9 @@ impl Input {
     /// With a store's space they are read as its kind of item. With none, each is read as what it is, and points
     /// are `f32`.
     pub fn read(&self, paths: &[PathBuf], space: Option<&Space>) -> Result<Vec<Contents>> {
+        let descriptor = self.descriptor.or_else(|| space.and_then(Descriptor::of));
         let is_table =
-            |path: &PathBuf| space.map_or_else(|| SetReader::recognizes(path), |it| *it != Space::video());
+            |path: &PathBuf| descriptor.is_none() && (space.is_some() || SetReader::recognizes(path));
         let are_tables: Vec<bool> = paths.iter().map(is_table).collect();
         let of_kind = |wanted: bool| -> Vec<PathBuf> {
             paths
@@ -40,15 +46,16 @@ impl Input {
                 .collect()
         };
         let sets: Vec<_> = of_kind(true).par_iter().map(|path| self.sets(path, space)).collect();
-        let (mut sets, mut videos) = (sets.into_iter(), self.videos(&of_kind(false))?.into_iter());
+        let (mut sets, mut videos) =
+            (sets.into_iter(), self.videos(&of_kind(false), descriptor.unwrap_or_default())?.into_iter());
         Ok(are_tables
             .iter()
             .filter_map(|&is_table| if is_table { sets.next() } else { videos.next() })
             .collect())
     }
 
-    fn videos(&self, paths: &[PathBuf]) -> Result<Vec<Contents>> {
-        let videos = paths.iter().zip(self.decoding.extractor().from_paths(paths));
+    fn videos(&self, paths: &[PathBuf], descriptor: Descriptor) -> Result<Vec<Contents>> {
+        let videos = paths.iter().zip(self.decoding.extractor().descriptor(descriptor).from_paths(paths));
         let contents = videos.map(|(path, video)| match video {
             Err(error @ DecodeError::NoFfmpeg { .. }) => Err(error.into()),
             Err(error) => Ok(Err(error.to_string())),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use console::Alignment::Left;
 use indicatif::HumanCount;
 use serde_json::json;
-use simdb::{Db, Info, Name, Space};
+use simdb::{Db, Descriptor, Info, Name};
 
 use crate::exit::Result;
 use crate::output::Output;
@@ -48,7 +48,7 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
 }
 
 fn rows(store: &Name, info: &Info) -> impl Iterator<Item = (&'static str, String)> {
-    let is_video = info.space == Space::video();
+    let is_video = Descriptor::of(&info.space).is_some();
     let items = match info.items - info.contents {
         0 => HumanCount(info.items).to_string(),
         identical => format!("{} ({} identical to another)", HumanCount(info.items), HumanCount(identical)),

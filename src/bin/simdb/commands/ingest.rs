@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use serde::Serialize;
-use simdb::{Element, Ingest, Metric, Report, Space, Status, Summary, Value};
+use simdb::{Descriptor, Element, Ingest, Metric, Report, Status, Summary, Value};
 
 use crate::arguments::key_value;
 use crate::exit::{Exit, Result};
@@ -96,6 +96,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
         .on_progress(|progress| bar.show(progress))
         .on_report(on_report);
     let ingest = arguments.set.into_iter().fold(ingest, |ingest, (key, value)| ingest.with(key, value));
+    let ingest = arguments.input.descriptor.into_iter().fold(ingest, Ingest::descriptor);
     let ingest = arguments.metric.into_iter().fold(ingest, Ingest::metric);
     let ingest = arguments.element.into_iter().fold(ingest, Ingest::element);
     let ingest = arguments.tag.into_iter().fold(ingest, Ingest::tag);
@@ -155,7 +156,7 @@ fn totals(summary: &Summary) -> String {
     let mut parts = Vec::new();
     for status in Status::ALL.into_iter().filter(|&status| summary.count(status) > 0) {
         let is_last_new = status == Status::Updated || summary.count(Status::Updated) == 0;
-        let space = summary.space.as_ref().filter(|space| **space != Space::video());
+        let space = summary.space.as_ref().filter(|space| Descriptor::of(space).is_none());
         let remark = match (status, space) {
             (Status::Added | Status::Updated, None) if is_last_new => {
                 format!(" ({} of video)", text::duration(summary.seconds))
@@ -163,7 +164,7 @@ fn totals(summary: &Summary) -> String {
             (Status::Added | Status::Updated, Some(space)) if is_last_new => {
                 format!(" ({} of {})", text::count(summary.points as usize, "point"), text::plain(space))
             }
-            (Status::Skipped, _) if summary.space == Some(Space::video()) => " (not video)".into(),
+            (Status::Skipped, None) if summary.space.is_some() => " (not video)".into(),
             _ => String::new(),
         };
         parts.push(format!("{} {status}{remark}", indicatif::HumanCount(summary.count(status) as u64)));
