@@ -36,6 +36,6 @@ fn what_does_not_apply_is_refused() -> Outcome {
     assert!(matches!(snapshot.search(&bytes).run(), Err(Error::WrongSpace { .. })));
     assert!(matches!(snapshot.search(&set(0)).measure(Measure::Copy).run(), Err(Error::Measure(_))));
     assert!(matches!(snapshot.search_item("b").run(), Err(Error::UnknownName(_))));
-    assert!(matches!(snapshot.clusters(), Err(Error::VideoOnly("clusters"))));
+    assert!(matches!(snapshot.common_footage(), Err(Error::VideoOnly(_))));
     Ok(())
 }

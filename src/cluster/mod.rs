@@ -12,6 +12,8 @@ mod partition;
 mod regroup;
 #[cfg(test)]
 mod tests;
+mod threshold;
 
 pub(crate) use attach::{Part, attach};
 pub(crate) use regroup::{Bond, Group, Rules, regroup};
+pub(crate) use threshold::natural_threshold;

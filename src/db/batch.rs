@@ -103,7 +103,7 @@ impl<'db> Batch<'db> {
         db.maintain().map_err(|cause| Error::AfterCommit(Box::new(cause)))
     }
 
-    /// Makes the changes durable and searchable. New videos join no cluster until [`Db::maintain`] runs.
+    /// Makes the changes durable and searchable. New items join no cluster until [`Db::maintain`] runs.
     pub fn commit_deferred(mut self) -> Result<()> {
         for &id in &self.endangered {
             if self.draft.view.scan(OCCURRENCES, &id)?.is_empty() {

@@ -87,7 +87,7 @@ impl<'a> Finder<'a> {
             for segment in &self.state.segments {
                 let points = |number| self.snapshot.points_of(number).map(Some);
                 let found =
-                    whole.search(segment.contents.clone(), self.snapshot.blocks_of(segment)?, points)?;
+                    whole.search(segment.contents.clone(), self.snapshot.blocks_of(segment), points)?;
                 found.into_iter().for_each(|(number, distance)| votes.add_whole(number, distance));
             }
         }
@@ -95,10 +95,10 @@ impl<'a> Finder<'a> {
             let mut vote = |probe: u32, number, dot| {
                 votes.add(number, probes.moments[probe as usize], probes.worth(probe as usize, dot))
             };
-            if let Some(model) = &self.model {
-                let parts = PartQuery::new(model, &probes.codes);
+            if let Some(cells) = self.model.as_ref().and_then(|model| model.cells.as_ref()) {
+                let parts = PartQuery::new(cells, &probes.codes);
                 for segment in &self.state.segments {
-                    let blocks = self.snapshot.blocks_of(segment)?;
+                    let blocks = self.snapshot.blocks_of(segment);
                     parts.search(segment.contents.clone(), MIN_VOTE_DOT, blocks, &mut vote)?;
                 }
             }

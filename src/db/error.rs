@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use super::Name;
+use super::evaluation::MAX_LABELLED_ITEMS;
 use crate::index::MalformedBlock;
-use crate::measure::{Measure, MeasureError};
+use crate::measure::MeasureError;
 use crate::points::{ContentHash, PointsError, Space};
 use crate::store::StoreError;
 
@@ -44,13 +45,17 @@ pub enum Error {
     },
 
     /// The call is for stores of videos.
-    #[error("only a store of videos has {0}; this one holds plain point sets, which can be searched")]
+    #[error("only a store of videos has {0}; this one holds plain point sets")]
     VideoOnly(&'static str),
 
-    /// The measure cannot compare the store's items.
-    #[error("the measure `{0}` does not apply to the items of this store; leave it out to get the default")]
-    WrongMeasure(Measure),
-
+    /// There is nothing to evaluate.
+    #[error("no two of the labelled items share a label, so there is no right answer to look for")]
+    NoSharedLabel,
+    /// An evaluation compares every pair.
+    #[error(
+        "{0} items have labels, and an evaluation takes up to {MAX_LABELLED_ITEMS}; label a sample of them"
+    )]
+    TooManyLabels(usize),
     /// An item has this name already.
     #[error("an item named {0} is stored already; replace it, or choose another name")]
     NameTaken(Name),

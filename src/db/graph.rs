@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::content::ContentId;
 use super::tables::{COMMON, GROUPS, GroupEntry, MATCHES, REMATCH};
-use super::{Result, Snapshot, Verdict};
+use super::{Result, Snapshot};
 use crate::align::Spans;
 use crate::cluster::{Bond, Group, Rules, regroup};
 use crate::copy::{Comparison, Link, common_footage, compare, link};
@@ -79,10 +79,8 @@ impl Snapshot {
                 bonds.push((other, Bond::Match { distance }));
             }
         }
-        bonds.extend(self.verdicts_of(node.hash)?.into_iter().map(|(other, verdict)| match verdict {
-            Verdict::Same => (other, Bond::Same),
-            Verdict::Different => (other, Bond::Different),
-        }));
+        bonds
+            .extend(self.verdicts_of(node.hash)?.into_iter().map(|(other, verdict)| (other, verdict.into())));
         Ok(bonds)
     }
 
@@ -119,6 +117,10 @@ impl Snapshot {
 
     /// Brings common footage and groups up to date. Every commit that changes an edge ends with this.
     pub(super) fn settle(&mut self, disturbance: Disturbance) -> Result<()> {
+        // Point sets are grouped when they are read, since their threshold moves with the data.
+        if !self.holds_video() {
+            return Ok(());
+        }
         let Disturbance { rematched, mut rebonded } = disturbance;
         for id in rematched {
             let common = self.common_from(&self.matches_of(id)?)?;

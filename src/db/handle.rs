@@ -5,8 +5,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::profile::Profile;
 use super::records::{self, POINTS};
 use super::segments::ModelCache;
+use super::sets::Shelves;
 use super::workers::Workers;
 use super::{Batch, Error, Result, Snapshot};
 use crate::points::Space;
@@ -48,7 +50,9 @@ pub(super) struct Shared {
     pub(super) store: Store,
     pub(super) space: Space,
     pub(super) holds_video: bool,
+    pub(super) profile: Profile,
     pub(super) model: ModelCache,
+    pub(super) shelves: Shelves,
     pub(super) workers: Workers,
 }
 
@@ -91,7 +95,9 @@ impl Db {
         let shared = Shared {
             store,
             holds_video: space == Space::video(),
+            profile: Profile::of(&space),
             space,
+            shelves: Shelves::default(),
             model: ModelCache::default(),
             workers: Workers::default(),
         };

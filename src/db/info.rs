@@ -32,7 +32,7 @@ pub struct Info {
     pub segments: usize,
     /// The newest contents, which no segment covers. A search scans them.
     pub unindexed: u64,
-    /// The videos that wait for maintenance to match and cluster them.
+    /// The contents that wait for maintenance to match and cluster them.
     pub pending: u64,
 }
 
@@ -52,7 +52,7 @@ impl Snapshot {
             files.map(|file| file.len_bytes).sum::<u64>()
         });
         let files_bytes: u64 = self.view.files().map(|file| file.len_bytes).sum();
-        let unmatched = if self.holds_video() { totals.next_content - index.matched } else { 0 };
+        let unmatched = totals.next_content - index.matched;
         Ok(Info {
             space: self.space().clone(),
             items: totals.occurrences,

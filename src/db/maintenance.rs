@@ -16,10 +16,10 @@ use super::candidates::{Compared, Finder};
 use super::content::ContentId;
 use super::graph::Disturbance;
 use super::segments::{IndexState, STEMS};
-use super::tables::{INDEX, REMATCH};
+use super::tables::{INDEX, NEAREST, REMATCH};
 use super::{Db, Error, Result, Snapshot};
 use crate::index::Effort;
-use crate::store::FolderLock;
+use crate::store::{FolderLock, Turn};
 
 /// A block closes at this many contents or points. Scanning one then costs about as much as searching the
 /// index does, and an interruption loses a few seconds of work.
@@ -33,17 +33,17 @@ const WAIT_INTERVAL: Duration = Duration::from_millis(10);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MaintenanceProgress {
-    /// The videos that are matched.
+    /// The items that are matched.
     pub done: u64,
-    /// The videos that were waiting when the run began.
+    /// The items that were waiting when the run began.
     pub total: u64,
 }
 
 impl Db {
-    /// Matches, clusters and indexes the videos that are committed by now.
+    /// Matches, clusters and indexes the items that are committed by now.
     ///
     /// It commits as it goes, and resumes where an interrupted run stopped. Readers and writers go on
-    /// meanwhile; a second maintainer takes turns with the first. Plain point sets need no maintenance.
+    /// meanwhile; a second maintainer takes turns with the first.
     pub fn maintain(&self) -> Result<()> {
         self.maintain_with(|_| ControlFlow::Continue(()))
     }
@@ -54,9 +54,6 @@ impl Db {
         &self,
         observe: impl Fn(MaintenanceProgress) -> ControlFlow<()> + Sync,
     ) -> Result<()> {
-        if !self.shared.holds_video {
-            return Ok(());
-        }
         let run = {
             let snapshot = self.read()?;
             let contents = snapshot.index_state()?.matched..snapshot.totals()?.next_content;
@@ -123,22 +120,46 @@ impl Run<'_> {
     fn step(&self, lock: &FolderLock) -> Result<()> {
         let snapshot = self.db.read()?;
         match self.next_step(&snapshot)? {
-            Some(Step::Match { contents, new_mark }) => self.match_contents(snapshot, contents, new_mark),
+            Some(Step::Match { contents, new_mark }) if snapshot.holds_video() => {
+                self.match_videos(snapshot, contents, new_mark)
+            }
+            Some(Step::Match { contents, new_mark }) => self.link_sets(snapshot, contents, new_mark),
             Some(Step::CloseBlock { end, points }) => self.close_block(snapshot, end, points, lock),
             None => Ok(()),
         }
     }
 
-    fn match_contents(&self, snapshot: Snapshot, contents: Vec<ContentId>, new_mark: u32) -> Result<()> {
-        let finder = Finder::new(&snapshot)?;
-        let match_one = |id| {
-            let matches = earlier_matches(&snapshot, &finder, id)?;
+    /// Does the work for each of the contents on all threads, and reports progress.
+    fn for_each<T: Send>(
+        &self,
+        contents: Vec<ContentId>,
+        work: impl Fn(ContentId) -> Result<T> + Sync,
+    ) -> Result<Vec<(ContentId, T)>> {
+        let do_one = |id| {
+            let outcome = work(id)?;
             self.matched.fetch_add(1, Ordering::Relaxed);
-            self.report().map(|()| (id, matches))
+            self.report().map(|()| (id, outcome))
         };
-        // One task each: a video's cost varies a thousandfold with its length.
+        // One task each: an item's cost varies a thousandfold with its length.
         let ids = contents.into_par_iter().with_max_len(1);
-        let found: Vec<_> = self.db.shared.workers.run(|| ids.map(match_one).collect())?;
+        self.db.shared.workers.run(|| ids.map(do_one).collect())
+    }
+
+    fn link_sets(&self, snapshot: Snapshot, contents: Vec<ContentId>, new_mark: u32) -> Result<()> {
+        let nearest =
+            |id| if snapshot.entry(id)?.is_live { snapshot.nearest_earlier(id) } else { Ok(Vec::new()) };
+        let found = self.for_each(contents, nearest)?;
+        drop(snapshot);
+        let (turn, mut draft) = self.db.take_turn()?;
+        for (id, nearest) in found.iter().filter(|(_, nearest)| !nearest.is_empty()) {
+            draft.view.put(NEAREST, id, nearest)?;
+        }
+        commit_mark(turn, draft, new_mark)
+    }
+
+    fn match_videos(&self, snapshot: Snapshot, contents: Vec<ContentId>, new_mark: u32) -> Result<()> {
+        let finder = Finder::new(&snapshot)?;
+        let found = self.for_each(contents, |id| earlier_matches(&snapshot, &finder, id))?;
         drop(snapshot);
 
         let (turn, mut draft) = self.db.take_turn()?;
@@ -160,10 +181,7 @@ impl Run<'_> {
             }
         }
         draft.settle(disturbance)?;
-        let mut state = draft.index_state()?;
-        state.matched = new_mark;
-        draft.view.put(INDEX, &(), &state)?;
-        Ok(turn.commit(draft.view)?)
+        commit_mark(turn, draft, new_mark)
     }
 
     fn close_block(&self, snapshot: Snapshot, end: u32, points: u64, lock: &FolderLock) -> Result<()> {
@@ -177,6 +195,13 @@ impl Run<'_> {
         turn.commit_files(draft.view, added, |name| in_use.iter().any(|used| used == name))?;
         Ok(self.db.shared.store.sweep(lock, &STEMS).map(drop)?)
     }
+}
+
+fn commit_mark(turn: Turn, mut draft: Snapshot, matched: u32) -> Result<()> {
+    let mut state = draft.index_state()?;
+    state.matched = matched;
+    draft.view.put(INDEX, &(), &state)?;
+    Ok(turn.commit(draft.view)?)
 }
 
 fn earlier_matches(snapshot: &Snapshot, finder: &Finder, id: ContentId) -> Result<Compared> {

@@ -10,7 +10,9 @@ mod clusters;
 mod common;
 mod content;
 mod echo;
+mod edges;
 mod error;
+mod evaluation;
 #[cfg_attr(not(feature = "ffmpeg"), allow(dead_code, reason = "only ingest writes these"))]
 mod failure;
 mod graph;
@@ -22,11 +24,13 @@ mod metadata;
 mod name;
 mod place;
 mod reading;
+mod profile;
 mod records;
 #[cfg_attr(not(feature = "ffmpeg"), allow(dead_code, reason = "only the check of files writes these"))]
 mod redundancy;
 mod search;
 mod segments;
+mod sets;
 mod snapshot;
 mod tables;
 #[cfg(test)]
@@ -40,7 +44,9 @@ pub use self::{
     clusters::{Cluster, ClusterOptions, Keep, KeepReason, Member, Presence},
     common::{CommonFootage, Sighting},
     content::Content,
+    edges::Edge,
     error::{Error, Result},
+    evaluation::Evaluation,
     handle::Db,
     info::Info,
     item::{Item, Occurrence},

@@ -10,7 +10,7 @@ use super::tables::INDEX;
 use super::{Result, Snapshot};
 use crate::index::{Column, Model, build_segment};
 use crate::points::Rows;
-use crate::store::{FileEntry, FolderLock, decode, encode};
+use crate::store::{BlockFile, FileEntry, FolderLock, decode, encode};
 
 /// This many segments of one tier merge into one of the next, so each item is indexed about log₄ n times.
 const MERGE_WIDTH: usize = 4;
@@ -20,8 +20,14 @@ const MAX_SEGMENT_POINTS: u64 = 4 << 20;
 
 const MODEL: &str = "model";
 
-/// The stems of the index's files: a segment's, in the order of [`Column`], and the model's.
-pub(super) const STEMS: [&str; 4] = ["signatures", "projections", "lists", MODEL];
+/// The stems of the index's files.
+pub(super) const STEMS: [&str; 5] = [
+    Column::Signatures.name(),
+    Column::Projections.name(),
+    Column::Lists.name(),
+    Column::Places.name(),
+    MODEL,
+];
 
 /// How far maintenance has come. Contents are counted by their numbers.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,6 +40,8 @@ pub(super) struct IndexState {
     points: u64,
     /// The number of the model's file. There is none until a block with a picture in it has closed.
     model: Option<u32>,
+    /// The columns that the model gives each segment.
+    columns: Vec<Column>,
     /// In order, covering the first contents without a gap. All are built with the one model.
     pub(super) segments: Vec<Segment>,
     last_file_number: u32,
@@ -44,7 +52,7 @@ pub(super) struct Segment {
     pub(super) contents: Range<u32>,
     points: u64,
     blocks: u32,
-    /// The number of its three files; `None` only while it is being planned.
+    /// The number of its files; `None` only while it is being planned.
     number: Option<u32>,
 }
 
@@ -53,8 +61,8 @@ impl Segment {
         self.blocks.ilog(MERGE_WIDTH as u32)
     }
 
-    fn file_name(&self, stem: &str) -> String {
-        FileEntry::name_for(stem, self.number.unwrap_or_default())
+    fn file_name(&self, column: Column) -> String {
+        FileEntry::name_for(column.name(), self.number.unwrap_or_default())
     }
 
     /// One segment in place of these neighbours, unless it would be too large.
@@ -82,7 +90,7 @@ impl IndexState {
 
     pub(super) fn file_names(&self) -> Vec<String> {
         let of_segments =
-            self.segments.iter().flat_map(|it| STEMS[..3].iter().map(|stem| it.file_name(stem)));
+            self.segments.iter().flat_map(|it| self.columns.iter().map(|&column| it.file_name(column)));
         of_segments.chain(self.model.map(|number| FileEntry::name_for(MODEL, number))).collect()
     }
 
@@ -134,14 +142,23 @@ impl Snapshot {
         Ok(cached.as_ref().map(|(_, model)| model.clone()))
     }
 
+    pub(super) fn file_of(&self, segment: &Segment, column: Column) -> Result<&BlockFile> {
+        Ok(self.view.block_file(&segment.file_name(column))?)
+    }
+
     /// Reads a segment's blocks.
     pub(super) fn blocks_of<'a>(
         &'a self,
-        segment: &Segment,
-    ) -> Result<impl Fn(Column, u32) -> Result<&'a [u8]> + use<'a>> {
-        let file = |column: usize| self.view.block_file(&segment.file_name(STEMS[column]));
-        let files = [file(0)?, file(1)?, file(2)?];
-        Ok(move |column, number| Ok(files[column as usize].block(number as usize)?))
+        segment: &'a Segment,
+    ) -> impl FnMut(Column, u32) -> Result<&'a [u8]> {
+        let mut last: Option<(Column, &BlockFile)> = None;
+        move |column, number| {
+            let file = match last {
+                Some((known, file)) if known == column => file,
+                _ => last.insert((column, self.file_of(segment, column)?)).1,
+            };
+            Ok(file.block(number as usize)?)
+        }
     }
 
     /// A content's points. Dead content has them too, so that no segment depends on when it was built.
@@ -184,11 +201,16 @@ impl Snapshot {
         if model.is_none() || Model::is_due(model.as_deref(), state.points) {
             let sample = Model::sample(state.block_start, state.points).into_iter();
             let sample = sample.map(|number| self.points_of(number)).collect::<Result<Vec<_>>>()?;
-            if let Some(learned) = Model::learn(&sample, state.points) {
+            let learned = match self.holds_video() {
+                true => Model::learn(&sample, state.points),
+                false => Model::learn_sets(self.space().metric, &sample, state.points),
+            };
+            if let Some(learned) = learned {
                 let number = state.next_file_number();
                 let mut file = self.shared.store.create_blocks(lock, MODEL, number)?;
                 file.push(&encode(&learned)?)?;
                 files.push(file.finish()?);
+                state.columns = learned.columns();
                 (state.model, model) = (Some(number), Some(Arc::new(learned)));
             }
         }
@@ -197,12 +219,17 @@ impl Snapshot {
         state.plan(!files.is_empty());
         while let Some(planned) = state.segments.iter().position(|segment| segment.number.is_none()) {
             let number = state.next_file_number();
-            let create = |column: usize| self.shared.store.create_blocks(lock, STEMS[column], number);
-            let mut writers = [create(0)?, create(1)?, create(2)?];
+            let create = |&column: &Column| {
+                Ok((column, self.shared.store.create_blocks(lock, column.name(), number)?))
+            };
+            let mut writers = state.columns.iter().map(create).collect::<Result<Vec<_>>>()?;
             let points = |number| check().and_then(|()| self.points_of(number)).map(Some);
-            let write = |column, block: &[u8]| Ok(writers[column as usize].push(block)?);
+            let write = |column, block: &[u8]| {
+                let mut own = writers.iter_mut().filter(|(written, _)| *written == column);
+                Ok(own.try_for_each(|(_, writer)| writer.push(block))?)
+            };
             build_segment(&model, state.segments[planned].contents.clone(), points, write)?;
-            for writer in writers {
+            for (_, writer) in writers {
                 files.push(writer.finish()?);
             }
             state.segments[planned].number = Some(number);

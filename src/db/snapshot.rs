@@ -77,6 +77,11 @@ impl Snapshot {
         self.load(self.named(&name.into())?.content)
     }
 
+    /// The store as of its last commit.
+    pub(super) fn committed(&self) -> Result<Snapshot> {
+        Ok(Snapshot { view: self.shared.store.read()?, shared: self.shared.clone(), is_draft: false })
+    }
+
     pub(super) fn holds_video(&self) -> bool {
         self.shared.holds_video
     }

@@ -42,6 +42,9 @@ pub(super) const GROUPS: Table<ContentId, GroupEntry> = Table::new(35);
 /// The videos that maintenance is to match again, because they lost a match that may have kept others out.
 pub(super) const REMATCH: Table<ContentId, ()> = Table::new(36);
 
+/// For each point set that has any, the nearest earlier ones and their distances. They may have died since.
+pub(super) const NEAREST: Table<ContentId, Vec<(ContentId, f32)>> = Table::new(37);
+
 pub(super) const FAILURES: Table<Name, Failure> = Table::new(48);
 /// By a content and the kept content that it was checked against: the check's revision, and its result.
 pub(super) const REDUNDANCY: Table<(ContentHash, ContentHash), (u32, Redundancy)> = Table::new(49);

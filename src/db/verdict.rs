@@ -1,4 +1,4 @@
-//! What a person decided about some videos. It refers to content, so it outlasts moves and rebuilds.
+//! What a person decided about some items. It refers to content, so it outlasts moves and rebuilds.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,9 +6,10 @@ use super::graph::Node;
 use super::records::{self, VerdictRecord};
 use super::tables::{CHOSEN, HASHES, RETIRED, TOTALS, VERDICTS};
 use super::{Batch, Error, Name, Result, Snapshot};
+use crate::cluster::Bond;
 use crate::points::ContentHash;
 
-/// A person's verdict on two videos. It binds clusters, and searches for either video.
+/// A person's verdict on two items. It binds clusters, and searches for either item.
 // The order of the variants is part of the file format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Verdict {
@@ -25,11 +26,20 @@ pub(super) enum Decision {
     Verdict(VerdictRecord),
 }
 
+impl From<Verdict> for Bond {
+    fn from(verdict: Verdict) -> Bond {
+        match verdict {
+            Verdict::Same => Bond::Same,
+            Verdict::Different => Bond::Different,
+        }
+    }
+}
+
 impl Batch<'_> {
-    /// Records a verdict on two stored videos, in place of any earlier one on that pair.
+    /// Records a verdict on two stored items, in place of any earlier one on that pair.
     pub fn mark(&mut self, first: impl Into<Name>, second: impl Into<Name>, verdict: Verdict) -> Result<()> {
         let (first, second) = (first.into(), second.into());
-        let (a, b) = (self.judged(&first)?, self.judged(&second)?);
+        let (a, b) = (self.node_named(&first)?, self.node_named(&second)?);
         if a == b {
             return Err(Error::Identical(first, second));
         }
@@ -39,13 +49,13 @@ impl Batch<'_> {
     /// Chooses the copy to keep in its cluster. Among several such choices, the latest wins.
     pub fn keep(&mut self, name: impl Into<Name>) -> Result<()> {
         let name = name.into();
-        self.decide(Decision::Verdict(VerdictRecord::Keep(self.judged(&name)?.hash, name)))
+        self.decide(Decision::Verdict(VerdictRecord::Keep(self.node_named(&name)?.hash, name)))
     }
 
     /// Retires an item's content, or takes that back. Retired content is still found, but is not the copy
     /// to keep while its cluster has another.
     pub fn set_retired(&mut self, name: impl Into<Name>, is_retired: bool) -> Result<()> {
-        self.decide(Decision::Retirement(self.judged(&name.into())?.hash, is_retired))
+        self.decide(Decision::Retirement(self.node_named(&name.into())?.hash, is_retired))
     }
 
     /// Records a decision, whether or not its content is stored.
@@ -75,15 +85,22 @@ impl Batch<'_> {
         Ok(())
     }
 
-    fn judged(&self, name: &Name) -> Result<Node> {
-        if !self.holds_video() {
-            return Err(Error::VideoOnly("verdicts"));
-        }
+    fn node_named(&self, name: &Name) -> Result<Node> {
         self.node(self.named(name)?.content)
     }
 }
 
 impl Snapshot {
+    /// All verdicts between live contents, each in both orders.
+    pub(super) fn all_verdicts(&self) -> Result<Vec<(Node, Node, Verdict)>> {
+        let live = |hash| self.view.get(HASHES, &hash).map(|id| id.map(|id| Node { hash, id }));
+        let mut verdicts = Vec::new();
+        for ((a, b), verdict) in self.view.scan(VERDICTS, &())? {
+            verdicts.extend(live(a)?.zip(live(b)?).map(|(a, b)| (a, b, verdict)));
+        }
+        Ok(verdicts)
+    }
+
     /// The verdicts between this content and other live content.
     pub(super) fn verdicts_of(&self, hash: ContentHash) -> Result<Vec<(Node, Verdict)>> {
         let mut verdicts = Vec::new();

@@ -1,12 +1,14 @@
-//! The three columns of a segment, each a sequence of blocks numbered from 0.
+//! The columns of a segment, each a sequence of blocks numbered from 0.
 
 use std::{fmt, ops::Range};
+
+use serde::{Deserialize, Serialize};
 
 /// The items whose T** vectors share a block. It is part of the file format, and bounds a build's memory.
 const PAGE_ITEMS: u32 = 4096;
 
-/// One of the columns of a segment. No block is empty or needs alignment.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// One of the columns of a segment. A model says which it has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) enum Column {
     /// A block for each item: its ranked signature, or all `0xff` if it is blank or gone.
     Signatures,
@@ -14,15 +16,25 @@ pub(crate) enum Column {
     Projections,
     /// A block for each cell: its inverted list.
     Lists,
+    /// A block for each node of the tree of places, aligned to 4 bytes.
+    Places,
+}
+
+impl Column {
+    /// The stem of its files' names.
+    pub(crate) const fn name(self) -> &'static str {
+        match self {
+            Column::Signatures => "signatures",
+            Column::Projections => "projections",
+            Column::Lists => "lists",
+            Column::Places => "places",
+        }
+    }
 }
 
 impl fmt::Display for Column {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Column::Signatures => "signatures",
-            Column::Projections => "projections",
-            Column::Lists => "lists",
-        })
+        f.pad(self.name())
     }
 }
 

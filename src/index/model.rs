@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Column, pivots::Pivots};
 use crate::{
     points::{Cells, Metric, Random, Rows},
     signature::Scheme,
@@ -20,13 +21,15 @@ const WHOLE_RADIUS: f32 = 0.447;
 /// A sample drawn from fewer items would reflect those items, however long they are, and not the store.
 const MIN_SAMPLE_ITEMS: u64 = 1024;
 
-/// Seeds, the T** projection with its λ, and cells. The same sample gives the same model anywhere.
+/// What each of a store's indexes is built with. The same sample gives the same model anywhere.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Model {
     /// The points that the store had at the time.
     total_points: u64,
-    pub(super) scheme: Scheme,
-    pub(super) cells: Cells,
+    /// Seeds, and the T** projection with its λ.
+    pub(crate) scheme: Option<Scheme>,
+    pub(crate) cells: Option<Cells>,
+    pub(crate) pivots: Option<Pivots>,
 }
 
 impl Model {
@@ -45,10 +48,27 @@ impl Model {
         items
     }
 
-    /// Learns from some items of a store of `total_points`. `None` if they are blank, or are not codes.
+    /// Learns from some videos of a store of `total_points`. `None` if they are blank, or are not codes.
     pub(crate) fn learn(sample: &[Rows<'_>], total_points: u64) -> Option<Model> {
         let codes = sample.iter().filter_map(|item| Some(item.codes()?.chunks_exact(item.dimension())));
         let cells = Cells::learn(codes.flatten(), total_points)?;
-        Some(Model { total_points, scheme: Scheme::learn(Metric::Cosine, WHOLE_RADIUS, sample)?, cells })
+        let scheme = Scheme::learn(Metric::Cosine, WHOLE_RADIUS, sample)?;
+        Some(Model { total_points, scheme: Some(scheme), cells: Some(cells), pivots: None })
+    }
+
+    /// Learns from some plain point sets of a store of `total_points`. `None` if there are none.
+    pub(crate) fn learn_sets(metric: Metric, sample: &[Rows<'_>], total_points: u64) -> Option<Model> {
+        Some(Model { total_points, scheme: None, cells: None, pivots: Some(Pivots::learn(metric, sample)?) })
+    }
+
+    /// The columns that its segments have.
+    pub(crate) fn columns(&self) -> Vec<Column> {
+        let columns = [
+            (Column::Signatures, self.scheme.is_some()),
+            (Column::Projections, self.scheme.is_some()),
+            (Column::Lists, self.cells.is_some()),
+            (Column::Places, self.pivots.is_some()),
+        ];
+        columns.into_iter().filter_map(|(column, is_built)| is_built.then_some(column)).collect()
     }
 }

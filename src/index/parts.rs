@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Column, MalformedBlock, Model, list::List};
-use crate::points::CodeList;
+use super::{Column, MalformedBlock, list::List};
+use crate::points::{Cells, CodeList};
 
 /// The cells that each probe visits. An edited copy's point has a cosine of only 0.6 to 0.8 with its
 /// original, which therefore often lies in another cell than the nearest. On real clips, 16 of 200
@@ -20,12 +20,12 @@ pub(crate) struct PartQuery {
 
 impl PartQuery {
     /// `probes` are codes end to end.
-    pub(crate) fn new(model: &Model, probes: &[i8]) -> PartQuery {
-        PartQuery::probing::<PROBED_CELLS>(model, probes)
+    pub(crate) fn new(cells: &Cells, probes: &[i8]) -> PartQuery {
+        PartQuery::probing::<PROBED_CELLS>(cells, probes)
     }
 
-    pub(super) fn probing<const CELLS: usize>(model: &Model, probes: &[i8]) -> PartQuery {
-        let (dimension, visitors) = (model.cells.dimension(), model.cells.visitors::<CELLS>(probes));
+    pub(super) fn probing<const CELLS: usize>(cells: &Cells, probes: &[i8]) -> PartQuery {
+        let (dimension, visitors) = (cells.dimension(), cells.visitors::<CELLS>(probes));
         PartQuery { dimension, probes: CodeList::new(dimension, probes.chunks_exact(dimension)), visitors }
     }
 

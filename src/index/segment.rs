@@ -5,14 +5,14 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::{
-    Column, Model,
+    Column, Model, build_tree,
     column::pages,
     list::{ListBuf, codes, entries},
     wholes::NO_SIGNATURE,
 };
 use crate::{
     points::{Cells, Rows},
-    signature::{Projected, SEED_COUNT},
+    signature::{Projected, SEED_COUNT, Scheme},
 };
 
 /// The codes gathered into lists in one pass over the points. A million video points take one pass.
@@ -21,31 +21,40 @@ const MAX_GATHERED_BYTES: usize = 64 << 20;
 /// In place of a cell, for a point that is not indexed. There are fewer cells than this.
 const NO_CELL: u16 = u16::MAX;
 
-/// Indexes `items`, and gives `write` the blocks of each column in order. The lists come last; blocks of
-/// the other two columns alternate.
+/// Indexes `items`, and gives `write` the blocks of each column in order. Those of signatures and
+/// projections alternate.
 ///
 /// `points` gives an item's points, or `None` if it is gone. It is asked more than once about each, and
-/// must answer the same. Besides a bounded buffer, a build holds two bytes for each point.
+/// must answer the same. Besides a bounded buffer, a build holds two bytes for each point, or
+/// each set's place.
 pub(crate) fn build_segment<'a, E: Send>(
     model: &Model,
     items: Range<u32>,
     points: impl Fn(u32) -> Result<Option<Rows<'a>>, E> + Sync,
     mut write: impl FnMut(Column, &[u8]) -> Result<(), E>,
 ) -> Result<(), E> {
-    for page in pages(items.clone()) {
-        write_page(model, page, &points, &mut write)?;
+    if let Some(scheme) = &model.scheme {
+        pages(items.clone()).try_for_each(|page| write_page(scheme, page, &points, &mut write))?;
     }
-    write_lists(&model.cells, items, MAX_GATHERED_BYTES, &points, &mut write)
+    if let Some(cells) = &model.cells {
+        write_lists(cells, items.clone(), MAX_GATHERED_BYTES, &points, &mut write)?;
+    }
+    if let Some(pivots) = &model.pivots {
+        let place = |item| points(item).map(|set| set.map(|set| (item, pivots.place(set)))).transpose();
+        let places = items.into_par_iter().filter_map(place).collect::<Result<_, E>>()?;
+        build_tree(places).iter().try_for_each(|block| write(Column::Places, block))?;
+    }
+    Ok(())
 }
 
 /// Writes the signatures and projections of one page of items.
 fn write_page<'a, E: Send>(
-    model: &Model,
+    scheme: &Scheme,
     page: Range<u32>,
     points: &(impl Fn(u32) -> Result<Option<Rows<'a>>, E> + Sync),
     write: &mut impl FnMut(Column, &[u8]) -> Result<(), E>,
 ) -> Result<(), E> {
-    let sign = |item| Ok(points(item)?.and_then(|points| model.scheme.sign(points)));
+    let sign = |item| Ok(points(item)?.and_then(|points| scheme.sign(points)));
     let signed = page.into_par_iter().map(sign).collect::<Result<Vec<_>, E>>()?;
     for item in &signed {
         match item {

@@ -57,6 +57,10 @@ impl Store {
         Store { blocks, ..store }
     }
 
+    fn cells(&self) -> &crate::points::Cells {
+        self.model.cells.as_ref().unwrap()
+    }
+
     fn items(&self) -> Range<u32> {
         FIRST_ITEM..FIRST_ITEM + self.clips.len() as u32
     }
@@ -109,9 +113,9 @@ fn the_tail_holds_a_run_once_and_no_blank_point() {
 fn probing_every_cell_equals_the_exact_scan() {
     for count in [1, 9, 100] {
         let store = Store::new(clips(count, 30));
-        assert!(store.model.cells.count() <= 64);
+        assert!(store.cells().count() <= 64);
         let probes = [edited(&mut Random::new(2), &store.clips.concat(), 0.6), vec![0; DIMENSION]].concat();
-        let hits = store.parts(&PartQuery::probing::<64>(&store.model, &probes)).unwrap();
+        let hits = store.parts(&PartQuery::probing::<64>(store.cells(), &probes)).unwrap();
         assert!(hits.len() >= count * 25);
         assert_eq!(hits, store.exact(&probes));
     }
@@ -121,7 +125,8 @@ fn probing_every_cell_equals_the_exact_scan() {
 fn a_few_cells_hold_most_hits_of_an_edited_copy() {
     let store = Store::new(clips(400, 30));
     let probes = edited(&mut Random::new(2), &store.clips[..40].concat(), 0.7);
-    let (found, exact) = (store.parts(&PartQuery::new(&store.model, &probes)).unwrap(), store.exact(&probes));
+    let (found, exact) =
+        (store.parts(&PartQuery::new(store.cells(), &probes)).unwrap(), store.exact(&probes));
     assert!(found.iter().all(|hit| exact.binary_search(hit).is_ok()));
     let strong = |hits: &[Hit]| hits.iter().filter(|hit| hit.2 >= dot_of_cosine(0.6)).count();
     assert!(strong(&found) * 100 >= strong(&exact) * 90, "{} of {}", strong(&found), strong(&exact));
@@ -131,16 +136,16 @@ fn a_few_cells_hold_most_hits_of_an_edited_copy() {
         lists_read += 1;
         store.block(column, number)
     };
-    PartQuery::new(&store.model, &probes[..DIMENSION])
+    PartQuery::new(store.cells(), &probes[..DIMENSION])
         .search(store.items(), MIN_DOT, block, |_, _, _| ())
         .unwrap();
-    assert!(lists_read * 5 < store.model.cells.count());
+    assert!(lists_read * 5 < store.cells().count());
 }
 
 #[test]
 fn pruning_keeps_what_refining_everything_finds_and_reads_few_items() {
     let (store, mut random) = (Store::new(clips(300, 20)), Random::new(2));
-    let scheme = &store.model.scheme;
+    let scheme = store.model.scheme.as_ref().unwrap();
     let signed: Vec<_> = store.clips.iter().map(|clip| scheme.sign(rows(clip))).collect();
     let (mut found_count, mut exact_count, mut refined_count) = (0, 0, 0);
     for clip in &store.clips[..200] {
@@ -181,7 +186,7 @@ fn threads_and_buffer_sizes_change_no_byte() {
     assert!(store.blocks == other.blocks);
     for max_bytes in [0, 5000] {
         let (mut blocks, points) = (Blocks::new(), |item| store.points(item));
-        write_lists(&store.model.cells, store.items(), max_bytes, &points, &mut keep(&mut blocks)).unwrap();
+        write_lists(store.cells(), store.items(), max_bytes, &points, &mut keep(&mut blocks)).unwrap();
         assert!(blocks[&Column::Lists] == store.blocks[&Column::Lists]);
     }
 }
@@ -190,7 +195,7 @@ fn threads_and_buffer_sizes_change_no_byte() {
 fn a_stored_model_gives_the_same_answers() {
     let mut store = Store::new(clips(40, 20));
     let copy = edited(&mut Random::new(2), &store.clips[3], 0.97);
-    let answers = |store: &Store| (store.parts(&PartQuery::new(&store.model, &copy)), store.wholes(&copy));
+    let answers = |store: &Store| (store.parts(&PartQuery::new(store.cells(), &copy)), store.wholes(&copy));
     let before = answers(&store);
     store.model = serde_json::from_value(serde_json::to_value(&store.model).unwrap()).unwrap();
     assert_eq!(answers(&store), before);
@@ -203,7 +208,7 @@ fn malformed_blocks_give_errors() {
     let mut search = |column, damage: &mut dyn FnMut(&mut Vec<u8>)| {
         store.blocks = sound.clone();
         store.blocks.get_mut(&column).unwrap().iter_mut().for_each(damage);
-        let hits = store.parts(&PartQuery::new(&store.model, &query))?;
+        let hits = store.parts(&PartQuery::new(store.cells(), &query))?;
         assert!(hits.iter().all(|hit| store.items().contains(&hit.1)));
         store.wholes(&query).map(drop)
     };

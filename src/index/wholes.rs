@@ -20,10 +20,11 @@ pub(crate) struct WholeQuery<'a> {
 }
 
 impl<'a> WholeQuery<'a> {
-    /// `None` if the query is blank.
+    /// `None` if the query is blank, or the model has no seeds.
     pub(crate) fn new(model: &'a Model, points: Rows<'a>) -> Option<WholeQuery<'a>> {
-        let (signature, projected) = model.scheme.sign(points)?;
-        Some(WholeQuery { scheme: &model.scheme, points, signature, projected })
+        let scheme = model.scheme.as_ref()?;
+        let (signature, projected) = scheme.sign(points)?;
+        Some(WholeQuery { scheme, points, signature, projected })
     }
 
     /// The items that are alike as a whole in the segment that covers `items`, in order, each with its

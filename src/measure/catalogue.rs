@@ -8,12 +8,13 @@ use super::epsilon::usual_epsilon;
 use super::mean::Mean;
 use super::medoid::Medoid;
 use super::mmd::Mmd;
+use super::covariance::Covariance;
 use super::names::named_choice;
 use super::pooled::{CrossMatch, Ivs, Runs};
 use super::principal::{Bcs, Eros};
 use super::seeded::{Ranked, Signer};
 use super::set_measure::AnyMeasure;
-use super::{MeasureError, Method};
+use super::{MeasureError, Method, Sliced};
 
 named_choice! {
     /// How two items are compared. [`Method`] has the settings, and `docs/measures.md` the definitions.
@@ -28,6 +29,11 @@ named_choice! {
     pub enum Measure as "measure" {
         /// Whether two videos share footage, checked on their pictures. The default for video.
         Copy = "copy",
+        /// How far points must move to turn one set into the other, as seen along fixed directions. It heeds
+        /// place and shape, and not order. The default for point sets.
+        Sliced = "sliced",
+        /// How differently the columns vary together, wherever the sets lie.
+        Covariance = "covariance",
 
         // Distances between the points themselves.
         /// The mean distance from a point to the other set's nearest, averaged over both directions.
@@ -79,6 +85,8 @@ impl Measure {
         let epsilon = || method.epsilon.unwrap_or_else(|| usual_epsilon(metric, collection.sets()));
         Ok(match self {
             Measure::Copy => return Err(MeasureError::NotForSets(self)),
+            Measure::Sliced => AnyMeasure::new(Sliced::new(metric, collection.dimension())),
+            Measure::Covariance => AnyMeasure::new(Covariance),
 
             // Distances between the points themselves.
             Measure::Chamfer => AnyMeasure::new(Chamfer { metric }),

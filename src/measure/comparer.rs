@@ -6,7 +6,7 @@ use super::collection::Collection;
 use super::method::Choice;
 use super::preparation::Preparation;
 use super::set_measure::{AnyMeasure, AnySummary};
-use super::{Measure, MeasureError, Method, Test};
+use super::{Measure, MeasureError, Method, Sketch, Test};
 use crate::points::{Floats, Metric, PointSet, Rows, Space};
 
 /// A method learns from at most this many sets. That fixes a deviation or a median to a few hundredths.
@@ -71,7 +71,7 @@ impl Comparer {
         let prepare = || sample.iter().map(|&rows| preparation.apply(rows.into())).collect();
         let collection = Collection::new(metric, space.dimension, &prepare);
         let measure = match &method.choice {
-            Choice::Usual => Measure::Chamfer.fit(method, &collection)?,
+            Choice::Usual => Measure::Sliced.fit(method, &collection)?,
             Choice::Named(measure) => measure.fit(method, &collection)?,
             Choice::Custom(measure) => measure.clone(),
         };
@@ -108,13 +108,26 @@ impl Comparer {
 
     /// The distance, and for a test its statistic and p-value.
     pub fn compare(&self, a: &Prepared, b: &Prepared) -> Outcome {
-        Outcome { distance: self.distance(a, b), test: self.measure.0.test(&a.0, &b.0) }
+        Outcome { distance: self.distance(a, b), test: self.test(a, b) }
     }
 
     /// The pairs of [points](Comparer::points) that the measure joins, such as DTW's path or the spanning
     /// tree of Friedman-Rafsky. Those of `b` are numbered after those of `a`.
     pub fn links(&self, a: &Prepared, b: &Prepared) -> Vec<[usize; 2]> {
         self.measure.0.links(&a.0, &b.0)
+    }
+
+    pub(crate) fn test(&self, a: &Prepared, b: &Prepared) -> Option<Test> {
+        self.measure.0.test(&a.0, &b.0)
+    }
+
+    pub(crate) fn is_euclidean(&self) -> bool {
+        self.measure.0.is_euclidean()
+    }
+
+    /// About how much memory a set takes that was prepared from `rows`.
+    pub(crate) fn size_bytes(&self, set: &Prepared, rows: Rows<'_>) -> usize {
+        self.measure.0.size_bytes(&set.0).unwrap_or(3 * rows.len() * rows.dimension() * size_of::<f32>())
     }
 
     pub(crate) fn is_metric(&self) -> bool {
@@ -132,6 +145,12 @@ impl Comparer {
 
     pub(crate) fn distance_within(&self, a: &Prepared, b: &Prepared, limit: f64) -> f64 {
         self.measure.0.distance_within(&a.0, &b.0, limit)
+    }
+}
+
+impl Prepared {
+    pub(crate) fn sketch(&self) -> Option<&Sketch> {
+        self.0.downcast_ref()
     }
 }
 

@@ -129,6 +129,16 @@ impl Method {
         Ok(comparer.compare(&comparer.prepare(a)?, &comparer.prepare(b)?))
     }
 
+    /// If no measure was chosen: `usual`'s, with its sampling unless another was given.
+    pub(crate) fn or(self, usual: &Method) -> Method {
+        match self.choice {
+            Choice::Usual => {
+                Method { choice: usual.choice.clone(), sampling: self.sampling.or(usual.sampling), ..self }
+            }
+            _ => self,
+        }
+    }
+
     pub(super) fn check(&self) -> Result<(), MeasureError> {
         let refuse = |message: &str| Err(MeasureError::Refused(message.into()));
         if self.width.is_some_and(|width| !(width > 0.0 && width.is_finite())) {

@@ -10,11 +10,13 @@ mod comparer;
 mod dtw;
 mod edits;
 mod epsilon;
-mod error;
 #[cfg(test)]
 mod laws;
 mod mean;
 mod medoid;
+mod covariance;
+mod error;
+mod evaluation;
 mod method;
 mod mmd;
 mod names;
@@ -24,15 +26,19 @@ mod preparation;
 mod principal;
 mod seeded;
 mod set_measure;
+mod sketch;
+mod sliced;
 
 pub(crate) use self::names::named_choice;
 pub use self::{
     catalogue::Measure,
     comparer::{Comparer, Outcome, Prepared},
     error::MeasureError,
+    evaluation::Ranking,
     method::{Kernel, Method},
     names::UnknownName,
     preparation::{Normalize, Sampling},
     seeded::{BasicSignature, SignatureStream, Signer},
     set_measure::{SetMeasure, Test},
 };
+pub(crate) use self::{comparer::SAMPLE_SETS, evaluation::leave_one_out, sketch::Sketch, sliced::Sliced};

@@ -50,6 +50,18 @@ pub trait SetMeasure: Send + Sync + 'static {
         false
     }
 
+    /// Whether this metric is the straight line between points of some Euclidean space, in however many
+    /// dimensions. A search then skips many more.
+    fn is_euclidean(&self) -> bool {
+        false
+    }
+
+    /// The memory that a summary takes, so that a store knows how many to keep. The default is three times
+    /// that of the set's points.
+    fn size_bytes(&self, _summary: &Self::Summary) -> Option<usize> {
+        None
+    }
+
     /// A value that the distance is never below, rounding included. It should cost far less than the
     /// distance: a search asks it of every set, and compares those with the lowest first.
     fn lower_bound(&self, _a: &Self::Summary, _b: &Self::Summary) -> f64 {
@@ -127,6 +139,14 @@ impl<M: SetMeasure> SetMeasure for Erased<M> {
 
     fn is_metric(&self) -> bool {
         self.0.is_metric()
+    }
+
+    fn is_euclidean(&self) -> bool {
+        self.0.is_euclidean()
+    }
+
+    fn size_bytes(&self, summary: &AnySummary) -> Option<usize> {
+        self.0.size_bytes(summary.downcast_ref()?)
     }
 
     fn lower_bound(&self, a: &AnySummary, b: &AnySummary) -> f64 {

@@ -28,6 +28,7 @@ mod table;
 mod turn;
 mod view;
 
+pub(crate) use blocks::BlockFile;
 pub(crate) use codec::{decode, encode};
 pub(crate) use copy::StoreCopy;
 pub(crate) use disk::Disk;

@@ -42,7 +42,7 @@ pub enum KeepReason {
     Protected,
     /// Its file is the oldest.
     Earliest,
-    /// It has the most footage.
+    /// It has the most footage, or the most points.
     MostComplete,
     /// It does not show the picture amid other footage.
     NotInset,
@@ -101,23 +101,29 @@ pub(super) struct Merits<'a> {
     pub(super) is_protected: bool,
     pub(super) modified_ns: Option<i64>,
     pub(super) standing: &'a Standing,
-    pub(super) facts: &'a VideoFacts,
+    pub(super) point_count: usize,
+    pub(super) facts: Option<&'a VideoFacts>,
 }
 
 impl Merits<'_> {
     fn pixels(&self) -> f64 {
-        f64::from(self.facts.width) * f64::from(self.facts.height) * f64::from(self.standing.picture_share)
+        let frame = self.facts.map_or(0.0, |facts| f64::from(facts.width) * f64::from(facts.height));
+        frame * f64::from(self.standing.picture_share)
     }
 
     /// Blank time costs no bytes, and a copy that plays faster is no better for it.
     fn bytes_per_second(&self) -> f64 {
-        self.facts.size_bytes as f64
+        self.facts.map_or(0, |facts| facts.size_bytes) as f64
             / f64::from(self.standing.footage_s + self.standing.extra_s).max(COMPLETE_SLACK_S)
+    }
+
+    fn codec(&self) -> Option<&str> {
+        self.facts.map(|facts| facts.codec.as_str())
     }
 
     fn real_pixels(&self, rivals: &[(usize, &Merits)]) -> f64 {
         let richer = rivals.iter().filter(|(_, rival)| {
-            rival.facts.codec == self.facts.codec
+            rival.codec() == self.codec()
                 && self.bytes_per_second() < STARVED_SHARE * rival.bytes_per_second()
         });
         richer.map(|(_, rival)| rival.pixels()).fold(self.pixels(), f64::min)
@@ -135,17 +141,18 @@ pub(super) fn choose(copies: &[Merits], keep: Keep) -> (usize, KeepReason) {
     if keep == Keep::Earliest {
         field.prefer(KeepReason::Earliest, age);
     }
+    field.prefer(KeepReason::MostComplete, |copy| copy.facts.is_none().then_some(copy.point_count));
     let slack_s = |longest_s: f64| COMPLETE_SLACK_S.max(longest_s * COMPLETE_SLACK_SHARE);
     field.prefer_about(KeepReason::MostComplete, |copy| copy.standing.footage_s.into(), slack_s);
     field.prefer(KeepReason::NotInset, |copy| !copy.standing.is_inset);
     field.prefer(KeepReason::NotCropped, |copy| !copy.standing.is_cropped);
-    field.prefer(KeepReason::NotGif, |copy| copy.facts.codec != "gif");
+    field.prefer(KeepReason::NotGif, |copy| copy.codec() != Some("gif"));
     let area_slack = |most: f64| most * AREA_SLACK_SHARE;
     let rivals = field.left.clone();
     field.prefer_about(KeepReason::Resolution, |copy| copy.real_pixels(&rivals), area_slack);
     field.prefer_about(KeepReason::NotFramed, |copy| copy.standing.picture_share.into(), area_slack);
-    field.prefer(KeepReason::Undamaged, |copy| !copy.facts.partial);
-    field.prefer(KeepReason::Sound, |copy| copy.facts.has_sound);
+    field.prefer(KeepReason::Undamaged, |copy| copy.facts.is_none_or(|facts| !facts.partial));
+    field.prefer(KeepReason::Sound, |copy| copy.facts.is_some_and(|facts| facts.has_sound));
     field.prefer(KeepReason::NoExtras, |copy| f64::from(copy.standing.extra_s) <= COMPLETE_SLACK_S);
     field.prefer(KeepReason::Unaltered, |copy| !copy.standing.is_altered);
     // If each is altered against the others, nothing in the pictures says which is the original.

@@ -32,8 +32,10 @@ impl Snapshot {
             entrants.extend(items.map(|item| Entrant::new(standing, item, protected)));
         }
         entrants.sort_by(|a, b| a.member.item.name.cmp(&b.member.item.name));
-        let merits: Option<Vec<Merits>> = entrants.iter().map(Entrant::merits).collect();
-        let Some(merits) = merits.filter(|merits| merits.len() > 1) else { return Ok(None) };
+        if entrants.len() < 2 {
+            return Ok(None);
+        }
+        let merits: Vec<Merits> = entrants.iter().map(Entrant::merits).collect();
         let (place, reason) = choose(&merits, keep);
         entrants[..=place].rotate_right(1);
 
@@ -79,15 +81,16 @@ impl<'a> Entrant<'a> {
         Entrant { standing, member, file_id }
     }
 
-    fn merits(&self) -> Option<Merits<'_>> {
+    fn merits(&self) -> Merits<'_> {
         let item = &self.member.item;
-        Some(Merits {
+        Merits {
             is_available: self.member.presence.is_available(),
             choice: self.standing.choice.as_ref().map(|(rank, name)| (*rank, *name == item.name)),
             is_protected: self.member.is_protected,
             modified_ns: item.stamp.map(|stamp| stamp.modified_ns),
             standing: self.standing,
-            facts: item.facts.as_ref()?,
-        })
+            point_count: item.point_count,
+            facts: item.facts.as_ref(),
+        }
     }
 }

@@ -10,11 +10,11 @@ use std::path::PathBuf;
 
 pub use self::file::Presence;
 pub use self::keep::{Keep, KeepReason};
-use super::{Error, Item, Result, Snapshot};
-use crate::copy::Relation;
+use super::{Item, Result, Snapshot};
+use crate::copy::{MATCH_SCORE, Relation};
 use crate::points::ContentHash;
 
-/// Two or more items that are copies of one video, or of parts of it.
+/// Two or more items that are copies of one video or of parts of it, or point sets that lie close together.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Cluster {
@@ -65,12 +65,13 @@ pub struct ClusterOptions {
     pub keep: Keep,
     /// Files under these paths are kept before others, and never count as space to gain.
     pub protect: Vec<PathBuf>,
-    /// Regroups by the stored matches up to this distance. No match is farther than 0.5.
+    /// Regroups by the stored [edges](Snapshot::edges) up to this distance, without comparing again. The
+    /// default is [`Snapshot::threshold`].
     pub threshold: Option<f32>,
 }
 
 impl Snapshot {
-    /// The clusters as of the last maintenance, those with the most space to gain first.
+    /// The clusters as of the last maintenance, those with the most space to gain first, and then the largest.
     ///
     /// It looks at each member's file, to tell whether it is still there.
     ///
@@ -85,17 +86,20 @@ impl Snapshot {
         self.clusters_with(&ClusterOptions::default())
     }
 
+    /// ε₀, the longest edge that clusters are made from unless another is given. For plain point sets it is
+    /// the length at which the most of them lie in groups that stand apart, or 0 if none do.
+    pub fn threshold(&self) -> Result<f32> {
+        Ok(if self.holds_video() { 1.0 - MATCH_SCORE } else { self.set_threshold(&self.set_edges()?) })
+    }
+
     /// Like [`Snapshot::clusters`], with options.
     pub fn clusters_with(&self, options: &ClusterOptions) -> Result<Vec<Cluster>> {
-        if !self.holds_video() {
-            return Err(Error::VideoOnly("clusters"));
-        }
         let protected = file::Protected::new(&options.protect);
         let mut clusters = Vec::new();
         for roster in self.rosters(options.threshold)? {
             clusters.extend(self.cluster(&roster, options.keep, &protected)?);
         }
-        clusters.sort_by_cached_key(|cluster| (std::cmp::Reverse(cluster.gain_bytes()), cluster.id));
+        clusters.sort_by_cached_key(|it| (std::cmp::Reverse((it.gain_bytes(), it.members.len())), it.id));
         Ok(clusters)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::cluster::{Part, attach};
+use crate::cluster::{Group, Part, attach};
 use crate::copy::{Link, link};
 use crate::db::content::ContentId;
 use crate::db::graph::Node;
@@ -30,6 +30,24 @@ impl Roster {
 
 impl Snapshot {
     pub(super) fn rosters(&self, threshold: Option<f32>) -> Result<Vec<Roster>> {
+        let mut rosters = if self.holds_video() {
+            self.video_rosters(threshold)?
+        } else {
+            let edges = self.set_edges()?;
+            of_several(self.set_groups(&edges, threshold.unwrap_or_else(|| self.set_threshold(&edges)))?)
+        };
+        let listed: BTreeSet<ContentId> =
+            rosters.iter().flat_map(Roster::nodes).map(|node| node.id).collect();
+        for names in self.view.scan(OCCURRENCES, &())?.chunk_by(|(a, _), (b, _)| a.0 == b.0) {
+            let ((id, _), _) = names[0];
+            if names.len() > 1 && !listed.contains(&id) {
+                rosters.push(Roster::new(vec![self.node(id)?], 1.0));
+            }
+        }
+        Ok(rosters)
+    }
+
+    fn video_rosters(&self, threshold: Option<f32>) -> Result<Vec<Roster>> {
         let groups =
             threshold.map_or_else(|| self.stored_groups(), |threshold| self.groups_within(threshold))?;
         let parts = self.parts(threshold.unwrap_or(f32::INFINITY))?;
@@ -47,16 +65,7 @@ impl Snapshot {
             }
         }
 
-        let mut rosters: Vec<Roster> = rosters.into_values().collect();
-        let listed: BTreeSet<ContentId> =
-            rosters.iter().flat_map(Roster::nodes).map(|node| node.id).collect();
-        for names in self.view.scan(OCCURRENCES, &())?.chunk_by(|(a, _), (b, _)| a.0 == b.0) {
-            let ((id, _), _) = names[0];
-            if names.len() > 1 && !listed.contains(&id) {
-                rosters.push(Roster::new(vec![self.node(id)?], 1.0));
-            }
-        }
-        Ok(rosters)
+        Ok(rosters.into_values().collect())
     }
 
     fn stored_groups(&self) -> Result<Vec<Roster>> {
@@ -70,8 +79,7 @@ impl Snapshot {
 
     fn groups_within(&self, max_distance: f32) -> Result<Vec<Roster>> {
         let nodes = self.view.scan(HASHES, &())?.into_iter().map(|(hash, id)| Node { hash, id });
-        let groups = self.groups_around(nodes.collect(), max_distance)?.into_iter();
-        Ok(groups.filter(|it| it.members.len() > 1).map(|it| Roster::new(it.members, it.density)).collect())
+        Ok(of_several(self.groups_around(nodes.collect(), max_distance)?))
     }
 
     /// Every match in which one video lies within the other.
@@ -95,4 +103,12 @@ impl Snapshot {
         }
         Ok(parts)
     }
+}
+
+fn of_several(groups: Vec<Group<Node>>) -> Vec<Roster> {
+    groups
+        .into_iter()
+        .filter(|it| it.members.len() > 1)
+        .map(|it| Roster::new(it.members, it.density))
+        .collect()
 }

@@ -7,9 +7,9 @@ use super::content::ContentId;
 use super::records::OccurrenceRecord;
 use super::{Content, Metadata, Name, Result, Snapshot, Value, Verdict};
 use crate::copy::Comparison;
-use crate::measure::Method;
-use crate::picture::Video;
-use crate::points::PointSet;
+use crate::measure::{Measure, Method, Test};
+use crate::picture::{CODE_LEN, Video};
+use crate::points::{PointSet, Rows};
 
 const DEFAULT_TOP: usize = 100;
 
@@ -55,14 +55,18 @@ pub struct Hit {
     pub metadata: Metadata,
     /// From 0 to 1, higher for more alike, and comparable between queries. A video matches from 0.5.
     pub score: f32,
-    /// For video, 1 less the score. For point sets the measure's own, and the score is 1 / (1 + distance).
+    /// For video, 1 less the score. For point sets the measure's own, and the score is 1 / (1 + distance),
+    /// or 1 for a negative distance.
     pub distance: f32,
-    /// Whether the item is a copy. A point set is if it lies within [`Search::within`], which defaults to 0.
+    /// Whether the item is a copy. A point set is if it lies within [`Search::within`]. Without that, it is
+    /// if its distance is 0, or under a test if the p-value is at least 0.05.
     pub is_match: bool,
     /// Whether the videos share only footage that many others have too, such as an intro. That is no match.
     pub common: bool,
     /// What the pictures of two videos share, before common footage and verdicts are taken into account.
     pub comparison: Option<Comparison>,
+    /// The statistic and its p-value, if the measure is a test.
+    pub test: Option<Test>,
     /// A person's verdict on the pair, which goes by their content, whatever the query's name.
     pub verdict: Option<Verdict>,
 }
@@ -114,7 +118,7 @@ impl Snapshot {
 }
 
 impl Search<'_> {
-    /// How items are compared: a [`Measure`](crate::Measure), or one with its settings. The default goes
+    /// How items are compared: a [`Measure`], or one with its settings. The default goes
     /// with the store's space.
     pub fn measure(self, method: impl Into<Method>) -> Self {
         Search { method: method.into(), ..self }
@@ -146,7 +150,7 @@ impl Search<'_> {
         self
     }
 
-    /// Whether to compare with every item, and use no index. Point sets are always searched so.
+    /// Whether to compare with every item, and use no index. Point sets get the same hits either way.
     pub fn exhaustive(self, exhaustive: bool) -> Self {
         Search { exhaustive, ..self }
     }
@@ -158,15 +162,24 @@ impl Search<'_> {
 
     fn hits(&self) -> Result<Vec<Hit>> {
         let snapshot = self.snapshot;
+        let method = self.method.clone().or(&snapshot.shared.profile.method);
+        let by_pictures = snapshot.holds_video() && method.measure() == Some(Measure::Copy);
         let hits = match &self.query {
-            Query::Video(video) => match snapshot.check_video(video).map(|()| video.histograms())? {
-                Some(set) => self.sets(set.rows())?,
-                None => self.videos(&video.footage())?,
-            },
-            Query::Points(set) => self.sets(snapshot.as_query(set)?.rows())?,
+            Query::Video(video) => {
+                snapshot.check_video(video)?;
+                match Rows::from_codes(video.codes(), CODE_LEN).filter(|_| !by_pictures && !video.is_blank())
+                {
+                    Some(rows) => self.sets(&method, rows, video.facts().hash)?,
+                    None => self.videos(&video.footage())?,
+                }
+            }
+            Query::Points(set) => {
+                snapshot.check_points(set)?;
+                self.sets(&method, set.rows(), set.hash())?
+            }
             Query::Item(name) => match snapshot.named(name)?.content {
-                id if snapshot.holds_video() => self.videos(&snapshot.footage(id)?)?,
-                id => self.sets(snapshot.points_of(id.0)?)?,
+                id if by_pictures => self.videos(&snapshot.footage(id)?)?,
+                id => self.sets(&method, snapshot.points_of(id.0)?, snapshot.node(id)?.hash)?,
             },
         };
         Ok(self.best_of(hits))

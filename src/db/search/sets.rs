@@ -1,44 +1,57 @@
-//! The search among plain point sets.
-
-use rayon::prelude::*;
+//! The search among point sets.
 
 use super::{Hit, Search};
-use crate::db::Result;
 use crate::db::content::ContentId;
-use crate::measure::Comparer;
-use crate::points::Rows;
+use crate::db::sets::{Reach, Wanted};
+use crate::db::{Result, Verdict};
+use crate::measure::Method;
+use crate::points::{ContentHash, Rows};
+
+/// Under a statistical test, two sets match unless it rejects at this level.
+const TEST_LEVEL: f64 = 0.05;
 
 impl Search<'_> {
-    /// Measures the distance to every set.
-    pub(super) fn sets(&self, query: Rows<'_>) -> Result<Vec<Hit>> {
-        let comparer = Comparer::fit(&self.method, self.snapshot.space(), &[query])?;
-        let query = comparer.prepare_rows(query)?;
-        let hits_of = |number| -> Result<Vec<Hit>> {
-            let occurrences = self.admitted(ContentId(number))?;
-            if occurrences.is_empty() {
-                return Ok(Vec::new());
-            }
-            let item = comparer.prepare_rows(self.snapshot.points_of(number)?)?;
-            let distance = comparer.distance(&query, &item) as f32;
-            let listed =
-                occurrences.into_iter().filter(|_| self.within.is_none_or(|within| distance <= within));
-            let hits = listed.map(|occurrence| Hit {
+    pub(super) fn sets(&self, method: &Method, rows: Rows<'_>, hash: ContentHash) -> Result<Vec<Hit>> {
+        let (snapshot, profile) = (self.snapshot, &self.snapshot.shared.profile);
+        let shelf = snapshot.shelf(method, rows)?;
+        let query = shelf.comparer().prepare_rows(rows)?;
+        let wanted = Wanted {
+            end: ContentId(snapshot.totals()?.next_content),
+            hit_count: &|id| Ok(self.admitted(id)?.len()),
+            is_selective: !self.filters.is_empty(),
+            top: self.top,
+            within: self.within.unwrap_or(f32::INFINITY),
+        };
+        let reach = if self.exhaustive { Reach::Exhaustive } else { Reach::Exact };
+        let match_distance = if *method == profile.method { profile.match_distance } else { 0.0 };
+        let verdicts = snapshot.verdicts_of(hash)?;
+
+        let mut hits = Vec::new();
+        for (id, distance) in shelf.nearest(snapshot, &query, &wanted, reach)? {
+            let test = shelf.comparer().test(&query, &*shelf.get(snapshot, id)?);
+            let verdict = verdicts.iter().find(|(node, _)| node.id == id).map(|&(_, verdict)| verdict);
+            let is_match = match (verdict, test) {
+                (Some(verdict), _) => verdict == Verdict::Same,
+                _ if self.within.is_some() => true,
+                (None, Some(test)) => test.p_value >= TEST_LEVEL,
+                (None, None) => distance <= match_distance,
+            };
+            hits.extend(self.admitted(id)?.into_iter().map(|occurrence| Hit {
                 name: occurrence.name,
                 metadata: occurrence.metadata,
-                score: (1.0 + distance).recip(),
+                score: score(distance),
                 distance,
-                is_match: distance <= self.within.unwrap_or(0.0),
+                is_match,
                 common: false,
                 comparison: None,
-                verdict: None,
-            });
-            Ok(hits.collect())
-        };
-        // Cutting back as the hits come in keeps the memory to the top, whatever the size of the store.
-        let keep_best = |mut hits: Vec<Hit>, more: Vec<Hit>| {
-            hits.extend(more);
-            Ok(if hits.len() / 2 > self.top { self.best_of(hits) } else { hits })
-        };
-        (0..self.snapshot.totals()?.next_content).into_par_iter().map(hits_of).try_reduce(Vec::new, keep_best)
+                test,
+                verdict,
+            }));
+        }
+        Ok(hits)
     }
+}
+
+fn score(distance: f32) -> f32 {
+    (1.0 + distance.max(0.0)).recip()
 }

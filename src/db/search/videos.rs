@@ -12,7 +12,6 @@ use crate::db::content::ContentId;
 use crate::db::tables::HASHES;
 use crate::db::{Error, Result, Verdict};
 use crate::index::Effort;
-use crate::measure::Measure;
 use crate::picture::Footage;
 
 /// Scales the score of shared pictures that are no match, so that they rank under every match.
@@ -20,9 +19,6 @@ const OVERRULED_SCORE: f32 = 0.4;
 
 impl Search<'_> {
     pub(super) fn videos(&self, query: &Footage) -> Result<Vec<Hit>> {
-        if let Some(measure) = self.method.measure().filter(|&measure| measure != Measure::Copy) {
-            return Err(Error::WrongMeasure(measure));
-        }
         if query.is_blank() {
             return Err(Error::BlankQuery);
         }
@@ -56,6 +52,7 @@ impl Search<'_> {
                     is_match,
                     common,
                     comparison: Some(comparison.clone()),
+                    test: None,
                     verdict,
                 }));
             }

@@ -58,7 +58,7 @@ fn a_query_that_cannot_be_answered_is_an_error() {
     let snapshot = store.read().unwrap();
     assert!(matches!(snapshot.search(&black).run(), Err(Error::BlankQuery)));
     assert!(matches!(snapshot.search_item("black").run(), Err(Error::BlankQuery)));
-    assert!(matches!(snapshot.search(&video).measure(Measure::Chamfer).run(), Err(Error::WrongMeasure(_))));
+    assert!(matches!(snapshot.search(&black).measure(Measure::Chamfer).run(), Err(Error::BlankQuery)));
     let codes = PointSet::from_i8_rows(&[[1; 64]]).unwrap();
     assert!(matches!(snapshot.search(&codes).run(), Err(Error::WrongSpace { .. })));
 }
