@@ -37,7 +37,11 @@ impl Sliced {
     }
 
     pub(crate) fn sketch(&self, set: Floats) -> Sketch {
-        let mut set = if self.metric == Metric::Cosine { Cloud::new(self.metric, set).coordinates().clone() } else { set };
+        let mut set = if self.metric == Metric::Cosine {
+            Cloud::new(self.metric, set).coordinates().clone()
+        } else {
+            set
+        };
         let mean = set.mean();
         for point in set.points_mut() {
             point

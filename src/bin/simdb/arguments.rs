@@ -26,7 +26,7 @@ fn timeout(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn distance(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|distance| *distance >= 0.0).ok_or("give a number that is 0 or more")
+    text.parse().ok().filter(|distance: &f32| !distance.is_nan()).ok_or("give a number")
 }
 
 /// `KEY=VALUE`. The value is a number or a truth value only if it would print the same, so `007` stays text.

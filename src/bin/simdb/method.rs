@@ -160,7 +160,9 @@ pub fn metric(text: &str) -> Result<Metric, &'static str> {
 }
 
 fn epsilon(text: &str) -> Result<f32, &'static str> {
-    Some(distance(text)?).filter(|epsilon| epsilon.is_finite()).ok_or("give a finite number")
+    Some(distance(text)?)
+        .filter(|epsilon| (0.0..f32::INFINITY).contains(epsilon))
+        .ok_or("give a finite number, 0 or more")
 }
 
 fn width(text: &str) -> Result<f32, &'static str> {

@@ -73,6 +73,15 @@ pub fn span(span: Span) -> String {
     format!("{}-{}", moment(span.start_s), moment(span.end_s))
 }
 
+/// A distance or a p-value, to four digits.
+pub fn figure(number: f64) -> String {
+    match number.abs().log10().floor() {
+        _ if number == 0.0 => "0".into(),
+        power @ -3.0..=5.0 => format!("{number:.*}", (3.0 - power).max(0.0) as usize),
+        _ => format!("{number:.3e}"),
+    }
+}
+
 pub fn percent(share: f32) -> String {
     format!("{:.0}%", share * 100.0)
 }

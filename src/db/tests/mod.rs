@@ -9,6 +9,7 @@ mod index;
 mod keeping;
 pub(super) mod ordeal;
 mod searching;
+mod sets;
 
 use std::ops::Deref;
 

@@ -4,6 +4,7 @@ mod care;
 mod clusters;
 mod common;
 mod compare;
+mod eval;
 mod info;
 mod ingest;
 mod list;
@@ -21,7 +22,7 @@ use crate::text;
 pub enum Command {
     /// Add files and folders to a store, creating it if need be
     Ingest(ingest::Arguments),
-    /// Find the stored videos that share footage with a video or a still picture
+    /// Find the videos that share footage with a query, or the nearest point sets
     Search(search::Arguments),
     /// List the groups of copies, each with the copy worth keeping
     Clusters(clusters::Arguments),
@@ -29,8 +30,10 @@ pub enum Command {
     Compare(compare::Arguments),
     /// List footage that recurs in otherwise different videos, such as intros
     Common(common::Arguments),
-    /// Overrule simdb on two videos, choose the copy to keep, or retire one
+    /// Overrule simdb on two items, choose the copy to keep, or retire one
     Mark(mark::Arguments),
+    /// Judge how well measures rank labelled items
+    Eval(eval::Arguments),
     /// List the stored items
     List(list::Arguments),
     /// Show the size and state of a store
@@ -64,6 +67,7 @@ impl Command {
             Command::Compare(arguments) => compare::run(&arguments, output)?,
             Command::Common(arguments) => common::run(&arguments, output)?,
             Command::Mark(arguments) => mark::run(&arguments, output)?,
+            Command::Eval(arguments) => eval::run(&arguments, output)?,
             Command::List(arguments) => list::run(&arguments, output)?,
             Command::Info(arguments) => info::run(&arguments, output)?,
         }
@@ -76,10 +80,8 @@ impl Command {
 fn warn_if_pending(snapshot: &Snapshot) -> Result {
     let pending = snapshot.info()?.pending as usize;
     if pending > 0 {
-        let videos = text::count(pending, "video");
-        note(format_args!(
-            "warning: this leaves out {videos} not matched yet; ingest again, without --defer"
-        ));
+        let items = text::count(pending, "item");
+        note(format_args!("warning: this leaves out {items} not matched yet; ingest again, without --defer"));
     }
     Ok(())
 }

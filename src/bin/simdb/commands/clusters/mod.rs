@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use console::style;
 use serde::Serialize;
-use simdb::{Cluster, ClusterOptions, Db, Keep, Member, Presence, Relation};
+use simdb::{Cluster, ClusterOptions, Db, Keep, Member, Presence, Relation, Space};
 
 use super::warn_if_pending;
 use crate::arguments::distance;
@@ -28,8 +28,9 @@ pub struct Arguments {
     #[arg(long, value_name = "PATH")]
     protect: Vec<PathBuf>,
 
-    /// Group by the matches up to this distance only: lower is stricter [default: 0.5, which is all]
-    #[arg(long, value_name = "D", value_parser = distance)]
+    /// Group by the matches up to this distance only: lower is stricter [default: for video 0.5, which is all;
+    /// for point sets, from the data]
+    #[arg(long, value_name = "D", value_parser = distance, allow_negative_numbers = true)]
     threshold: Option<f32>,
 
     #[command(flatten)]
@@ -78,6 +79,10 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
     let options = ClusterOptions { keep, protect: arguments.protect, threshold: arguments.threshold };
     let db = Db::open(&arguments.store)?;
     let snapshot = db.read()?;
+    let holds_video = *snapshot.space() == Space::video();
+    if arguments.listing.redundant && !holds_video {
+        return Err("--redundant needs a store of videos with the default descriptor; leave it out".into());
+    }
     let clusters = snapshot.clusters_with(&options)?;
     if arguments.listing.redundant {
         warn_if_pending(&snapshot)?;
@@ -88,7 +93,11 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
         clusters.iter().try_for_each(|cluster| output.json(&line(cluster)))?;
     } else {
         clusters.iter().try_for_each(|cluster| print_text(cluster, output))?;
-        output.line(totals(&clusters, snapshot.info()?.items as usize))?;
+        output.line(totals(&clusters, snapshot.info()?.items as usize, holds_video))?;
+        if !holds_video && arguments.threshold.is_none() {
+            let threshold = text::figure(snapshot.threshold()?.into());
+            output.line(format_args!("Edges up to {threshold} count; --threshold sets another length."))?;
+        }
     }
     output.flush()?;
     warn_if_pending(&snapshot).map(|()| Exit::Done)
@@ -119,11 +128,16 @@ fn line(cluster: &Cluster) -> Line<'_> {
 }
 
 fn print_text(cluster: &Cluster, output: &mut Output) -> Result {
-    let videos = text::count(cluster.members.len(), "video");
-    output.line(style(format_args!("{videos}, {} to gain", text::size(cluster.gain_bytes()))).bold())?;
+    let size = cluster.members.len();
+    let heading = match cluster.keep().item.facts {
+        Some(_) => format!("{}, {} to gain", text::count(size, "video"), text::size(cluster.gain_bytes())),
+        None => format!("{}, density {:.2}", text::count(size, "set"), cluster.density),
+    };
+    output.line(style(heading).bold())?;
     for (place, member) in cluster.members.iter().enumerate() {
         let role = if place == 0 { style("keep").green() } else { style(role(member, cluster.keep())) };
-        let facts = member.item.facts.as_ref().map(wording::facts).unwrap_or_default();
+        let facts = member.item.facts.as_ref().map(wording::facts);
+        let facts = facts.unwrap_or_else(|| format!("{:>13}", text::count(member.item.point_count, "point")));
         let reason = (place == 0).then(|| cluster.reason.to_string());
         let name = wording::remarked(&member.item.name, reason.into_iter().chain(remarks(member)));
         output.line(format_args!("  {role:9} {facts}  {name}"))?;
@@ -135,6 +149,7 @@ fn print_text(cluster: &Cluster, output: &mut Output) -> Result {
 fn role(member: &Member, keep: &Member) -> &'static str {
     match member.relation {
         _ if member.item.hash == keep.item.hash => "identical",
+        Relation::Same if member.item.facts.is_none() => "alike",
         Relation::Same => "copy",
         Relation::PartOf => "part",
         Relation::Contains => "has more",
@@ -153,13 +168,17 @@ fn remarks(member: &Member) -> impl Iterator<Item = String> {
     remarks.into_iter().filter(|(applies, _)| *applies).map(|(_, remark)| remark.into())
 }
 
-fn totals(clusters: &[Cluster], stored: usize) -> String {
-    let stored = text::count(stored, "video");
+fn totals(clusters: &[Cluster], stored: usize, holds_video: bool) -> String {
+    let (stored, kind) = match holds_video {
+        true => (text::count(stored, "video"), "copies"),
+        false => (text::count(stored, "item"), "like items"),
+    };
     if clusters.is_empty() {
-        return format!("No copies among {stored}.");
+        return format!("No {kind} among {stored}.");
     }
     let members: usize = clusters.iter().map(|cluster| cluster.members.len()).sum();
     let gain = text::size(clusters.iter().map(Cluster::gain_bytes).sum());
+    let gain = if holds_video { format!(" Up to {gain} to gain.") } else { String::new() };
     let (groups, members) = (text::count(clusters.len(), "group"), indicatif::HumanCount(members as u64));
-    format!("{groups} of copies, with {members} of the {stored}. Up to {gain} to gain.")
+    format!("{groups} of {kind}, with {members} of the {stored}.{gain}")
 }

@@ -24,6 +24,10 @@ struct HitLine<'a> {
     score: f32,
     r#match: bool,
     distance: f32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    statistic: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    p_value: Option<f64>,
     common: bool,
     verdict: Option<&'static str>,
     #[serde(flatten)]
@@ -64,9 +68,8 @@ impl<'a> Printer<'a> {
             } else if let Ok(hits) = &answer.hits {
                 self.print_text(&answer.query, hits)?;
             }
-            self.output.flush()?;
         }
-        Ok(())
+        Ok(self.output.flush()?)
     }
 
     fn print_json(&mut self, answer: &Answer) -> Result {
@@ -82,6 +85,8 @@ impl<'a> Printer<'a> {
                 score: hit.score,
                 r#match: hit.is_match,
                 distance: hit.distance,
+                statistic: hit.test.map(|test| test.statistic),
+                p_value: hit.test.map(|test| test.p_value),
                 common: hit.common,
                 verdict: hit.verdict.map(json::verdict),
                 comparison: hit.comparison.as_ref().map(ComparisonJson::from),
@@ -106,7 +111,11 @@ impl<'a> Printer<'a> {
         for hit in listed {
             let label = if hit.is_match { style(label(hit)).green() } else { style(label(hit)).dim() };
             let name = wording::remarked(&hit.name, wording::metadata(&hit.metadata));
-            rows.push([format!("{:.2}", hit.score), label.to_string(), name]);
+            let figure = match hit.comparison {
+                Some(_) => format!("{:.2}", hit.score),
+                None => text::figure(hit.distance.into()),
+            };
+            rows.push([figure, label.to_string(), name]);
             let details = hit.comparison.iter().flat_map(|comparison| wording::segments(comparison, times));
             rows.extend(details.map(|line| [String::new(), String::new(), style(line).dim().to_string()]));
         }
@@ -125,7 +134,10 @@ fn label(hit: &Hit) -> String {
         (Some(verdict), _) => format!("marked {}", json::verdict(verdict)),
         _ if hit.common => "only common footage".into(),
         (None, Some(relation)) => relation.map_or("near miss", wording::relation).into(),
-        (None, None) => format!("at distance {:.4}", hit.distance),
+        (None, None) => match hit.test {
+            Some(test) => format!("p = {}", text::figure(test.p_value)),
+            None => if hit.is_match { "match" } else { "" }.into(),
+        },
     }
 }
 

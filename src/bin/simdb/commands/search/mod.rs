@@ -6,12 +6,13 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
-use simdb::{Db, Error, Measure, Name, Search, Snapshot, Value};
+use simdb::{Db, Error, Name, Search, Snapshot, Space, Value};
 
 use self::answer::{Answer, Printer};
 use crate::arguments::{distance, item_name, key_value};
 use crate::exit::{Exit, Result};
 use crate::input::Input;
+use crate::method::MethodOptions;
 use crate::output::Output;
 
 /// Queries are taken this many for each thread at a time: enough to keep all busy, and a bound on memory.
@@ -25,7 +26,7 @@ pub struct Arguments {
     /// The store's folder
     store: PathBuf,
 
-    /// Videos or still pictures to look for
+    /// Videos, still pictures or files of point sets to look for
     #[arg(value_name = "QUERY", required_unless_present_any = ["item", "queries_from"])]
     queries: Vec<PathBuf>,
 
@@ -46,20 +47,19 @@ pub struct Arguments {
     all: bool,
 
     /// List the hits up to this distance and no others; videos match up to 0.5
-    #[arg(long, value_name = "D", value_parser = distance)]
+    #[arg(long, value_name = "D", value_parser = distance, allow_negative_numbers = true)]
     within: Option<f32>,
 
     /// Search only the items that have this metadata; can be repeated
     #[arg(long = "where", value_name = "KEY=VALUE", value_parser = key_value)]
     filters: Vec<(String, Value)>,
 
-    /// How to compare [default: copy for video, otherwise chamfer]
-    #[arg(long, value_name = "M")]
-    measure: Option<Measure>,
-
     /// Compare with every item, and use no index
     #[arg(long)]
     exhaustive: bool,
+
+    #[command(flatten)]
+    method: MethodOptions,
 
     #[command(flatten)]
     input: Input,
@@ -67,11 +67,21 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, output: &mut Output) -> Result<Exit> {
     // Mistakes in the command show before any slow work.
+    let method = arguments.method.method()?;
     let snapshot = Db::open(&arguments.store)?.read()?;
+    if *snapshot.space() == Space::video() && method.measure().is_none() {
+        arguments.method.settings.refuse_for_video()?;
+    }
     let items =
         arguments.item.iter().map(|item| item_name(&snapshot, item)).collect::<simdb::Result<Vec<_>>>()?;
     let other = arguments.queries_from.as_ref().map(|store| Db::open(store)?.read()).transpose()?;
+    if let Some(other) = other.as_ref().filter(|other| other.space().tag != snapshot.space().tag) {
+        return Err(
+            Error::WrongSpace { store: snapshot.space().clone(), given: other.space().to_string() }.into()
+        );
+    }
 
+    let ask = |name: &Name, search: Search| arguments.ask(name.clone(), search.measure(method.clone()));
     let mut printer = Printer::new(output, arguments.all);
     let round = QUERIES_PER_THREAD * rayon::current_num_threads();
     for paths in arguments.queries.chunks(round) {
@@ -84,19 +94,17 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result<Exit> {
         }
         for queries in queries.chunks(round) {
             printer.print(queries.par_iter().map(|(name, query)| match query {
-                Ok(query) => arguments.ask(name.clone(), snapshot.search(query)),
+                Ok(query) => ask(name, snapshot.search(query)),
                 Err(reason) => Ok(Answer { query: name.clone(), hits: Err(reason.clone()) }),
             }))?;
         }
     }
     for names in items.chunks(round) {
-        printer
-            .print(names.par_iter().map(|name| arguments.ask(name.clone(), snapshot.search_item(name))))?;
+        printer.print(names.par_iter().map(|name| ask(name, snapshot.search_item(name))))?;
     }
     if let Some(other) = &other {
         for names in names_in(other)?.chunks(round) {
-            let ask = |name: &Name| arguments.ask(name.clone(), snapshot.search(&other.content(name)?));
-            printer.print(names.par_iter().map(ask))?;
+            printer.print(names.par_iter().map(|name| ask(name, snapshot.search(&other.content(name)?))))?;
         }
     }
     Ok(Exit::after(printer.failed_queries))
@@ -107,7 +115,6 @@ impl Arguments {
         let search = search.common(true).near_misses(self.all).exhaustive(self.exhaustive);
         let search = self.top.map(NonZero::get).into_iter().fold(search, Search::top);
         let search = self.within.into_iter().fold(search, Search::within);
-        let search = self.measure.into_iter().fold(search, Search::measure);
         let search =
             self.filters.iter().fold(search, |search, (key, value)| search.filter(key, value.clone()));
         let hits = match search.run() {
