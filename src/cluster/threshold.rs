@@ -38,9 +38,12 @@ pub(crate) fn natural_threshold(node_count: usize, mut edges: Vec<([usize; 2], f
     for pair in branches.windows(2) {
         let [(length, change), (next, _)] = [pair[0], pair[1]];
         merit += change;
-        if merit > most && next > length {
+        let floor = length.max(next / MAX_CONTRAST);
+        // A gap in the lengths of all branches outweighs the few pairs that chance has put beyond it.
+        let score = merit * (1.0 + (next / floor).ln());
+        if score > most && next > length {
             // Inside the gap, so that the groups' other edges count towards their density.
-            (most, threshold) = (merit + 1e-6, length.max(next / MAX_CONTRAST).sqrt() * next.sqrt());
+            (most, threshold) = (score + 1e-6, floor.sqrt() * next.sqrt());
         }
     }
     threshold as f32

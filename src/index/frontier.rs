@@ -119,7 +119,8 @@ mod tests {
             let points: Vec<_> = (0..count).map(|_| noise(&mut random, 5)).collect();
             let (given, within) = search(metric, &points, 0.8);
             assert!(within.len() > 1 && within.iter().all(|item| given.contains(item)));
-            assert!(given.len() <= 3 * within.len() + 10, "{metric}: {} for {}", given.len(), within.len());
+            let most = if metric == Metric::L2 { within.len() + 1 } else { count / 20 };
+            assert!(given.len() <= most, "{metric}: {} for {}", given.len(), within.len());
         }
     }
 
