@@ -2,13 +2,13 @@
 
 use super::chamfer::Chamfer;
 use super::collection::Collection;
+use super::covariance::Covariance;
 use super::dtw::Dtw;
 use super::edits::Edits;
 use super::epsilon::usual_epsilon;
 use super::mean::Mean;
 use super::medoid::Medoid;
 use super::mmd::Mmd;
-use super::covariance::Covariance;
 use super::names::named_choice;
 use super::pooled::{CrossMatch, Ivs, Runs};
 use super::principal::{Bcs, Eros};

@@ -118,6 +118,10 @@ impl SetMeasure for Mmd {
         self.estimate(self.squared(a, b), a, b)
     }
 
+    fn is_euclidean(&self) -> bool {
+        self.is_metric()
+    }
+
     fn is_metric(&self) -> bool {
         self.is_definite && !self.is_unbiased
     }
