@@ -23,8 +23,8 @@ mod maintenance;
 mod metadata;
 mod name;
 mod place;
-mod reading;
 mod profile;
+mod reading;
 mod records;
 #[cfg_attr(not(feature = "ffmpeg"), allow(dead_code, reason = "only the check of files writes these"))]
 mod redundancy;

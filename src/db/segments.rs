@@ -174,7 +174,7 @@ impl Snapshot {
             let points = |number| check().and_then(|()| self.points_of(number)).map(Some);
             let mut counts = [0; 3];
             let compare = |column, block: &[u8]| {
-                let file = self.view.block_file(&segment.file_name(STEMS[column as usize]))?;
+                let file = self.file_of(segment, column)?;
                 counts[column as usize] += 1;
                 let is_same = file.block(counts[column as usize] - 1)? == block;
                 if is_same { Ok(()) } else { Err(file.malformed().into()) }

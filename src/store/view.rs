@@ -98,11 +98,6 @@ impl View {
         file.ok_or_else(|| StoreError::catalog(&self.entries.path, format!("it does not list {name}")))
     }
 
-    /// Offsets and content numbers mean the same only within one generation of the columns.
-    pub(crate) fn generation(&self) -> u32 {
-        self.manifest.primary.generation
-    }
-
     /// The committed files, the catalog aside.
     pub(crate) fn files(&self) -> impl Iterator<Item = &FileEntry> {
         self.manifest.files()
