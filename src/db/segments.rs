@@ -172,7 +172,7 @@ impl Snapshot {
         let Some(model) = self.model(&state)? else { return Ok(()) };
         for segment in &state.segments {
             let points = |number| check().and_then(|()| self.points_of(number)).map(Some);
-            let mut counts = [0; 3];
+            let mut counts = [0; STEMS.len()];
             let compare = |column, block: &[u8]| {
                 let file = self.file_of(segment, column)?;
                 counts[column as usize] += 1;
