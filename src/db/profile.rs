@@ -20,3 +20,10 @@ impl Profile {
         Profile { method: measure.into(), match_distance: 0.0, threshold: None }
     }
 }
+
+impl Method {
+    /// Leaves the measure and the metric, unless they were chosen, to the defaults of a store of this space.
+    pub fn in_space(self, space: &Space) -> Method {
+        self.or(&Profile::of(space).method).or_metric(space.metric)
+    }
+}

@@ -3,7 +3,7 @@
 use super::{Comparer, Measure, MeasureError, Method, Prepared};
 use crate::points::{Metric, PointSet, Random, fixtures::noise};
 
-const ORDERED: [&str; 4] = ["dtw", "ed", "edr", "lcss"];
+const ORDERED: [Measure; 4] = [Measure::Dtw, Measure::Ed, Measure::Edr, Measure::Lcss];
 
 fn measures() -> impl Iterator<Item = Measure> {
     Measure::ALL.iter().copied().filter(|&measure| measure != Measure::Copy)
@@ -100,7 +100,7 @@ fn only_the_measures_of_sequences_see_the_order_of_points() {
     let mut random = Random::new(2);
     for_each_case(|measure, comparer, sets, prepared, case| {
         for ([place, other], a, b) in
-            pairs(prepared).filter(|&([a, b], ..)| a != b && !ORDERED.contains(&measure.name()))
+            pairs(prepared).filter(|&([a, b], ..)| a != b && !ORDERED.contains(&measure))
         {
             let points = sets[place].floats();
             let shuffled = set(&random.sample(points.points(), usize::MAX).concat(), points.dimension());

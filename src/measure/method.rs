@@ -139,6 +139,10 @@ impl Method {
         }
     }
 
+    pub(crate) fn or_metric(self, usual: Metric) -> Method {
+        Method { metric: self.metric.or(Some(usual)), ..self }
+    }
+
     pub(super) fn check(&self) -> Result<(), MeasureError> {
         let refuse = |message: &str| Err(MeasureError::Refused(message.into()));
         if self.width.is_some_and(|width| !(width > 0.0 && width.is_finite())) {

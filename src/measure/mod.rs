@@ -38,6 +38,7 @@ pub use self::{
     method::{Kernel, Method},
     names::UnknownName,
     preparation::{Normalize, Sampling},
+    principal::PrincipalPlane,
     seeded::{BasicSignature, SignatureStream, Signer},
     set_measure::{SetMeasure, Test},
 };

@@ -1,5 +1,6 @@
 mod bad_inputs;
 mod changing_files;
+mod comparing;
 mod interruption;
 mod names;
 mod redundant;

@@ -3,6 +3,8 @@
 use std::error::Error;
 use std::process::ExitCode;
 
+use simdb::MeasureError;
+
 use crate::output::{WriteError, note};
 use crate::text::plain;
 
@@ -40,7 +42,17 @@ pub fn finish(result: Result<Exit>) -> ExitCode {
         Err(error) => {
             let lines: Vec<String> = error.to_string().split('\n').map(plain).collect();
             note(format_args!("{} {}", console::style("error:").for_stderr().red().bold(), lines.join("\n")));
+            if let Some(MeasureError::TooManyPoints { limit, .. }) = measure_error(&*error) {
+                note(format_args!("Add `--sample {limit}`, or choose a cheaper measure."));
+            }
             if error.is::<Usage>() { ExitCode::from(2) } else { ExitCode::FAILURE }
         }
+    }
+}
+
+fn measure_error<'a>(error: &'a (dyn Error + 'static)) -> Option<&'a MeasureError> {
+    match error.downcast_ref() {
+        Some(simdb::Error::Measure(error)) => Some(error),
+        _ => error.downcast_ref(),
     }
 }

@@ -8,6 +8,7 @@ mod interrupt;
 mod json;
 mod method;
 mod output;
+mod plot;
 mod progress;
 mod table;
 mod text;

@@ -10,6 +10,26 @@ use crate::exit::Usage;
 
 const HEADING: &str = "Measures of point sets";
 
+const MMD: &[Measure] = &[Measure::Mmd];
+const TESTS: &[Measure] = &[
+    Measure::Mmd,
+    Measure::FriedmanRafsky,
+    Measure::HenzePenrose,
+    Measure::WaldWolfowitz,
+    Measure::CrossMatch,
+];
+const WITH_EPSILON: &[Measure] = &[
+    Measure::Ed,
+    Measure::Edr,
+    Measure::Lcss,
+    Measure::Ivs,
+    Measure::Vvs,
+    Measure::Signature,
+    Measure::RankedSignature,
+];
+/// These have no use for a metric.
+const BY_AXES: &[Measure] = &[Measure::Covariance, Measure::WaldWolfowitz, Measure::Bcs, Measure::Eros];
+
 /// One measure with its settings.
 #[derive(clap::Args)]
 pub struct MethodOptions {
@@ -99,29 +119,24 @@ impl Settings {
         if measures == [Measure::Copy] {
             return self.refuse_for_video();
         }
-        let is_among = |measure: &Measure, names: &[&str]| names.contains(&measure.name());
-        let options: [(_, _, &[_]); 6] = [
-            ("kernel", self.kernel.is_some(), &["mmd"]),
-            ("width", self.width.is_some(), &["mmd"]),
-            ("unbiased", self.unbiased, &["mmd"]),
-            ("permutations", self.permutations.is_some(), &["mmd", "fr", "hp", "ww", "cross-match"]),
-            ("band", self.band.is_some(), &["dtw"]),
-            (
-                "epsilon",
-                self.epsilon.is_some(),
-                &["ed", "edr", "lcss", "ivs", "vvs", "signature", "ranked-signature"],
-            ),
+        let options = [
+            ("kernel", self.kernel.is_some(), MMD),
+            ("width", self.width.is_some(), MMD),
+            ("unbiased", self.unbiased, MMD),
+            ("permutations", self.permutations.is_some(), TESTS),
+            ("epsilon", self.epsilon.is_some(), WITH_EPSILON),
+            ("band", self.band.is_some(), &[Measure::Dtw]),
         ];
         for (option, is_given, users) in options {
-            if is_given && !measures.iter().any(|measure| is_among(measure, users)) {
-                let users = users.join(", ");
+            if is_given && !measures.iter().any(|measure| users.contains(measure)) {
+                let users = Vec::from_iter(users.iter().map(|measure| measure.name())).join(", ");
                 return Err(Usage::new(format!("--{option} is only for --measure {users}; leave it out")));
             }
         }
         if self.width.is_some() && self.kernel == Some(Kernel::Poly) {
             return Err(Usage::new("the kernel `poly` has no width; leave out --width"));
         }
-        let is_by_axes = measures.iter().all(|measure| is_among(measure, &["ww", "bcs", "eros"]));
+        let is_by_axes = measures.iter().all(|measure| BY_AXES.contains(measure));
         if let (Some(_), Some(measure), true) = (self.metric, measures.first(), is_by_axes) {
             return Err(Usage::new(format!("`{measure}` works on principal axes; leave out --metric")));
         }

@@ -2,7 +2,9 @@
 
 mod bcs;
 mod eros;
+mod plane;
 
+pub use self::plane::PrincipalPlane;
 pub(super) use self::{bcs::Bcs, eros::Eros};
 use super::{Measure, MeasureError};
 use crate::points::Floats;

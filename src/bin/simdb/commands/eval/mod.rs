@@ -11,6 +11,7 @@ use simdb::{Db, Evaluation, Measure};
 use crate::exit::Result;
 use crate::method::{Settings, one_of};
 use crate::output::{Output, note};
+use crate::plot::{Curve, PlotFile, precision_recall};
 use crate::{table, text};
 
 #[derive(clap::Args)]
@@ -25,6 +26,10 @@ pub struct Arguments {
     /// A measure to judge; can be repeated, or a list [default: the store's]
     #[arg(long, value_name = "M", value_delimiter = ',', value_parser = one_of(Measure::ALL, Measure::name))]
     measure: Vec<Measure>,
+
+    /// Draw each measure's precision against recall
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
 
     #[command(flatten)]
     settings: Settings,
@@ -43,6 +48,7 @@ struct Line<'a> {
 
 pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
     let methods = arguments.settings.methods(&arguments.measure)?;
+    let plot = arguments.plot.as_deref().map(PlotFile::new).transpose()?;
     let snapshot = Db::open(&arguments.store)?.read()?;
     let labels = match &arguments.labels {
         Some(path) => labels::from_file(path, &snapshot)?,
@@ -62,6 +68,9 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
         }
         evaluations.push(evaluation);
     }
+    if let Some(file) = plot {
+        file.write(&precision_recall(evaluations.iter().map(curve).collect())?)?;
+    }
     if output.is_json { Ok(()) } else { print_text(&evaluations, output) }
 }
 
@@ -77,6 +86,15 @@ fn line(evaluation: &Evaluation) -> Line<'_> {
         seconds_per_comparison: evaluation.time_per_comparison.as_secs_f64(),
         seconds_per_item: evaluation.time_per_item.as_secs_f64(),
         curve: &evaluation.ranking.curve,
+    }
+}
+
+fn curve(evaluation: &Evaluation) -> Curve<'_> {
+    let ranking = &evaluation.ranking;
+    Curve {
+        name: name(evaluation),
+        mean_average_precision: ranking.mean_average_precision,
+        points: &ranking.curve,
     }
 }
 

@@ -1,32 +1,13 @@
-//! `simdb compare`
-
-use std::path::{Path, PathBuf};
+//! Two videos, by their footage.
 
 use console::style;
 use serde::Serialize;
-use simdb::{Comparison, DecodeError, Extractor, Measure, Name, Relation, Segment, Video};
+use simdb::{Comparison, Measure, Name, Relation, Segment, Video};
 
-use crate::arguments::Decoding;
 use crate::exit::Result;
 use crate::json::ComparisonJson;
-use crate::method::MethodOptions;
 use crate::output::{Output, note};
 use crate::{text, wording};
-
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// A video or a still picture; in JSON, the query
-    a: PathBuf,
-
-    /// Another; in JSON, the item
-    b: PathBuf,
-
-    #[command(flatten)]
-    method: MethodOptions,
-
-    #[command(flatten)]
-    decoding: Decoding,
-}
 
 #[derive(Serialize)]
 struct Line {
@@ -42,17 +23,7 @@ struct Line {
     comparison: ComparisonJson,
 }
 
-pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
-    let Arguments { a, b, method, decoding } = arguments;
-    let measure = method.method()?.measure().unwrap_or(Measure::Copy);
-    method.settings.refuse_for_video()?;
-    if measure != Measure::Copy {
-        return Err(format!("the measure `{measure}` is not for videos; leave it out to get `copy`").into());
-    }
-    let extractor = decoding.extractor();
-    let (query, item) = rayon::join(|| decode(&extractor, a), || decode(&extractor, b));
-    let videos = [query?, item?];
-    let names = [a, b].map(Name::of_file);
+pub fn compare(names: [&Name; 2], videos: [&Video; 2], output: &mut Output) -> Result {
     for (name, _) in names.iter().zip(&videos).filter(|(_, video)| video.is_blank()) {
         note(format_args!(
             "warning: every frame of {} is black or flat, so it matches nothing",
@@ -60,32 +31,25 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
         ));
     }
 
-    let comparison = videos[0].compare(&videos[1]);
+    let comparison = videos[0].compare(videos[1]);
     if !output.is_json {
-        return print_text(&names, &videos, &comparison, output);
+        return print_text(names, videos, &comparison, output);
     }
     Ok(output.json(&Line {
         query: names[0].to_string(),
         item: names[1].to_string(),
-        measure: measure.name(),
+        measure: Measure::Copy.name(),
         distance: 1.0 - comparison.score(),
         score: comparison.score(),
         r#match: comparison.is_match(),
-        blank: videos.iter().any(Video::is_blank),
+        blank: videos.into_iter().any(Video::is_blank),
         comparison: (&comparison).into(),
     })?)
 }
 
-fn decode(extractor: &Extractor, path: &Path) -> Result<Video> {
-    extractor.from_path(path).map_err(|error| match error {
-        DecodeError::NoFfmpeg { .. } => error.into(),
-        _ => text::plain(format_args!("{}: {error}", path.display())).into(),
-    })
-}
-
 fn print_text(
-    names: &[Name; 2],
-    videos: &[Video; 2],
+    names: [&Name; 2],
+    videos: [&Video; 2],
     comparison: &Comparison,
     output: &mut Output,
 ) -> Result {

@@ -1,0 +1,62 @@
+//! One of the two things to compare: a file, or one set of a file that has many.
+
+use std::path::{Path, PathBuf};
+
+use simdb::{Content, Name};
+
+use crate::exit::Result;
+use crate::input::Contents;
+use crate::text;
+
+pub struct Operand<'a> {
+    pub given: &'a Path,
+    pub file: PathBuf,
+    id: Option<String>,
+}
+
+impl<'a> Operand<'a> {
+    /// A file's own name may have a `#` too, so the longest start that is a file wins.
+    pub fn new(given: &'a Path) -> Operand<'a> {
+        let bytes = given.as_os_str().as_encoded_bytes();
+        let marks = (0..bytes.len()).rev().filter(|&at| bytes[at] == b'#' && !given.exists());
+        let mut parts = marks.map(|at| (Name::from(&bytes[..at]).to_path_buf(), &bytes[at + 1..]));
+        match parts.find(|(file, _)| file.is_file()) {
+            Some((file, id)) => Operand { given, file, id: Some(String::from_utf8_lossy(id).into()) },
+            None => Operand { given, file: given.into(), id: None },
+        }
+    }
+
+    /// A file that is missing is of neither kind.
+    pub fn check(&self) -> Result {
+        Ok(self
+            .file
+            .metadata()
+            .map(drop)
+            .map_err(|cause| self.error(format_args!("cannot read it: {cause}")))?)
+    }
+
+    /// The item that is meant, among those of the file.
+    pub fn choose(&self, contents: Contents) -> Result<(Name, Content)> {
+        let mut items = contents.map_err(|reason| self.error(reason))?;
+        let file = Name::of_file(&self.file);
+        let place = match &self.id {
+            Some(id) => items.iter().position(|(name, _)| *name == file.member(id)),
+            None => (items.len() == 1).then_some(0),
+        };
+        if let Some(place) = place {
+            return Ok(items.swap_remove(place));
+        }
+        let suffix = items.first().and_then(|(name, _)| name.as_bytes().strip_prefix(file.as_bytes()));
+        let example =
+            format!("{}{}", self.file.display(), String::from_utf8_lossy(suffix.unwrap_or_default()));
+        let cause = match &self.id {
+            Some(id) => format!("it has no set with the id {id:?}"),
+            None => format!("it holds {}", text::count(items.len(), "set")),
+        };
+        Err(self.error(format_args!("{cause}; name one, as in {example}")).into())
+    }
+
+    fn error(&self, cause: impl std::fmt::Display) -> String {
+        text::plain(format_args!("{}: {cause}", self.file.display()))
+    }
+}
