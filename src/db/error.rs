@@ -44,6 +44,18 @@ pub enum Error {
         given: String,
     },
 
+    /// The points are by another version of one of simdb's descriptors, so they mean something else.
+    #[error(
+        "the descriptor {stored} is not this simdb's {current}, and their points cannot be compared; \
+         use the simdb that made the store, or ingest the videos into a new one"
+    )]
+    OtherDescriptor {
+        /// The tag of the store's space.
+        stored: String,
+        /// The tag of this version.
+        current: String,
+    },
+
     /// The call is for stores of videos.
     #[error("only a store of videos has {0}; this one holds plain point sets")]
     VideoOnly(&'static str),

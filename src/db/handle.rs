@@ -11,6 +11,7 @@ use super::segments::ModelCache;
 use super::sets::Shelves;
 use super::workers::Workers;
 use super::{Batch, Error, Result, Snapshot};
+use crate::picture::Descriptor;
 use crate::points::Space;
 use crate::store::{Disk, Offset, OsDisk, Store, StoreError, Turn, encode};
 
@@ -66,6 +67,7 @@ impl Db {
         if !(1..=Space::MAX_DIMENSION).contains(&space.dimension) {
             return Err(Error::UnsupportedSpace(space));
         }
+        check_descriptor(&space)?;
         Db::new(Store::create(disk, path, records::columns_of(&space), (records::SPACE, &encode(&space)?))?)
     }
 
@@ -92,6 +94,7 @@ impl Db {
 
     pub(super) fn new(store: Store) -> Result<Db> {
         let space = store.read()?.value(POINTS, Offset::FIRST, records::SPACE)?;
+        check_descriptor(&space)?;
         let shared = Shared {
             store,
             holds_video: space == Space::video(),
@@ -133,6 +136,17 @@ impl Db {
     pub(super) fn take_turn(&self) -> Result<(Turn<'_>, Snapshot)> {
         let (turn, view) = self.shared.store.write(self.write_timeout)?;
         Ok((turn, Snapshot { view, shared: self.shared.clone(), is_draft: true }))
+    }
+}
+
+/// A descriptor's name and a version stand for one definition of points, and this simdb has only its own.
+fn check_descriptor(space: &Space) -> Result<()> {
+    let versioned = space.tag.split_once('/').filter(|(_, version)| version.parse::<u32>().is_ok());
+    match versioned.and_then(|(name, _)| name.parse().ok()).map(Descriptor::space) {
+        Some(current) if current.tag != space.tag => {
+            Err(Error::OtherDescriptor { stored: space.tag.clone(), current: current.tag })
+        }
+        _ => Ok(()),
     }
 }
 

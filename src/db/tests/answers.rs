@@ -1,5 +1,6 @@
 //! All that a store says, as text that two stores can be compared by.
 
+use super::fixtures::{set, video};
 use crate::db::tables::{CHOSEN, RETIRED, VERDICTS};
 use crate::db::{Content, Db, Result};
 use crate::points::ContentHash;
@@ -33,4 +34,14 @@ pub(in crate::db) fn answers(db: &Db) -> Result<String> {
         text += &format!("{:?}", snapshot.clusters()?);
     }
     Ok(text)
+}
+
+/// Those, and the searches that reach the rest of the store: for a second item, and for what is not stored.
+pub(super) fn every_answer(db: &Db) -> Result<String> {
+    let snapshot = db.read()?;
+    let hits = match snapshot.holds_video() {
+        true => [snapshot.search_item("3").run()?, snapshot.search(&video(4)).near_misses(true).run()?],
+        false => [snapshot.search_item("3").run()?, snapshot.search(&set(7, 2)).top(1000).run()?],
+    };
+    Ok(answers(db)? + &format!("{hits:?}"))
 }

@@ -2,12 +2,16 @@
 
 pub(super) mod answers;
 mod clustering;
-pub(super) mod crashes;
+mod crashes;
 mod crowds;
+pub(super) mod fixtures;
+mod flips;
 mod format;
 mod index;
 mod keeping;
+mod media;
 pub(super) mod ordeal;
+mod reader;
 mod searching;
 mod sets;
 

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use super::answers::{answers, items};
 use crate::db::{Content, Db, Error, Result};
@@ -102,15 +103,24 @@ impl<'a> Ordeal<'a> {
     }
 
     /// Cuts the power at every change, in `case_count` ways in all or a few more.
-    pub(in crate::db) fn lose_power(&self, case_count: usize) -> Finding {
+    fn lose_power(&self, case_count: usize) -> Finding {
+        self.lose_power_and_go_on(case_count, effort())
+    }
+
+    /// The same, without running the job again.
+    pub(in crate::db) fn lose_power_only(&self, case_count: usize) -> Finding {
+        self.lose_power_and_go_on(case_count, 0)
+    }
+
+    /// Going on costs many times more than looking, so it follows only some of the ways at each change.
+    fn lose_power_and_go_on(&self, case_count: usize, ways_on: usize) -> Finding {
         let ways = (case_count * effort()).div_ceil(self.moments.len());
         for (number, (moment, has_returned)) in self.moments.iter().enumerate() {
             for seed in (number * ways..).take(ways) {
                 let disk = moment.after_power_loss(seed as u64);
                 let case = |cause| format!("power loss {seed} before {}: {cause}", moment.call);
                 self.expect_whole(&disk, *has_returned).map_err(case)?;
-                // Going on costs many times more than looking.
-                if seed % ways < effort() {
+                if seed % ways < ways_on {
                     self.go_on(Process::on(disk), seed).map_err(case)?;
                 }
             }
@@ -119,7 +129,7 @@ impl<'a> Ordeal<'a> {
     }
 
     /// Kills the process at every change. The next one builds on what was not yet synced.
-    pub(in crate::db) fn kill(&self) -> Finding {
+    fn kill(&self) -> Finding {
         for (seed, (moment, has_returned)) in self.moments.iter().enumerate() {
             let (disk, case) = (moment.after_kill(), |cause| format!("kill before {}: {cause}", moment.call));
             self.expect_whole(&disk, *has_returned).map_err(case)?;
@@ -129,7 +139,7 @@ impl<'a> Ordeal<'a> {
     }
 
     /// Fails every call: alone or with all that follow, and going on with the same handle or a new one.
-    pub(in crate::db) fn fail_calls(&self) -> Finding {
+    fn fail_calls(&self) -> Finding {
         let ways = effort().min(8);
         for (call, way) in
             (0..self.call_count).flat_map(|call| (call..call + ways).map(move |way| (call, way)))
@@ -163,8 +173,12 @@ impl<'a> Ordeal<'a> {
         Db::open_on(disk.shared(), self.target)
     }
 
+    /// Looks as if the disk had been copied to read-only media.
     fn expect_whole(&self, disk: &SimulatedDisk, has_returned: bool) -> Finding<()> {
-        match self.open(disk).and_then(|db| items(&db)) {
+        disk.set_read_only(true);
+        let found = self.open(disk).and_then(|db| items(&db));
+        disk.set_read_only(false);
+        match found {
             Ok(found) if found == self.after => Ok(()),
             found if !has_returned && found.as_ref().ok() == self.before.as_ref() => Ok(()),
             Ok(found) if Some(&found) == self.before.as_ref() => Err("a commit is lost".into()),
@@ -200,6 +214,6 @@ fn is_refusal(error: &Error) -> bool {
 }
 
 fn further_content(space: &Space) -> Result<Content> {
-    static VIDEO: std::sync::LazyLock<Content> = std::sync::LazyLock::new(|| Clip::black(0.3).video().into());
+    static VIDEO: LazyLock<Content> = LazyLock::new(|| Clip::black(0.3).video().into());
     Ok(if *space == Space::video() { VIDEO.clone() } else { PointSet::from_rows(&[[-1.0, -1.0]])?.into() })
 }

@@ -140,12 +140,17 @@ impl SimulatedDisk {
         state.capacity_bytes = room_bytes.map(|room_bytes| state.tree.used_bytes() + room_bytes);
     }
 
-    pub(crate) fn set_read_only(&self) {
-        self.state().is_read_only = true;
+    pub(crate) fn set_read_only(&self, is_read_only: bool) {
+        self.state().is_read_only = is_read_only;
     }
 
     pub(crate) fn set_lockless(&self) {
         self.state().is_lockless = true;
+    }
+
+    /// The number of locks that are held, or that mark a place in a queue.
+    pub(crate) fn lock_count(&self) -> usize {
+        self.state().locks.len()
     }
 
     pub(crate) fn bytes_of(&self, path: &Path) -> Vec<u8> {
