@@ -72,7 +72,6 @@ impl<'a> Collector<'a> {
 
     /// `column` names the place of a point's number in the file.
     pub(super) fn push(&mut self, row: &Row, column: impl Fn(usize) -> String) -> Result<()> {
-        self.check_dimension(row.point.len())?;
         if let Some(at) =
             row.point.iter().position(|x| x.is_nan() || x.abs() > f64::from(PointSet::MAX_MAGNITUDE))
         {
@@ -85,6 +84,12 @@ impl<'a> Collector<'a> {
                 }
             });
         }
+        if row.time_s.is_some_and(f64::is_infinite) {
+            return Err(flaw!(
+                "the time is no number, clock or ISO date; correct it, or use --ignore-column"
+            ));
+        }
+        self.check_dimension(row.point.len())?;
         self.budget.spend(size_of::<f32>() * row.point.len())?;
         let draft = self.draft_for(row)?;
         draft.numbers.extend(row.point.iter().map(|&number| number as f32));
@@ -125,10 +130,16 @@ impl<'a> Collector<'a> {
 
     /// Whether each of several rows has an id of its own that starts like a number, as a measurement would.
     pub(super) fn has_only_numbered_points(&self) -> bool {
-        let is_numbered = |id: &String| !id.starts_with(char::is_alphabetic);
+        let is_numbered = |id: &String| !id.starts_with(|first: char| first.is_alphabetic() || first == '/');
         let is_lone = |draft: &Draft| Some(draft.numbers.len()) == self.dimension;
         self.drafts.len() > 1
             && self.drafts.iter().all(|it| is_lone(it) && it.id.as_ref().is_some_and(is_numbered))
+    }
+
+    /// The id of the last of several sets, if that is one point.
+    pub(super) fn lone_last_id(&self) -> Option<&str> {
+        let last = self.drafts.get(1..)?.last()?;
+        last.id.as_deref().filter(|_| Some(last.numbers.len()) == self.dimension)
     }
 
     /// The points of the first set.
@@ -170,7 +181,10 @@ fn check_texts(row: &Row) -> Result<()> {
 /// `None` for a set with no times. In a file where others have them, those of such a set are all NaN.
 fn relative(times_s: &[f64]) -> Option<Vec<f32>> {
     let first = times_s.iter().copied().reduce(f64::min).filter(|first| !first.is_nan())?;
-    let origin = if first >= CLOCK_S { first } else { 0.0 };
+    if first < CLOCK_S {
+        return Some(times_s.iter().map(|&time_s| time_s as f32).collect());
+    }
     let per_second = [1.0, 1e3, 1e6].into_iter().find(|unit| first / unit < MAX_CLOCK_S).unwrap_or(1e9);
-    Some(times_s.iter().map(|time| ((time - origin) / per_second) as f32).collect())
+    // As `f64`, a clock's reading is good to a microsecond.
+    Some(times_s.iter().map(|time| (((time - first) / per_second * 1e6).round() / 1e6) as f32).collect())
 }

@@ -17,5 +17,11 @@ mod roles;
 mod tests;
 mod text;
 mod uea;
+mod vocabulary;
 
-pub use self::{collector::NamedSet, error::TableError, reader::SetReader, text::DecimalMark};
+pub use self::{
+    collector::NamedSet,
+    error::TableError,
+    reader::SetReader,
+    text::DecimalMark,
+};

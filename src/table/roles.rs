@@ -3,60 +3,7 @@
 use super::SetReader;
 use super::collector::Collector;
 use super::error::{Fault, Result, flaw, quoted};
-
-/// Besides these, any name that ends in `_id` or `_ids`.
-const ID_NAMES: &[&str] = &[
-    "case",
-    "clip",
-    "file",
-    "file_name",
-    "filename",
-    "id",
-    "ids",
-    "instance",
-    "item",
-    "name",
-    "path",
-    "recording",
-    "sequence",
-    "series",
-    "set",
-    "track",
-    "trial",
-    "video",
-];
-const TIME_NAMES: &[&str] = &[
-    "date",
-    "date_time",
-    "datetime",
-    "elapsed",
-    "seconds_elapsed",
-    "t",
-    "time",
-    "time_stamp",
-    "times",
-    "timestamp",
-    "timestamps",
-    "ts",
-];
-/// A unit may follow the name of a time, or be all of it, with this many to the second.
-const TIME_UNITS: &[(&str, f64)] = &[
-    ("h", 1.0 / 3600.0),
-    ("min", 1.0 / 60.0),
-    ("s", 1.0),
-    ("sec", 1.0),
-    ("secs", 1.0),
-    ("seconds", 1.0),
-    ("ms", 1e3),
-    ("millis", 1e3),
-    ("us", 1e6),
-    ("µs", 1e6),
-    ("ns", 1e9),
-];
-/// These number the rows. So does each of them before `_id`, `_idx`, `_index`, `_no` or `_number`.
-const INDEX_NAMES: &[&str] =
-    &["frame", "idx", "index", "level_0", "no", "nr", "point", "row", "sample", "step", "timestep"];
-const LABEL_NAMES: &[&str] = &["category", "class", "class_id", "label", "label_id", "labels", "target"];
+use super::vocabulary::{Role, is_for_notes, is_summary, role_by_name, simplified, time_unit};
 
 /// A column that has counted up for this many rows is no measurement.
 const COUNTER_ROWS: usize = 8;
@@ -65,8 +12,12 @@ const COUNTER_ROWS: usize = 8;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     Number,
+    /// Numbers, of which some were seen not to be whole.
+    Fraction,
     /// Numbers that the file itself, or their even steps, mark as an index.
     Index,
+    /// What the file itself tells its rows apart by.
+    Key,
     Text,
     Time,
     /// A whole point in each cell.
@@ -77,15 +28,6 @@ pub(super) struct Column {
     /// `None` in a table without a header.
     pub(super) name: Option<String>,
     pub(super) kind: Kind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Role {
-    Coordinate,
-    Id,
-    Time,
-    Label,
-    Unused,
 }
 
 /// The places of the columns that are read.
@@ -119,12 +61,15 @@ impl Roles {
             role => role,
         };
         let mut roles: Vec<Role> = (0..columns.len()).map(role_of).collect();
-        let first =
-            (0..columns.len()).find(|&place| columns[place].kind != Kind::Index && !ignored.contains(&place));
-        let is_spare_text = |&place: &usize| {
-            columns[place].kind == Kind::Text && roles[place] != Role::Time && roles[place] != Role::Label
+        // With no id of a usual name, it is the file's own key, or text in the first column.
+        let free = || {
+            (0..columns.len()).filter(|place| !ignored.contains(place) && columns[*place].kind != Kind::Index)
         };
-        if let Some(place) = first.filter(is_spare_text).filter(|_| !roles.contains(&Role::Id)) {
+        let key = free().find(|&place| columns[place].kind == Kind::Key);
+        let guess = key.or(free().next().filter(|&place| columns[place].kind == Kind::Text));
+        if let Some(place) = guess.filter(|&place| matches!(roles[place], Role::Coordinate | Role::Unused))
+            && !roles.contains(&Role::Id)
+        {
             roles[place] = Role::Id;
         }
 
@@ -168,6 +113,9 @@ impl Roles {
                 describe(columns, id)
             ));
         }
+        if let Some(id) = rows.lone_last_id().filter(|id| is_summary(id)) {
+            return Err(flaw!("the last row, {}, sums up the others; drop it", quoted(id)));
+        }
         let may_count = columns[0].kind == Kind::Number && name(0) != "x" && options.columns.is_empty();
         if self.id.is_none() && self.coordinates[0] == 0 && may_count && starts_with_counter(rows) {
             return Err(flaw!(
@@ -191,62 +139,20 @@ fn starts_with_counter(rows: &Collector) -> bool {
 }
 
 fn usual_role(column: &Column, place: usize) -> Role {
-    let named = column.name.as_deref().map(simplified);
-    match (named.as_deref().and_then(role_by_name), column.kind) {
-        // A glove has an index finger.
-        (Some(Role::Unused), Kind::Number) if place > 0 && named.as_deref() == Some("index") => {
-            Role::Coordinate
-        }
+    let name = column.name.as_deref();
+    match (name.and_then(role_by_name), column.kind) {
+        // A glove has an index finger, and the words of a title can pass for names.
+        (Some(Role::Unused | Role::Id), Kind::Fraction) => Role::Coordinate,
+        (Some(Role::Unused), Kind::Number) if place > 0 && name == Some("index") => Role::Coordinate,
         (Some(Role::Time), Kind::List) => Role::Unused,
         (_, Kind::List) => Role::Coordinate,
         (_, Kind::Time) => Role::Time,
         (Some(role), _) => role,
-        (None, Kind::Index) => Role::Unused,
-        (None, _) if named.as_deref().is_some_and(|name| name.is_empty() && place == 0) => Role::Unused,
+        (None, Kind::Text) if name.is_some_and(is_for_notes) => Role::Unused,
+        (None, Kind::Index | Kind::Key) => Role::Unused,
+        (None, _) if place == 0 && name == Some("") => Role::Unused,
         (None, _) => Role::Coordinate,
     }
-}
-
-/// Whether a cell is a name that only a header has.
-pub(super) fn is_usual_name(cell: &str) -> bool {
-    role_by_name(&simplified(cell)).is_some()
-}
-
-fn role_by_name(name: &str) -> Option<Role> {
-    let (stem, ending) = name.rsplit_once('_').unwrap_or((name, ""));
-    let is_numbering = ["id", "idx", "index", "no", "num", "number"].contains(&ending);
-    // A `sample_id` tells sets apart, where a `sample` counts readings.
-    let is_index =
-        INDEX_NAMES.contains(&name) || (is_numbering && INDEX_NAMES.contains(&stem) && name != "sample_id");
-    if is_index || stem == "unnamed" || stem == "index_level" {
-        Some(Role::Unused)
-    } else if LABEL_NAMES.contains(&name) {
-        Some(Role::Label)
-    } else if ID_NAMES.contains(&name)
-        || ["id", "ids"].contains(&ending)
-        || (ID_NAMES.contains(&stem) && ending == "name")
-    {
-        Some(Role::Id)
-    } else {
-        let has_unit = TIME_NAMES.contains(&stem) && time_unit(ending).is_some();
-        let is_unit = ["sec", "secs", "seconds", "ms", "millis"].contains(&name);
-        (TIME_NAMES.contains(&name) || has_unit || is_unit).then_some(Role::Time)
-    }
-}
-
-fn time_unit(word: &str) -> Option<f64> {
-    TIME_UNITS.iter().find(|(unit, _)| *unit == word).map(|&(_, per_second)| per_second)
-}
-
-/// `Time (ms)` and `timeMs` are both `time_ms`.
-fn simplified(name: &str) -> String {
-    let mut spaced = String::new();
-    for (before, letter) in [' '].into_iter().chain(name.chars()).zip(name.chars()) {
-        spaced.extend((before.is_lowercase() && letter.is_uppercase()).then_some(' '));
-        spaced.extend(letter.to_lowercase());
-    }
-    let words = spaced.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join("_")
 }
 
 /// The columns that a name, a position from 1, or a range such as `2-4` stands for.

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::points::Element;
 use crate::table::roles::{Column, Kind};
+use crate::table::vocabulary::is_usual_name;
 
 const DAY_S: f64 = 86_400.0;
 
@@ -63,13 +64,16 @@ fn describe(column: &ColumnDescriptor, pandas: &Value) -> (Column, Leaf) {
     };
     let is_decimal = converted == ConvertedType::DECIMAL;
     let is_bytes = matches!(column.physical_type(), Type::BYTE_ARRAY | Type::FIXED_LEN_BYTE_ARRAY);
+    let is_text = is_bytes && !is_decimal && element != Element::F16;
     let is_index =
         pandas["index_columns"].as_array().is_some_and(|names| names.iter().any(|index| *index == *name));
     let kind = match per_second {
-        _ if is_bytes && !is_decimal && element != Element::F16 => Kind::Text,
+        _ if is_text && is_index => Kind::Key,
+        _ if is_text => Kind::Text,
         _ if is_list => Kind::List,
         Some(_) => Kind::Time,
-        None if is_index => Kind::Index,
+        None if is_index && is_usual_name(&name) => Kind::Index,
+        None if is_index => Kind::Key,
         None => Kind::Number,
     };
     let divisor = per_second.unwrap_or(if is_decimal { 10f64.powi(column.type_scale()) } else { 1.0 });

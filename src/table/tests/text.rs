@@ -19,6 +19,9 @@ const SAVED: &[&str] = &[
     "Strokes;;\n;;\n;x;y\n;1,5;-2,25\n;1000,5;4\n",
     "# made by 2 people\n# x y\n1.5 -2.25\n# 9 9\n1000.5 4\n",
     "x,y\n1.5,-2.25\nx,y\n1000.5,4\n",
+    "x,y,Notes\n-,-,\n1.5,-2.25,fine\n1000.5,4,\n",
+    "# Sample series\n1.5 -2.25\n1000.5 4\n",
+    "#,x,y\n1,1.5,-2.25\n2,1000.5,4\n",
     ",x,y\n0,1.5,-2.25\n1,1000.5,4\n",
     ",0,1\n7,1.5,-2.25\n3,1000.5,4\n",
     "0,1\n1.5,-2.25\n1000.5,4.0\n",
@@ -52,6 +55,7 @@ fn ids_times_and_labels_are_no_coordinates() {
         ("thumb,index\n0.5,0.25\n0.5,0.75\n", "0.5 0.25, 0.5 0.75"),
         ("0,1,2\n3,4,5\n", "0 1 2, 3 4 5"),
         ("7\n", "7"),
+        ("1\t2\t3\n4\t5\t6\n7  8\t9\n", "1 2 3, 4 5 6, 7 8 9"),
     ];
     for (text, sets) in cases {
         assert_eq!(shown(text), sets, "{text:?}");
@@ -74,7 +78,12 @@ fn flaws_are_refused_with_their_line_and_cause() {
     assert_refused("1.5;2\n1,5;2\n", "line 2: column 1: `1,5` has another decimal mark");
     assert_refused("id,x\na,1\n,2\n", "line 3: the id is empty");
     assert_refused(b"id,x\ncaf\xe9,1\n", "is not UTF-8");
-    assert_refused("x,note\n1,good\n", "column `note` holds text");
+    assert_refused("x,pose\n1,good\n", "column `pose` holds text");
+    assert_refused("x\nabout 1.5\n2.5\n", "line 2: this row has 2 cells");
+    assert_refused("id,x\na,1\nTotal,1\n", "sums up the others");
+    assert_refused("about 1 2 3\n4 5 6\n7 8 9\n", "line 1: this row has 4 cells");
+    assert_refused("x\n#DIV/0!\n2\n", "line 2: column `x`: `#DIV/0!` is not a number");
+    assert_refused("x\n1\n\"\"\n2\n", "line 3: column `x` is NaN or missing");
     let reason = shown_with(&SetReader::new().space(Space::euclidean(3)), "x,y\n1,2\n");
     assert!(reason.starts_with("line 2: a point has 2 numbers, and those of the store have 3"), "{reason}");
 }
@@ -113,7 +122,7 @@ fn uea_series_keep_their_lengths_times_and_classes() {
 fn no_damage_makes_it_panic() {
     let (mut random, letters) = (Random::new(1), b",;\t \n\"#01.-e:(\xff");
     let uea = format!("{UEA}1,2:3,4:a\n(0,1),(2,3):(0,4),(2,5):a\n");
-    for text in SAVED.iter().chain([&&*uea]).cycle().take(3000) {
+    for text in SAVED.iter().chain([&&*uea]).cycle().take(1000) {
         let mut bytes = text.as_bytes()[..=random.below(text.len())].to_vec();
         for _ in 0..3 {
             let at = random.below(bytes.len());

@@ -14,8 +14,9 @@ pub(super) const BLANKS: u8 = b' ';
 /// The first wins a tie.
 const DELIMITERS: [u8; 5] = [b'\t', b';', b'|', b',', BLANKS];
 
-/// The delimiter shows in this much of a line, however wide the table is.
-const SAMPLE_CELLS: usize = 16;
+/// The delimiter shows in this many lines, and in this much of each however wide the table is.
+const SAMPLE_LINES: usize = 16;
+const SAMPLE_BYTES: usize = 256;
 
 /// The text without what only says how it is delimited, and its delimiter.
 pub(super) fn delimited(text: &str, told: Option<u8>) -> Result<(Cow<'_, str>, u8)> {
@@ -43,12 +44,14 @@ fn likeliest_delimiter(text: &str) -> Result<u8> {
             |letter| letter == char::from(delimiter) || (delimiter == BLANKS && letter == '\t');
         let numeric_bytes = |line: &&str| -> usize {
             // Every delimiter is judged on the same stretch of the line.
-            let line = line.get(..SAMPLE_CELLS * SAMPLE_CELLS).unwrap_or(line).trim();
+            let line = line.get(..SAMPLE_BYTES).unwrap_or(line).trim_matches(' ');
             let cells = line.split(is_delimiter).map(|cell| cell.trim().trim_matches('"'));
             let is_split = line.contains(is_delimiter);
             cells.filter(|cell| is_split && is_number(cell)).map(str::len).sum()
         };
-        lines.iter().rev().take(SAMPLE_CELLS).map(numeric_bytes).sum()
+        // Blanks also cut numbers out of words, so they must do clearly better than the others.
+        let weight = if delimiter == BLANKS { 4 } else { 5 };
+        weight * lines.iter().rev().take(SAMPLE_LINES).map(numeric_bytes).sum::<usize>()
     };
     let best =
         DELIMITERS.into_iter().rev().map(|delimiter| (score(delimiter), delimiter)).max_by_key(|it| it.0);
@@ -101,6 +104,17 @@ impl Line {
         self.record.len()
     }
 
+    /// The same line, cut at the blanks within its cells too.
+    pub(super) fn cut_at_blanks(&self) -> Line {
+        Line {
+            record: self
+                .cells()
+                .flat_map(|cell| cell.split(' ').filter(move |it| !it.is_empty() || cell.is_empty()))
+                .collect(),
+            ..*self
+        }
+    }
+
     pub(super) fn is_comment(&self) -> bool {
         is_comment(self.cell(0))
     }
@@ -114,6 +128,7 @@ pub(super) struct Lines<'a> {
     text: &'a str,
     pub(super) delimiter: u8,
     reader: csv::Reader<&'a [u8]>,
+    spare: StringRecord,
 }
 
 impl<'a> Lines<'a> {
@@ -121,7 +136,7 @@ impl<'a> Lines<'a> {
         let mut builder = ReaderBuilder::new();
         let reader =
             builder.has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
-        Lines { text, delimiter, reader }
+        Lines { text, delimiter, reader, spare: StringRecord::new() }
     }
 
     /// False at the end of the text.
@@ -132,9 +147,12 @@ impl<'a> Lines<'a> {
                 return Ok(false);
             }
             if self.delimiter == BLANKS && line.record.iter().any(str::is_empty) {
-                line.record = line.record.iter().filter(|cell| !cell.is_empty()).collect();
+                self.spare.clear();
+                self.spare.extend(line.record.iter().filter(|cell| !cell.is_empty()));
+                std::mem::swap(&mut self.spare, &mut line.record);
             }
-            if line.width() > 0 {
+            // pandas writes a gap in a lone column as `""`.
+            if line.width() > 0 || line.record.iter().eq([""]) {
                 return Ok(true);
             }
         }

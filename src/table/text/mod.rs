@@ -2,6 +2,7 @@
 
 mod cells;
 mod head;
+mod header;
 mod notation;
 mod time;
 
@@ -35,7 +36,8 @@ pub(super) fn read(text: &str, options: &SetReader, sets: &mut Collector) -> Res
     let rows = first_rows.iter().filter(|row| !row.is_comment());
     let cells = rows.flat_map(|row| numeric.iter().map(|&place| head.cell(row, place)));
     let notation = Notation::of(cells, delimiter, options.decimal);
-    let mut body = Body { head: &head, roles: &roles, notation, point: Vec::new() };
+    let mut body =
+        Body { head: &head, roles: &roles, notation, has_tabs: delimiter == b'\t', point: Vec::new() };
     for row in first_rows {
         body.read(row, sets).map_err(|fault| fault.at(lines.place(row)))?;
     }
@@ -50,17 +52,21 @@ struct Body<'a> {
     head: &'a Head,
     roles: &'a Roles,
     notation: Notation,
+    has_tabs: bool,
     point: Vec<f64>,
 }
 
 impl Body<'_> {
     fn read(&mut self, line: &Line, sets: &mut Collector) -> Result<()> {
-        let Body { head, roles, notation, point } = self;
+        let Body { head, roles, notation, point, .. } = self;
         // An id such as `#7` starts no comment.
         let may_be_row = roles.id == Some(0) && head.fits(line) && line.has_numbers();
         if (line.is_comment() && !may_be_row) || head.is_repeated_by(line) {
             return Ok(());
         }
+        // An editor may have turned a tab into spaces.
+        let mended = (self.has_tabs && !head.fits(line)).then(|| line.cut_at_blanks());
+        let line = mended.as_ref().filter(|mended| head.fits(mended)).unwrap_or(line);
         head.check_width(line)?;
         let column = |place| describe(&head.columns, place);
         point.clear();

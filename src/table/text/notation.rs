@@ -53,6 +53,10 @@ pub(in crate::table) fn is_missing(cell: &str) -> bool {
     MISSING.iter().any(|missing| cell.eq_ignore_ascii_case(missing))
 }
 
+pub(super) fn is_text(cell: &str) -> bool {
+    !is_number(cell) && !is_missing(cell)
+}
+
 /// The notation of one file, which has one decimal mark throughout.
 pub(super) struct Notation {
     /// `None` until a number has shown it.
@@ -74,10 +78,12 @@ impl Notation {
     /// NaN for a number that is missing.
     #[inline]
     pub(super) fn parse(&mut self, cell: &str) -> Result<f64> {
-        match (self.mark == Some(DecimalMark::Point)).then(|| cell.parse()) {
-            Some(Ok(number)) => Ok(number),
-            _ => self.parse_unusual(cell),
-        }
+        let plain = match self.mark {
+            Some(DecimalMark::Point) => cell.parse().ok(),
+            Some(DecimalMark::Comma) => parse_with_comma(cell),
+            None => cell.parse::<i32>().ok().map(f64::from),
+        };
+        plain.map_or_else(|| self.parse_unusual(cell), Ok)
     }
 
     fn parse_unusual(&mut self, cell: &str) -> Result<f64> {
@@ -97,6 +103,16 @@ impl Notation {
             None => Err(flaw!("{} is not a number; correct it, or drop the row", quoted(cell))),
         }
     }
+}
+
+/// A short cut for plain numbers such as `-1,5`.
+fn parse_with_comma(cell: &str) -> Option<f64> {
+    let mut buffer = [0; 32];
+    let swapped = buffer.get_mut(..cell.len())?;
+    for (to, from) in swapped.iter_mut().zip(cell.bytes()) {
+        *to = if matches!(from, b',' | b'.') { from ^ b',' ^ b'.' } else { from };
+    }
+    str::from_utf8(swapped).ok()?.parse().ok()
 }
 
 /// The mark of a number that can be read in one way only.

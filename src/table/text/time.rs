@@ -1,11 +1,15 @@
 //! Times that are written as on a clock or a calendar.
 
 const DAY_S: f64 = 86_400.0;
+const DATE_MARKS: [char; 3] = ['-', '/', '.'];
 
-/// The seconds of `2:03.4` or `1:02:03.4`, or those since 1970 of an ISO 8601 date with or without a time.
+/// The seconds of `2:03.4` or `1:02:03.4`, or those since 1970 of a date with or without a time.
 pub(in crate::table) fn seconds_of(cell: &str) -> Option<f64> {
-    if cell.as_bytes().get(4) != Some(&b'-') {
-        return clock_s(cell, false);
+    if !cell.contains(':') && cell.matches(DATE_MARKS).count() != 2 {
+        return None;
+    }
+    if let Some(time_s) = clock_s(cell, false) {
+        return Some(time_s);
     }
     let (date, time) = cell.split_once(['T', ' ']).unwrap_or((cell, "0:00"));
     let zone_at = time.find(['Z', '+', '-']).unwrap_or(time.len());
@@ -31,10 +35,14 @@ fn clock_s(text: &str, is_time_of_day: bool) -> Option<f64> {
     }
 }
 
-/// The days from 1970 to `2024-12-31`.
+/// The days from 1970 to `2024-12-31`, `2024/12/31` or `31.12.2024`. `1/2/2024` could be either of two.
 fn days(date: &str) -> Option<f64> {
-    let mut parts = date.splitn(3, '-').map(|part| part.parse::<u16>().ok().map(i32::from));
-    let (year, month, day) = (parts.next()??, parts.next()??, parts.next()??);
+    let mut parts = date.splitn(3, DATE_MARKS).map(|part| part.parse::<u16>().ok().map(i32::from));
+    let (year, month, day) = match (parts.next()??, parts.next()??, parts.next()??) {
+        (year @ 1000.., month, day) => (year, month, day),
+        (day, month, year @ 1000..) if date.contains('.') => (year, month, day),
+        _ => return None,
+    };
     // A year that starts in March has its leap day last.
     let (year, since_march) = if month < 3 { (year - 1, month + 9) } else { (year, month - 3) };
     let days = 365 * year + year / 4 - year / 100 + year / 400 + (153 * since_march + 2) / 5 + day - 719_469;
@@ -51,11 +59,18 @@ mod tests {
             ["2:03.5", "1:02:03,5", "1970-01-02"].map(seconds_of),
             [123.5, 3723.5, 86_400.0].map(Some)
         );
-        for leap_day in
-            ["2024-02-29 12:00", "2024-02-29T12:00:00Z", "2024-02-29 13:30:00+01:30", "2024-02-29T07:00-05"]
-        {
+        for leap_day in [
+            "29.02.2024 12:00",
+            "2024/02/29 12:00",
+            "2024-02-29T12:00:00Z",
+            "2024-02-29 13:30:00+01:30",
+            "2024-02-29T07:00-05",
+        ] {
             assert_eq!(seconds_of(leap_day), Some(1_709_208_000.0), "{leap_day}");
         }
-        assert_eq!(["12.5", "1.0e-05", "2024-13-01", "1:2:3:4", "take-1"].map(seconds_of), [None; 5]);
+        assert_eq!(
+            ["12.5", "1.0e-05", "2024-13-01", "1:2:3:4", "1/2/2024", "take-1"].map(seconds_of),
+            [None; 6]
+        );
     }
 }

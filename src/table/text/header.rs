@@ -1,0 +1,101 @@
+//! The line that names the columns of a table.
+
+use super::cells::{BLANKS, Line, Lines};
+use super::notation::{is_missing, is_number, is_text};
+use crate::table::error::{Result, flaw};
+use crate::table::vocabulary::is_usual_name;
+
+/// Among whole numbers, a shorter first row of 0, 1, 2 is likelier a point than a header.
+const NUMBERED_HEADER_CELLS: usize = 4;
+
+/// Whether a line that looks like a row names the columns, as with `id,400,410` or pandas' `,0,1,2`.
+pub(super) fn is_header(line: &Line, below: &[Line]) -> Result<bool> {
+    let Some(next) = below.first() else { return Ok(false) };
+    let words = line.cells().take_while(|cell| cell.is_empty() || is_text(cell)).count();
+    let is_heading = |place: usize| {
+        let cell = line.cell(place);
+        cell != next.cell(place)
+            && (is_usual_name(cell) || (place == 0 && cell.is_empty() && is_numbering(line, words)))
+    };
+    if (0..line.width()).any(|place| !is_number(line.cell(place)) && is_heading(place)) {
+        return Ok(true);
+    }
+    if !is_numbering(line, words) {
+        return Ok(false);
+    }
+    // pandas numbers the columns of an array, and writes every float with a fraction or an exponent.
+    let are_floats =
+        below.iter().flat_map(|row| row.cells().skip(words)).all(|cell| cell.contains(['.', ',', 'e']));
+    match (line.width() - words, are_floats) {
+        (2.., true) => Ok(true),
+        (1, true) | (NUMBERED_HEADER_CELLS.., false) => {
+            Err(flaw!("this could be a point, or number the columns; give --header yes or --header no"))
+        }
+        _ => Ok(false),
+    }
+}
+
+fn is_numbering(line: &Line, from: usize) -> bool {
+    line.width() > from && line.cells().skip(from).zip(0..).all(|(cell, number)| cell == number.to_string())
+}
+
+/// A line's cells as names. NumPy writes a header as a comment.
+pub(super) fn names(line: &Line, delimiter: u8) -> Vec<&str> {
+    let mut names: Vec<&str> = line.cells().collect();
+    if line.is_comment() && (names[0] != "#" || delimiter == BLANKS) {
+        names[0] = names[0].trim_start_matches(['#', '%', '/', ' ']);
+    }
+    names
+}
+
+/// The place of the header among the lines above the rows, and its names. A row of units may follow them.
+pub(super) fn header<'l>(
+    above: &'l [Line],
+    typical: &Line,
+    source: &Lines,
+) -> Result<Option<(usize, Vec<&'l str>)>> {
+    let fitting = |(place, line): (usize, &'l Line)| {
+        let mut names = names(line, source.delimiter);
+        if source.delimiter == BLANKS && line.is_comment() && names[0].is_empty() {
+            names.remove(0);
+        }
+        // R gives the column of row names no name.
+        if names.len() + 1 == typical.width()
+            && !line.is_comment()
+            && names.len() > 1
+            && is_row_name(typical.cell(0))
+        {
+            names.insert(0, "");
+        }
+        let is_other = line.cells().all(is_missing) || (line.is_comment() && line.has_numbers());
+        ((typical.width()..=typical.full_width()).contains(&names.len()) && !is_other)
+            .then_some((place, names))
+    };
+    let candidates: Vec<_> = above.iter().enumerate().rev().filter_map(fitting).collect();
+    let known = candidates.iter().find(|(_, names)| names.iter().any(|name| is_usual_name(name)));
+    if let Some(header) = known.or(candidates.first()) {
+        return Ok(Some(header.clone()));
+    }
+    let Some(last) = above.iter().rfind(|line| !line.is_comment()) else { return Ok(None) };
+    let is_prose = source.delimiter == BLANKS || last.cells().any(|cell| cell.contains([' ', ':']));
+    if source.delimiter == b','
+        && (last.width(), typical.width()) == (1, 2)
+        && !is_prose
+        && is_row_name(typical.cell(1))
+    {
+        let cause = "one name is above two columns, which may be one with a decimal comma";
+        return Err(
+            flaw!("{cause}; if so give --delimiter ';', and otherwise --header no").at(source.place(last))
+        );
+    }
+    if last.width() > 1 && !is_prose {
+        let (found, expected) = (last.width(), typical.width());
+        let cause = format!("the header has {found} names and the rows have {expected} cells");
+        return Err(flaw!("{cause}; name every column, or give --header no").at(source.place(last)));
+    }
+    Ok(None)
+}
+
+fn is_row_name(cell: &str) -> bool {
+    is_text(cell) || cell.parse::<u64>().is_ok()
+}
