@@ -78,7 +78,7 @@ mod tests {
         let singles = entries.chunks(1);
         for entries in singles.chain((0..entries.len()).map(|start| &entries[start..])) {
             let expected: f64 = entries.iter().map(|&entry| -(-0.5 * f64::from(entry)).exp_m1()).sum();
-            for found in [sum(entries, 0.5), dispatch!(Level::fallback(), simd => sum_at(simd, entries, 0.5))]
+            for found in [sum(entries, 0.5), dispatch!(Level::baseline(), simd => sum_at(simd, entries, 0.5))]
             {
                 assert!((found - expected).abs() <= 3e-7 * expected, "{found} {expected}");
             }

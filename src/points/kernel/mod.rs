@@ -38,5 +38,5 @@ pub(super) fn levels() -> Vec<Level> {
     ];
     #[cfg(not(target_arch = "x86_64"))]
     let lower = [None; 0];
-    lower.into_iter().flatten().chain([best, Level::fallback()]).collect()
+    lower.into_iter().flatten().chain([best]).collect()
 }
