@@ -34,7 +34,8 @@ impl SetMeasure for Chamfer {
     }
 
     fn lower_bound(&self, a: &Cloud, b: &Cloud) -> f64 {
-        (a.gap_sum(Leg::Whole, b) / a.len() as f64).midpoint(b.gap_sum(Leg::Whole, a) / b.len() as f64)
+        (a.gap_sum(Entry::Distance, Leg::Whole, b) / a.len() as f64)
+            .midpoint(b.gap_sum(Entry::Distance, Leg::Whole, a) / b.len() as f64)
     }
 }
 

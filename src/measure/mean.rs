@@ -34,7 +34,7 @@ impl SetMeasure for Mean {
 
     fn lower_bound(&self, a: &Cloud, b: &Cloud) -> f64 {
         let (short, long) = by_length(a, b);
-        short.gap_sum(Leg::Whole, long) / short.len() as f64
+        short.gap_sum(Entry::Distance, Leg::Whole, long) / short.len() as f64
     }
 }
 

@@ -118,7 +118,7 @@ impl Method {
         Method { epsilon: Some(epsilon), ..self }
     }
 
-    /// Keeps DTW's path within this many points of the diagonal.
+    /// Keeps DTW's path within this many points of the diagonal, besides the difference of the lengths.
     pub fn band(self, points: usize) -> Method {
         Method { band: Some(points), ..self }
     }

@@ -8,10 +8,13 @@ mod tests;
 use self::grid::Grid;
 use super::pairwise;
 use super::{Measure, MeasureError, SetMeasure};
-use crate::points::{Cloud, Floats, Leg, Metric};
+use crate::points::{Cloud, Entry, Floats, Leg, Metric};
 
-/// A comparison may be given up after this many rows, and then after each as many again as it has done.
-const FIRST_CHECK_ROWS: usize = 6;
+/// A comparison may be given up after each so many rows. Most are, at the first few checks.
+const CHECK_ROWS: usize = 6;
+
+/// The checks grow rarer by that many rows for each so many done, since larger blocks are quicker to fill.
+const SLOWING_ROWS: usize = 24;
 
 /// A limit is raised by this factor, which outweighs the rounding of the longest sum in `f64`.
 const LIMIT_MARGIN: f64 = 1.0 + 1e-9;
@@ -38,7 +41,7 @@ impl SetMeasure for Dtw {
 
     /// A path visits each point at least once, and a step costs at least the squares of its two legs.
     fn lower_bound(&self, a: &Cloud, b: &Cloud) -> f64 {
-        a.squared_gap_sum(Leg::Whole, b) + b.squared_gap_sum(Leg::Inside, a)
+        a.gap_sum(Entry::Squared, Leg::Whole, b) + b.gap_sum(Entry::Squared, Leg::Inside, a)
     }
 
     /// Drops the cells whose sum, with the least that the points after them must add, is above the limit.
@@ -52,7 +55,7 @@ impl SetMeasure for Dtw {
         let mut grid = Grid::new(a, b, self.band);
         let (mut sums, mut done, mut first_column) = (grid.start(), 0, 0);
         while done < a.len() {
-            let rows = done..a.len().min(done + done.max(FIRST_CHECK_ROWS));
+            let rows = done..a.len().min(done + CHECK_ROWS * (1 + done / SLOWING_ROWS));
             done = rows.end;
             first_column = grid.advance(rows, first_column, &mut sums);
             let is_open =

@@ -2,8 +2,8 @@
 
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
-use super::Cloud;
 use super::panels::{LANES, Line, Panels};
+use super::{Cloud, Entry};
 use crate::points::{Floats, Metric};
 
 /// A gap is cut by this factor, which outweighs the rounding of it and of a distance at any dimension.
@@ -65,58 +65,71 @@ impl Cloud {
 
     /// For each point, a length that its `leg` towards `other` is not below.
     pub(crate) fn gaps(&self, leg: Leg, other: &Cloud) -> Vec<f32> {
-        let mut gaps = Vec::with_capacity(self.len().next_multiple_of(LANES));
-        for number in 0..self.len().div_ceil(LANES) {
-            gaps.extend(self.panel_gaps(self.panels().panel(number), leg, other));
+        let mut gaps = vec![0.0; self.len().next_multiple_of(LANES)];
+        if let Some(way) = self.way(leg, other) {
+            let (panels, lines) = (self.panels(), gaps.as_chunks_mut().0);
+            dispatch!(Level::new(), simd => for (number, line) in lines.iter_mut().enumerate() {
+                *line = *way.gaps(simd, panels.panel(number));
+            });
         }
         gaps.truncate(self.len());
         gaps
     }
 
-    /// At most the sum of the [gaps](Cloud::gaps), at the cost of a few points: that of a run's mean is at
-    /// most the mean of the run's.
-    pub(crate) fn gap_sum(&self, leg: Leg, other: &Cloud) -> f64 {
-        self.run_gaps(leg, other).map(|(count, gap)| count * gap).sum()
+    /// At most the sum of the [gaps](Cloud::gaps) or of their squares, at the cost of a few points: that of
+    /// a run's mean is at most the mean of the run's.
+    pub(crate) fn gap_sum(&self, entry: Entry, leg: Leg, other: &Cloud) -> f64 {
+        self.way(leg, other).map_or(0.0, |way| dispatch!(Level::new(), simd => way.sum(simd, entry)))
     }
 
-    /// The same for the squares of the gaps.
-    pub(crate) fn squared_gap_sum(&self, leg: Leg, other: &Cloud) -> f64 {
-        self.run_gaps(leg, other).map(|(count, gap)| count * gap * gap).sum()
-    }
-
-    fn run_gaps(&self, leg: Leg, other: &Cloud) -> impl Iterator<Item = (f64, f64)> {
-        let gaps = self.panel_gaps(self.outline().means.panel(0), leg, other);
-        self.outline().counts.map(f64::from).into_iter().zip(gaps.map(f64::from))
-    }
-
-    fn panel_gaps(&self, panel: &[Line], leg: Leg, other: &Cloud) -> [f32; LANES] {
-        if !self.is_normed() {
-            return [0.0; LANES];
-        }
-        let (own, other, is_l1) = (self.outline(), other.outline(), self.metric == Metric::L1);
-        dispatch!(Level::new(), simd => gaps(simd, panel, own, leg, other, is_l1))
+    /// `None` if the metric knows no boxes.
+    fn way<'a>(&'a self, leg: Leg, other: &'a Cloud) -> Option<Way<'a>> {
+        let is_l1 = self.metric == Metric::L1;
+        self.is_normed().then(|| Way { own: self.outline(), other: other.outline(), leg, is_l1 })
     }
 }
 
-#[inline(always)]
-fn gaps<S: Simd>(
-    simd: S,
-    panel: &[Line],
-    own: &Outline,
+/// From one cloud towards another.
+struct Way<'a> {
+    own: &'a Outline,
+    other: &'a Outline,
     leg: Leg,
-    other: &Outline,
     is_l1: bool,
-) -> [f32; LANES] {
-    let mut sum = f32x16::splat(simd, 0.0);
-    for ((line, &[low, high]), &[own_low, own_high]) in panel.iter().zip(&other.sides).zip(&own.sides) {
-        let numbers = f32x16::simd_from(simd, line.0);
-        let mut nearest = numbers.max(low).min(high);
-        if leg == Leg::Inside {
-            nearest = nearest.max(own_low).min(own_high);
-        }
-        let gap = numbers - nearest;
-        sum += if is_l1 { gap.abs() } else { gap * gap };
+}
+
+impl Way<'_> {
+    #[inline(always)]
+    fn sum<S: Simd>(&self, simd: S, entry: Entry) -> f64 {
+        let gaps = self.gaps(simd, self.own.means.panel(0));
+        let factors = if entry == Entry::Squared { gaps } else { f32x16::splat(simd, 1.0) };
+        let (sums, factors) = ((gaps * f32x16::simd_from(simd, self.own.counts)).widen(), factors.widen());
+        (sums.0 * factors.0 + sums.1 * factors.1).reduce_sum()
     }
-    let gaps = if is_l1 { sum } else { sum.sqrt() };
-    *(gaps * SAFE_SHARE - own.rounding).max(0.0)
+
+    #[inline(always)]
+    fn gaps<S: Simd>(&self, simd: S, panel: &[Line]) -> f32x16<S> {
+        let gaps = match (self.is_l1, self.leg) {
+            (true, Leg::Whole) => self.axis_sums::<S, true, false>(simd, panel),
+            (true, Leg::Inside) => self.axis_sums::<S, true, true>(simd, panel),
+            (false, Leg::Whole) => self.axis_sums::<S, false, false>(simd, panel).sqrt(),
+            (false, Leg::Inside) => self.axis_sums::<S, false, true>(simd, panel).sqrt(),
+        };
+        (gaps * SAFE_SHARE - self.own.rounding).max(0.0)
+    }
+
+    #[inline(always)]
+    fn axis_sums<S: Simd, const IS_L1: bool, const IS_INSIDE: bool>(
+        &self,
+        simd: S,
+        panel: &[Line],
+    ) -> f32x16<S> {
+        let mut sums = f32x16::splat(simd, 0.0);
+        for ((line, other), own) in panel.iter().zip(&self.other.sides).zip(&self.own.sides) {
+            let numbers = f32x16::simd_from(simd, line.0);
+            let nearest = numbers.max(other[0]).min(other[1]);
+            let gap = numbers - if IS_INSIDE { nearest.max(own[0]).min(own[1]) } else { nearest };
+            sums += if IS_L1 { gap.abs() } else { gap * gap };
+        }
+        sums
+    }
 }
