@@ -18,7 +18,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import ROOT, build_simdb, files_in, say
+from harness import ROOT, build_simdb, files_in, python_with, say
 
 VPDQ = "vpdq==0.2.5"
 SECONDS = 60
@@ -46,17 +46,6 @@ for path in sys.argv[1:]:
     vpdq.computeHash(path, seconds_per_hash=1, thread_count=1)
 print(time.process_time() - start)
 """
-
-
-def install_vpdq(venv: Path) -> Path:
-    """Returns a Python that has vPDQ."""
-    python = venv / "bin/python"
-    if python.exists() and subprocess.run([python, "-c", "import vpdq"], check=False).returncode == 0:
-        return python
-    subprocess.run([ROOT / "tools/setup", "vpdq"], check=True)
-    subprocess.run([sys.executable, "-m", "venv", venv], check=True)
-    subprocess.run([python, "-m", "pip", "install", "--quiet", VPDQ], stdout=sys.stderr, check=True)
-    return python
 
 
 def has_a_shot(path: Path) -> bool:
@@ -157,7 +146,7 @@ def main() -> None:
     arguments = parse_arguments()
     if not shutil.which("ffmpeg"):
         subprocess.run([ROOT / "tools/setup"], check=True)
-    python = install_vpdq(arguments.work / "venv")
+    python = python_with(arguments.work / "venv", [VPDQ], needs="vpdq")
     videos = long_videos(arguments.footage, arguments.codecs, arguments.work)
     if arguments.prepare:
         return
