@@ -16,9 +16,11 @@ mod score;
 mod surroundings;
 #[cfg(test)]
 mod tests;
+mod timed;
 
 pub(crate) use common::{carry_to_item, common_footage, is_only_common};
 pub(crate) use comparison::MATCH_SCORE;
 pub use comparison::{Comparison, Relation, Segment, Transform};
 pub(crate) use link::{Inclusion, Link, link};
 pub(crate) use matcher::compare;
+pub(crate) use timed::{Background, Trace, align};

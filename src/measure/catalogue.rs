@@ -28,6 +28,7 @@ named_choice! {
     /// ```
     pub enum Measure as "measure" {
         /// Whether two videos share footage, checked on their pictures. The default for video.
+        /// For point sets with times, whether they [share a stretch](crate::PointSet::align).
         Copy = "copy",
         /// How far points must move to turn one set into the other, as seen along fixed directions. It heeds
         /// place and shape, and not order. The default for point sets.

@@ -8,8 +8,11 @@ use super::Measure;
 #[allow(missing_docs, reason = "the messages explain the fields")]
 pub enum MeasureError {
     /// The measure needs more than points.
-    #[error("the measure `{0}` does not apply to these point sets; leave it out to get the default")]
+    #[error("`{0}` gives no plain distance between point sets; leave it out to get the default")]
     NotForSets(Measure),
+    /// Sets are aligned by their times.
+    #[error("`copy` aligns sets in time, and one has no times, or only one; give times, or another measure")]
+    Untimed,
     /// The sets differ in their dimension.
     #[error("points of {first} numbers cannot be compared with points of {second}; give sets of one space")]
     Dimension { first: usize, second: usize },

@@ -87,6 +87,15 @@ impl Floats {
     }
 }
 
+impl Rows<'_> {
+    /// Up to `count` evenly spaced points, and at least one.
+    pub(crate) fn spread(self, count: usize) -> Floats {
+        let count = count.clamp(1, self.len());
+        let point = |place: usize| Floats::from(self.only((2 * place + 1) * self.len() / (2 * count)));
+        Floats::new((0..count).flat_map(|place| point(place).numbers).collect(), self.dimension())
+    }
+}
+
 impl From<Rows<'_>> for Floats {
     fn from(rows: Rows<'_>) -> Floats {
         Floats::new(rows.numbers().widened().into_owned(), rows.dimension())

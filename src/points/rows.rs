@@ -127,6 +127,11 @@ impl<'a> Rows<'a> {
         self.numbers.slice(row * self.dimension..(row + 1) * self.dimension)
     }
 
+    /// One point as a set of its own.
+    pub(super) fn only(self, row: usize) -> Rows<'a> {
+        Rows { numbers: self.row(row), ..self }
+    }
+
     pub(crate) fn iter(self) -> impl ExactSizeIterator<Item = Row<'a>> + Clone {
         (0..self.len()).map(move |row| self.row(row))
     }

@@ -19,9 +19,4 @@ mod text;
 mod uea;
 mod vocabulary;
 
-pub use self::{
-    collector::NamedSet,
-    error::TableError,
-    reader::SetReader,
-    text::DecimalMark,
-};
+pub use self::{collector::NamedSet, error::TableError, reader::SetReader, text::DecimalMark};

@@ -52,7 +52,7 @@ impl MethodOptions {
 pub struct Settings {
     /// The distance between two points [default: the store's, or else l2]
     #[arg(long, value_parser = metric, help_heading = HEADING)]
-    metric: Option<Metric>,
+    pub metric: Option<Metric>,
 
     /// Shift and scale each set's columns first
     #[arg(long, value_name = "HOW", help_heading = HEADING)]
@@ -117,7 +117,8 @@ impl Settings {
 
     fn check(&self, measures: &[Measure]) -> Result<(), Usage> {
         if measures == [Measure::Copy] {
-            return self.refuse_for_video();
+            // Timed point sets are aligned under a metric, and that is all.
+            return Settings { metric: None, ..*self }.refuse_for_video();
         }
         let options = [
             ("kernel", self.kernel.is_some(), MMD),

@@ -75,10 +75,11 @@ pub fn span(span: Span) -> String {
 
 /// A distance or a p-value, to four digits.
 pub fn figure(number: f64) -> String {
-    match number.abs().log10().floor() {
-        _ if number == 0.0 => "0".into(),
-        power @ -3.0..=5.0 => format!("{number:.*}", (3.0 - power).max(0.0) as usize),
-        _ => format!("{number:.3e}"),
+    let rounded = format!("{number:.3e}").parse().unwrap_or(number) + 0.0;
+    if rounded == 0.0 || (1e-4..1e7).contains(&rounded.abs()) {
+        rounded.to_string()
+    } else {
+        format!("{rounded:e}")
     }
 }
 

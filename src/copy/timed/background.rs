@@ -60,9 +60,13 @@ impl Background {
         let probes = Cloud::new(Metric::L2, query.rows().spread(PROBES));
         move |set| {
             let mut nearest = vec![f32::INFINITY; probes.len()];
-            Cloud::new(Metric::L2, coordinates(metric, set)).for_each_row(Entry::Squared, &probes, |_, row| {
-                nearest.iter_mut().zip(row).for_each(|(least, &square)| *least = least.min(square));
-            });
+            Cloud::new(Metric::L2, coordinates(metric, set)).for_each_row(
+                Entry::Squared,
+                &probes,
+                |_, row| {
+                    nearest.iter_mut().zip(row).for_each(|(least, &square)| *least = least.min(square));
+                },
+            );
             nearest.iter().filter(|&&square| square < self.near()).map(|&square| self.surprise(square)).sum()
         }
     }

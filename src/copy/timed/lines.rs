@@ -94,7 +94,8 @@ impl<'a> Window<'a> {
         let line = best_line(&gains.collect::<Vec<_>>())?;
         let (mut pairs, mut squares) = (Vec::new(), Vec::new());
         for row in line.rows.clone() {
-            let column = ((line.at(row) * COLUMNS_PER_SAMPLE as f32).round() as usize).min(self.columns.len() - 1);
+            let column =
+                ((line.at(row) * COLUMNS_PER_SAMPLE as f32).round() as usize).min(self.columns.len() - 1);
             // Damaged frames are passed, and not held against the stretch.
             if let Some((a, b)) = self.rows[row].zip(self.columns[column])
                 && self.squares[row][column] < near * (1.0 - WORST_GAIN)

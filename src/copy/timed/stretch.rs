@@ -23,7 +23,12 @@ pub(super) struct Stretch {
 }
 
 impl Stretch {
-    pub(super) fn new(pairs: Vec<[usize; 2]>, traces: [&Trace; 2], background: Background, step_s: f32) -> Stretch {
+    pub(super) fn new(
+        pairs: Vec<[usize; 2]>,
+        traces: [&Trace; 2],
+        background: Background,
+        step_s: f32,
+    ) -> Stretch {
         Stretch { evidence: evidence(&pairs, traces, background), pairs, step_s }
     }
 
@@ -49,7 +54,8 @@ impl Stretch {
         }
         // A long stretch is judged by its end, so that joining takes no longer as it grows.
         let tail = &self.pairs[self.pairs.len().saturating_sub(2 * next.pairs.len().max(32))..];
-        let [before, together] = [tail, &[tail, &next.pairs].concat()].map(|it| evidence(it, traces, background));
+        let [before, together] =
+            [tail, &[tail, &next.pairs].concat()].map(|it| evidence(it, traces, background));
         let is_one = together >= before.max(next.evidence) || before.min(next.evidence) >= MATCH_EVIDENCE;
         if is_one {
             self.evidence = (self.evidence + together - before).max(self.evidence).max(next.evidence);
@@ -68,13 +74,23 @@ impl Stretch {
         };
         let (in_query, in_item) = (ends(query, 0), ends(item, 1));
         let (query_s, item_s) = (in_query[1] - in_query[0], in_item[1] - in_item[0]);
-        let speed = if (query_s - item_s).abs() > self.step_s && query_s * item_s > 0.0 { item_s / query_s } else { 1.0 };
+        let speed = if (query_s - item_s).abs() > self.step_s && query_s * item_s > 0.0 {
+            item_s / query_s
+        } else {
+            1.0
+        };
         let whole = [0.0, 0.0, 1.0, 1.0];
         Segment {
             query: span(query, in_query),
             item: span(item, in_item),
             score: self.evidence / (self.evidence + MATCH_EVIDENCE),
-            transform: Transform { mirrored: false, degrees: 0.0, speed, query_region: whole, item_region: whole },
+            transform: Transform {
+                mirrored: false,
+                degrees: 0.0,
+                speed,
+                query_region: whole,
+                item_region: whole,
+            },
         }
     }
 }
@@ -86,13 +102,16 @@ fn evidence(pairs: &[[usize; 2]], traces: [&Trace; 2], background: Background) -
     let means = [0, 1].map(|side| {
         let mut mean = vec![0.0; point(side, &pairs[0]).len()];
         for pair in pairs {
-            mean.iter_mut().zip(point(side, pair)).for_each(|(mean, &number)| *mean += f64::from(number) / count);
+            mean.iter_mut()
+                .zip(point(side, pair))
+                .for_each(|(mean, &number)| *mean += f64::from(number) / count);
         }
         mean
     });
     let (mut aa, mut bb, mut ab) = (0.0, 0.0, 0.0);
     for pair in pairs {
-        let centred = |side: usize| point(side, pair).iter().zip(&means[side]).map(|(&it, mean)| f64::from(it) - mean);
+        let centred =
+            |side: usize| point(side, pair).iter().zip(&means[side]).map(|(&it, mean)| f64::from(it) - mean);
         for (a, b) in centred(0).zip(centred(1)) {
             (aa, bb, ab) = (aa + a * a, bb + b * b, ab + a * b);
         }
@@ -111,7 +130,9 @@ fn evidence(pairs: &[[usize; 2]], traces: [&Trace; 2], background: Background) -
         moved.count()
     };
     // Two pairs fit any line of the right speed and shift.
-    let evidence = background.surprise(square) + EVIDENCE_PER_TURN * turns(0).min(turns(1)).saturating_sub(2) as f32;
-    let is_one_moment = (pairs.len() > 2 && ab > MIN_CORRELATION * (aa * bb).sqrt()) || square <= STILL_SHARE * background.usual;
+    let evidence =
+        background.surprise(square) + EVIDENCE_PER_TURN * turns(0).min(turns(1)).saturating_sub(2) as f32;
+    let is_one_moment = (pairs.len() > 2 && ab > MIN_CORRELATION * (aa * bb).sqrt())
+        || square <= STILL_SHARE * background.usual;
     if is_one_moment { evidence } else { evidence.min(MATCH_EVIDENCE / 3.0) }
 }

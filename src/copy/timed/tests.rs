@@ -7,14 +7,18 @@ fn frames(random: &mut Random, count: usize, dimension: usize) -> Vec<Vec<f32>> 
     let mut frame = noise(random, dimension);
     let next = |_| {
         let (kept, fresh) = if random.below(25) == 0 { (0.0, 1.0) } else { (0.97, 0.24) };
-        frame = frame.iter().zip(noise(random, dimension)).map(|(old, new)| kept * old + fresh * new).collect();
+        frame =
+            frame.iter().zip(noise(random, dimension)).map(|(old, new)| kept * old + fresh * new).collect();
         frame.clone()
     };
     (0..count).map(next).collect()
 }
 
 fn noisy(random: &mut Random, frames: &[Vec<f32>], by: f32) -> Vec<Vec<f32>> {
-    frames.iter().map(|frame| frame.iter().map(|number| number + by * noise(random, 1)[0]).collect()).collect()
+    frames
+        .iter()
+        .map(|frame| frame.iter().map(|number| number + by * noise(random, 1)[0]).collect())
+        .collect()
 }
 
 fn timed(frames: &[Vec<f32>], period_s: f32) -> PointSet {

@@ -1,6 +1,7 @@
 //! Searches: what to ask, and what comes back.
 
 mod sets;
+mod timed;
 mod videos;
 
 use super::content::ContentId;
@@ -63,7 +64,7 @@ pub struct Hit {
     pub is_match: bool,
     /// Whether the videos share only footage that many others have too, such as an intro. That is no match.
     pub common: bool,
-    /// What the pictures of two videos share, before common footage and verdicts are taken into account.
+    /// What two videos or timed sets share, before common footage and verdicts are taken into account.
     pub comparison: Option<Comparison>,
     /// The statistic and its p-value, if the measure is a test.
     pub test: Option<Test>,
@@ -88,7 +89,7 @@ pub struct Search<'a> {
 
 impl Snapshot {
     /// Starts a search. For a video it lists only the matches, so no hits means no copy. For a point set it
-    /// lists the nearest sets.
+    /// lists the nearest sets. If that has times, the sets that [share a stretch](PointSet::align) with it come first.
     ///
     /// ```no_run
     /// # fn run(db: simdb::Db, clip: simdb::Video) -> simdb::Result<()> {
@@ -163,6 +164,9 @@ impl Search<'_> {
     fn hits(&self) -> Result<Vec<Hit>> {
         let snapshot = self.snapshot;
         let method = self.method.clone().or(&snapshot.shared.profile.method);
+        if let Some(hits) = self.timed(&method)? {
+            return Ok(hits);
+        }
         let by_pictures = snapshot.holds_video() && method.measure() == Some(Measure::Copy);
         let hits = match &self.query {
             Query::Video(video) => {

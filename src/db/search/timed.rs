@@ -1,25 +1,57 @@
 //! The search for timed sets that share a stretch with the query.
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
 
-use super::{Hit, Search};
-use crate::copy::{Background, Trace, align};
+use super::{Hit, Query, Search};
+use crate::copy::{Background, MATCH_SCORE, Trace, align};
 use crate::db::content::ContentId;
-use crate::db::{Content, Result, Verdict};
-use crate::measure::MeasureError;
+use crate::db::{Content, Result};
+use crate::measure::{Measure, MeasureError, Method};
 use crate::points::PointSet;
 
 /// Besides one for each hit that is wanted, this many more of the sets with the most votes are aligned.
 const SPARE_CANDIDATES: usize = 32;
 
 impl Search<'_> {
-    pub(super) fn timed(&self, set: &PointSet) -> Result<Vec<Hit>> {
+    /// For a query with times: under `copy` the sets that align with it, and by default those and then the
+    /// nearest. `None` if the search is only for the nearest.
+    pub(super) fn timed(&self, method: &Method) -> Result<Option<Vec<Hit>>> {
+        let (snapshot, is_by_copy) = (self.snapshot, method.measure() == Some(Measure::Copy));
+        let is_usual = self.method == Method::default() && *method == Measure::Sliced.into();
+        if snapshot.holds_video() || !(is_by_copy || (is_usual && self.within.is_none())) {
+            return Ok(None);
+        }
+        let set = match &self.query {
+            Query::Points(set) if set.times().is_some() => Some(snapshot.as_query(set)?),
+            Query::Points(_) => None,
+            Query::Video(video) => snapshot.check_video(video).map(|()| video.histograms().cloned())?,
+            Query::Item(name) => snapshot.content(name)?.points().cloned(),
+        };
+        let Some((query, set)) = set.and_then(|set| Some((Trace::new(snapshot.space().metric, &set)?, set)))
+        else {
+            return if is_by_copy { Err(MeasureError::Untimed.into()) } else { Ok(None) };
+        };
+
+        let mut hits = self.best_of(self.aligned(&query, &set)?);
+        if !is_by_copy {
+            hits.retain(|hit| hit.is_match);
+            let aligned: BTreeSet<_> = hits.iter().map(|hit| hit.name.clone()).collect();
+            let nearest = self.best_of(self.sets(method, set.rows(), set.hash())?).into_iter();
+            let others = nearest.filter(|hit| !aligned.contains(&hit.name));
+            hits.extend(others.map(|hit| Hit { score: hit.score * MATCH_SCORE, ..hit }));
+            hits.truncate(self.top);
+        }
+        Ok(Some(hits))
+    }
+
+    fn aligned(&self, query: &Trace, set: &PointSet) -> Result<Vec<Hit>> {
         let (snapshot, metric) = (self.snapshot, self.snapshot.space().metric);
-        let query = Trace::new(metric, set).ok_or(MeasureError::Untimed)?;
         let sample = snapshot.sample()?.into_iter().map(|id| snapshot.points_of(id.0));
         let background = Background::of(metric, sample.chain([Ok(set.rows())]).collect::<Result<Vec<_>>>()?);
 
-        let voter = background.voter(metric, &query);
+        let voter = background.voter(metric, query);
         let vote = |id| {
             let record = snapshot.record(id)?;
             let votes = if record.times_at.is_some() { voter(snapshot.rows(&record)?) } else { 0.0 };
@@ -38,7 +70,7 @@ impl Search<'_> {
                 return Ok(Vec::new());
             };
             let verdict = verdicts.iter().find(|(node, _)| node.id == id).map(|&(_, verdict)| verdict);
-            self.hits_of(id, align(&query, &item, background), verdict, false)
+            self.hits_of(id, align(query, &item, background), verdict, false)
         };
         Ok(candidates.into_par_iter().map(hits_of).collect::<Result<Vec<_>>>()?.concat())
     }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{Hit, Search};
 use crate::align::Spans;
-use crate::copy::{compare, is_only_common};
+use crate::copy::{Comparison, compare, is_only_common};
 use crate::db::candidates::{Compared, Finder};
 use crate::db::content::ContentId;
 use crate::db::tables::HASHES;
@@ -36,28 +36,41 @@ impl Search<'_> {
             let verdict = verdicts.iter().find(|(node, _)| node.id == id).map(|&(_, verdict)| verdict);
             let common = verdict.is_none()
                 && is_only_common(&comparison, &query_common, &self.snapshot.common_of(id)?);
-            let (score, is_match) = match verdict {
-                Some(Verdict::Same) => (1.0, true),
-                None if !common => (comparison.score(), comparison.is_match()),
-                _ => (comparison.score() * OVERRULED_SCORE, false),
-            };
-            let distance = 1.0 - score;
-            let is_listed = is_match || self.near_misses || (common && self.common);
-            if self.within.map_or(is_listed, |within| distance <= within) && score > 0.0 {
-                hits.extend(self.admitted(id)?.into_iter().map(|occurrence| Hit {
-                    name: occurrence.name,
-                    metadata: occurrence.metadata,
-                    score,
-                    distance,
-                    is_match,
-                    common,
-                    comparison: Some(comparison.clone()),
-                    test: None,
-                    verdict,
-                }));
-            }
+            hits.extend(self.hits_of(id, comparison, verdict, common)?);
         }
         Ok(hits)
+    }
+
+    /// The hits that one comparison gives, if it is to be listed.
+    pub(super) fn hits_of(
+        &self,
+        id: ContentId,
+        comparison: Comparison,
+        verdict: Option<Verdict>,
+        common: bool,
+    ) -> Result<Vec<Hit>> {
+        let (score, is_match) = match verdict {
+            Some(Verdict::Same) => (1.0, true),
+            None if !common => (comparison.score(), comparison.is_match()),
+            _ => (comparison.score() * OVERRULED_SCORE, false),
+        };
+        let distance = 1.0 - score;
+        let is_listed = is_match || self.near_misses || (common && self.common);
+        if !self.within.map_or(is_listed, |within| distance <= within) || score == 0.0 {
+            return Ok(Vec::new());
+        }
+        let hits = self.admitted(id)?.into_iter().map(|occurrence| Hit {
+            name: occurrence.name,
+            metadata: occurrence.metadata,
+            score,
+            distance,
+            is_match,
+            common,
+            comparison: Some(comparison.clone()),
+            test: None,
+            verdict,
+        });
+        Ok(hits.collect())
     }
 
     fn compare_candidates(&self, query: &Footage) -> Result<Compared> {

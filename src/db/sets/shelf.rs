@@ -136,7 +136,7 @@ impl Snapshot {
     }
 
     /// The live contents with the least hashes: a fair sample, and the same in whatever order they came.
-    pub(super) fn sample(&self) -> Result<Vec<ContentId>> {
+    pub(in crate::db) fn sample(&self) -> Result<Vec<ContentId>> {
         let mut sample = Vec::new();
         for first_byte in 0..=u8::MAX {
             if sample.len() < SAMPLE_SETS {

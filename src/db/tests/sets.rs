@@ -164,3 +164,27 @@ fn an_evaluation_ranks_by_the_distances_of_a_search() {
     assert_eq!(evaluate([0, 0, 1, 2]).unwrap().ranking.mean_average_precision, 1.0);
     assert!(matches!(evaluate([0, 1, 2, 3]), Err(Error::NoSharedLabel)));
 }
+
+#[test]
+fn a_timed_query_finds_the_set_that_it_is_cut_from_before_the_nearest() {
+    let mut random = Random::new(5);
+    let timed = |numbers: &[f32]| {
+        let times_s = Vec::from_iter((0..numbers.len() / DIMENSION).map(|at| at as f32));
+        PointSet::from_flat(numbers.to_vec(), DIMENSION).unwrap().with_times(times_s).unwrap()
+    };
+    let sets: Vec<_> = (0..60).map(|_| timed(&noise(&mut random, 100 * DIMENSION))).collect();
+    let (_folder, db) = store_of(&sets, 60);
+    let snapshot = db.read().unwrap();
+    let excerpt = timed(&sets[17].floats().numbers()[30 * DIMENSION..45 * DIMENSION]);
+
+    let hits = snapshot.search(&excerpt).top(3).run().unwrap();
+    let found = hits[0].comparison.as_ref().unwrap();
+    assert_eq!((&hits[0].name, found.relation()), (&"17".into(), Some(Relation::PartOf)));
+    assert_eq!(found.segments()[0].item, Span { start_s: 30.0, end_s: 45.0 });
+    assert_eq!(Vec::from_iter(hits.iter().map(|hit| hit.is_match)), [true, false, false]);
+    assert!(hits.is_sorted_by(|a, b| a.score >= b.score));
+    for is_exhaustive in [false, true] {
+        let search = snapshot.search(&excerpt).measure(Measure::Copy).exhaustive(is_exhaustive);
+        assert_eq!(search.run().unwrap(), hits[..1]);
+    }
+}

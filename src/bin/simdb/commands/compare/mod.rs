@@ -6,7 +6,7 @@ mod videos;
 
 use std::path::PathBuf;
 
-use simdb::{Content, Descriptor, Measure, PointSet, SetReader, Space};
+use simdb::{Content, Descriptor, Measure, Metric, PointSet, SetReader, Space};
 
 use self::operand::Operand;
 use crate::exit::{Result, Usage};
@@ -51,14 +51,22 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
     };
     let method =
         method.in_space(&space.unwrap_or_else(|| Space::euclidean(points(0).map_or(1, PointSet::dimension))));
-    if let ([Content::Video(a), Content::Video(b)], Some(Measure::Copy)) = (&contents[..], method.measure()) {
+    if let ([Content::Video(a), Content::Video(b)], Some(Descriptor::Structure)) = (&contents[..], descriptor)
+    {
         return videos::compare(names, [a, b], output);
     }
     let labels = operands.map(|operand| operand.given.display().to_string());
     let sets = points(0).zip(points(1)).ok_or(UNLIKE)?.into();
+    if method.measure() == Some(Measure::Copy) {
+        if plot.is_some() {
+            return Err(Usage::new(NO_PLOT).into());
+        }
+        return videos::align(names, sets, arguments.method.settings.metric.unwrap_or(Metric::L2), output);
+    }
     sets::Pair { names, labels, sets, descriptor }.compare(method, plot, output)
 }
 
+const NO_PLOT: &str = "`copy` has no plot; give a measure of point sets, such as --measure fr";
 const UNLIKE: &str = "a video cannot be compared with a file of points; give two of one kind";
 
 impl Arguments {
@@ -83,10 +91,7 @@ impl Arguments {
                 .into());
             }
             if self.plot.is_some() {
-                return Err(Usage::new(
-                    "`copy` has no plot; give a measure of point sets, such as --measure fr",
-                )
-                .into());
+                return Err(Usage::new(NO_PLOT).into());
             }
             self.method.settings.refuse_for_video()?;
         }

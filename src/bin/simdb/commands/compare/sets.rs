@@ -7,7 +7,7 @@ use simdb::{Comparer, Descriptor, Measure, Method, Name, Outcome, PointSet, Test
 use crate::exit::Result;
 use crate::output::Output;
 use crate::plot::{PlotFile, SetsPlot};
-use crate::text;
+use crate::text::{self, figure};
 
 /// The customary level, used only to put a p-value into words.
 const LEVEL: f64 = 0.05;
@@ -104,14 +104,4 @@ impl Pair<'_> {
 
 fn p_value(test: Test) -> String {
     if test.p_value > 0.0 { format!("p = {}", figure(test.p_value)) } else { "p < 1e-300".into() }
-}
-
-/// To four significant digits.
-fn figure(number: f64) -> String {
-    let rounded = format!("{number:.3e}").parse().unwrap_or(number) + 0.0;
-    if rounded == 0.0 || (1e-4..1e7).contains(&rounded.abs()) {
-        rounded.to_string()
-    } else {
-        format!("{rounded:e}")
-    }
 }

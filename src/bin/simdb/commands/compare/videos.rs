@@ -1,8 +1,8 @@
-//! Two videos, by their footage.
+//! Two videos or timed sets, by the stretches that they share.
 
 use console::style;
 use serde::Serialize;
-use simdb::{Comparison, Measure, Name, Relation, Segment, Video};
+use simdb::{Comparison, Measure, Metric, Name, PointSet, Relation, Segment, Video};
 
 use crate::exit::Result;
 use crate::json::ComparisonJson;
@@ -31,9 +31,25 @@ pub fn compare(names: [&Name; 2], videos: [&Video; 2], output: &mut Output) -> R
         ));
     }
 
-    let comparison = videos[0].compare(videos[1]);
+    let (facts, blank) =
+        (videos.map(|it| wording::facts(it.facts())), videos.into_iter().any(Video::is_blank));
+    print(names, facts, &videos[0].compare(videos[1]), blank, output)
+}
+
+pub fn align(names: [&Name; 2], sets: [&PointSet; 2], metric: Metric, output: &mut Output) -> Result {
+    let facts = sets.map(|set| text::count(set.point_count(), "point"));
+    print(names, facts, &sets[0].align(sets[1], metric)?, false, output)
+}
+
+fn print(
+    names: [&Name; 2],
+    facts: [String; 2],
+    comparison: &Comparison,
+    blank: bool,
+    output: &mut Output,
+) -> Result {
     if !output.is_json {
-        return print_text(names, videos, &comparison, output);
+        return print_text(names, facts, comparison, output);
     }
     Ok(output.json(&Line {
         query: names[0].to_string(),
@@ -42,23 +58,18 @@ pub fn compare(names: [&Name; 2], videos: [&Video; 2], output: &mut Output) -> R
         distance: 1.0 - comparison.score(),
         score: comparison.score(),
         r#match: comparison.is_match(),
-        blank: videos.into_iter().any(Video::is_blank),
-        comparison: (&comparison).into(),
+        blank,
+        comparison: comparison.into(),
     })?)
 }
 
-fn print_text(
-    names: [&Name; 2],
-    videos: [&Video; 2],
-    comparison: &Comparison,
-    output: &mut Output,
-) -> Result {
-    for ((letter, name), video) in ["A", "B"].into_iter().zip(names).zip(videos) {
-        output.line(format_args!("{letter} {}  {}", wording::facts(video.facts()), text::name(name)))?;
+fn print_text(names: [&Name; 2], facts: [String; 2], comparison: &Comparison, output: &mut Output) -> Result {
+    for ((letter, name), facts) in ["A", "B"].into_iter().zip(names).zip(facts) {
+        output.line(format_args!("{letter} {facts}  {}", text::name(name)))?;
     }
 
     let verdict = match comparison.relation() {
-        Some(Relation::Same) => "A and B are the same video",
+        Some(Relation::Same) => "A and B are the same",
         Some(Relation::PartOf) => "A is part of B",
         Some(Relation::Contains) => "A contains B",
         Some(Relation::Overlaps) => "A and B overlap",

@@ -6,7 +6,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
-use simdb::{Db, Error, Name, Search, Snapshot, Space, Value};
+use simdb::{Db, Error, Measure, Name, Search, Snapshot, Space, Value};
 
 use self::answer::{Answer, Printer};
 use crate::arguments::{distance, item_name, key_value};
@@ -69,7 +69,7 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result<Exit> {
     // Mistakes in the command show before any slow work.
     let method = arguments.method.method()?;
     let snapshot = Db::open(&arguments.store)?.read()?;
-    if *snapshot.space() == Space::video() && method.measure().is_none() {
+    if *snapshot.space() == Space::video() && method.measure().is_none_or(|it| it == Measure::Copy) {
         arguments.method.settings.refuse_for_video()?;
     }
     let items =
