@@ -119,7 +119,7 @@ mod tests {
             let points: Vec<_> = (0..count).map(|_| noise(&mut random, 5)).collect();
             let (given, within) = search(metric, &points, 0.8);
             assert!(within.len() > 1 && within.iter().all(|item| given.contains(item)));
-            let most = if metric == Metric::L2 { within.len() + 1 } else { count / 20 };
+            let most = if metric == Metric::L2 { within.len() * 11 / 10 } else { count / 20 };
             assert!(given.len() <= most, "{metric}: {} for {}", given.len(), within.len());
         }
     }

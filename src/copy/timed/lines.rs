@@ -67,11 +67,13 @@ impl<'a> Window<'a> {
     /// The stretch with the most evidence among the rows that are left.
     fn take_best(&mut self) -> Option<Stretch> {
         let (mut near, mut found) = (self.background.near(), Vec::new());
+        // Copies are sampled at other moments, so they may be as far apart as neighbours in time are.
+        let out_of_step = 2.0 * self.traces[0].usual_move.min(self.traces[1].usual_move);
         while found.len() <= MAX_TIGHTENINGS
             && let Some((rows, stretch, median)) = self.draw(near)
         {
             found.push((rows, stretch));
-            let tighter = (TIGHTER * median).max(self.background.same());
+            let tighter = (TIGHTER * median).max(self.background.same()).max(out_of_step);
             if tighter > near / 2.0 {
                 break;
             }

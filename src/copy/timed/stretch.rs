@@ -1,5 +1,6 @@
 //! Points of two traces that run side by side, and the evidence that this is no chance.
 
+use super::trace::square;
 use super::{Background, Trace};
 use crate::align::Span;
 use crate::copy::{Segment, Transform};
@@ -119,20 +120,19 @@ fn evidence(pairs: &[[usize; 2]], traces: [&Trace; 2], background: Background) -
     // An edit shifts all of a copy's points alike, so the gap that counts for motion is without that shift.
     let gap = (((aa + bb - 2.0 * ab) / count) as f32).max(background.same());
     let shift: f64 = means[0].iter().zip(&means[1]).map(|(a, b)| (a - b) * (a - b)).sum();
-    let square = gap + shift as f32;
+    let apart = gap + shift as f32;
 
     let turns = |side: usize| {
         let mut anchor = point(side, &pairs[0]);
         let moved = pairs.iter().filter(|pair| {
-            let apart: f32 = anchor.iter().zip(point(side, pair)).map(|(a, b)| (a - b) * (a - b)).sum();
-            (apart > 4.0 * gap).then(|| anchor = point(side, pair)).is_some()
+            (square(anchor, point(side, pair)) > 4.0 * gap).then(|| anchor = point(side, pair)).is_some()
         });
         moved.count()
     };
     // Two pairs fit any line of the right speed and shift.
     let evidence =
-        background.surprise(square) + EVIDENCE_PER_TURN * turns(0).min(turns(1)).saturating_sub(2) as f32;
+        background.surprise(apart) + EVIDENCE_PER_TURN * turns(0).min(turns(1)).saturating_sub(2) as f32;
     let is_one_moment = (pairs.len() > 2 && ab > MIN_CORRELATION * (aa * bb).sqrt())
-        || square <= STILL_SHARE * background.usual;
+        || apart <= STILL_SHARE * background.usual;
     if is_one_moment { evidence } else { evidence.min(MATCH_EVIDENCE / 3.0) }
 }

@@ -1,7 +1,7 @@
 //! A timed set, in the order of its times.
 
 use crate::align::Span;
-use crate::points::{Cloud, ContentHash, Floats, Metric, PointSet, Rows};
+use crate::points::{Cloud, ContentHash, Floats, Metric, PointSet, Row, Rows};
 
 /// A trace is sampled at most this many times for each point, however long its pauses are.
 const MAX_SAMPLES_PER_POINT: f32 = 8.0;
@@ -14,6 +14,8 @@ pub(crate) struct Trace {
     pub(super) times_s: Vec<f32>,
     /// The usual time from point to point.
     pub(super) period_s: f32,
+    /// The median squared distance from point to point.
+    pub(super) usual_move: f32,
     hash: ContentHash,
 }
 
@@ -33,8 +35,12 @@ impl Trace {
         gaps.retain(|gap| (0.6 * median..1.6 * median).contains(gap));
         let usual = (gaps.iter().copied().map(f64::from).sum::<f64>() / gaps.len() as f64) as f32;
         let least = (times_s.last()? - times_s[0]) / (MAX_SAMPLES_PER_POINT * times_s.len() as f32);
-        let cloud = Cloud::new(Metric::L2, Floats::new(numbers, points.dimension()));
-        Some(Trace { cloud, times_s, period_s: usual.max(least), hash: set.hash() })
+        let points = Floats::new(numbers, points.dimension());
+        let mut moves: Vec<_> =
+            points.points().zip(points.points().skip(1)).map(|(a, b)| square(a, b)).collect();
+        moves.sort_by(f32::total_cmp);
+        let (cloud, usual_move) = (Cloud::new(Metric::L2, points), moves[moves.len() / 2]);
+        Some(Trace { cloud, times_s, period_s: usual.max(least), usual_move, hash: set.hash() })
             .filter(|trace| trace.period_s.is_normal())
     }
 
@@ -69,4 +75,8 @@ impl Trace {
 /// Points whose l2 distances stand for the metric's.
 pub(super) fn coordinates(metric: Metric, rows: Rows<'_>) -> Floats {
     if metric == Metric::Cosine { Cloud::new(metric, rows.into()).coordinates().clone() } else { rows.into() }
+}
+
+pub(super) fn square(a: &[f32], b: &[f32]) -> f32 {
+    Metric::L2.distance(Row::F32(a), Row::F32(b)).powi(2)
 }
