@@ -1,11 +1,8 @@
 //! Half the squared distance of two points in a kernel's feature space: (k(a, a) + k(b, b)) / 2 − k(a, b).
 
-use super::falloff;
+use super::{falloff, sums};
 use crate::measure::Kernel;
-use crate::points::{Cloud, Entry, vectorized};
-
-/// The sums that run side by side, to fill a vector of `f64`.
-pub(super) const SUMS: usize = 8;
+use crate::points::{Cloud, Entry};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Contrast {
@@ -35,7 +32,7 @@ impl Contrast {
     }
 
     pub(super) fn points(self, cloud: Cloud) -> Points {
-        let squared_length = |point: &[f32]| point.iter().map(|&number| f64::from(number).powi(2)).sum();
+        let squared_length = |point: &[f32]| sums::dot(point, point);
         let squared_lengths = match self {
             Contrast::Falloff { .. } => Vec::new(),
             Contrast::Poly => cloud.points().points().map(squared_length).collect(),
@@ -59,11 +56,25 @@ impl Contrast {
         }
     }
 
-    /// Of a point of `a` with the first points of `b`, from their entries.
+    /// Appends those of a point with all of its set, from their entries.
+    pub(super) fn extend(self, contrasts: &mut Vec<f64>, entries: &[f32], set: &Points, row: usize) {
+        match self {
+            Contrast::Falloff { rate, .. } => falloff::extend(contrasts, entries, rate),
+            Contrast::Poly => {
+                let (own, pairs) = (set.squared_lengths[row], entries.iter().zip(&set.squared_lengths));
+                contrasts.extend(pairs.map(|(&apart, &other)| poly(apart.into(), own, other)));
+            }
+        }
+    }
+
+    /// The sum for a point of `a` with the first points of `b`, from their entries.
     pub(super) fn sum(self, entries: &[f32], a: &Points, row: usize, b: &Points) -> f64 {
         match self {
             Contrast::Falloff { rate, .. } => falloff::sum(entries, rate),
-            Contrast::Poly => poly_sum(entries, a.squared_lengths[row], &b.squared_lengths[..entries.len()]),
+            Contrast::Poly => {
+                let (own, others) = (a.squared_lengths[row], &b.squared_lengths[..entries.len()]);
+                sums::sum(entries, others, |apart, other| poly(apart, own, other))
+            }
         }
     }
 
@@ -86,22 +97,4 @@ impl Contrast {
 fn poly(apart: f64, a: f64, b: f64) -> f64 {
     let together = 2.0 * (a + b) - apart;
     apart + 0.25 * (apart * together + (a - b) * (a - b))
-}
-
-fn poly_sum(entries: &[f32], squared_length: f64, others: &[f64]) -> f64 {
-    let ((entries, last_entries), (others, last_others)) =
-        (entries.as_chunks::<SUMS>(), others.as_chunks::<SUMS>());
-    let mut sums = [0.0; SUMS];
-    vectorized(
-        #[inline(always)]
-        || {
-            for (entries, others) in entries.iter().zip(others) {
-                for lane in 0..SUMS {
-                    sums[lane] += poly(entries[lane].into(), squared_length, others[lane]);
-                }
-            }
-        },
-    );
-    let last = last_entries.iter().zip(last_others);
-    last.map(|(&entry, &other)| poly(entry.into(), squared_length, other)).chain(sums).sum()
 }

@@ -1,4 +1,4 @@
-//! Sums of 1 − exp(−x), a vector at a time.
+//! 1 − exp(−x), a vector at a time.
 
 use std::f32::consts::LOG2_E;
 
@@ -31,9 +31,31 @@ pub(super) fn sum(entries: &[f32], rate: f32) -> f64 {
     dispatch!(Level::new(), simd => sum_at(simd, entries, rate))
 }
 
+/// Appends the terms of that [`sum`].
+pub(super) fn extend(terms: &mut Vec<f64>, entries: &[f32], rate: f32) {
+    dispatch!(Level::new(), simd => extend_at(simd, terms, entries, rate));
+}
+
+#[inline(always)]
+fn extend_at<S: Simd>(simd: S, terms: &mut Vec<f64>, entries: &[f32], rate: f32) {
+    let (len, (vectors, rest)) = (terms.len() + entries.len(), entries.as_chunks::<LANES>());
+    let last = std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(0.0));
+    for &vector in vectors.iter().chain([&last]) {
+        let (low, high) = falloff(simd, f32x16::simd_from(simd, vector) * factor(rate)).widen();
+        terms.extend_from_slice([*low, *high].as_flattened());
+    }
+    terms.truncate(len);
+}
+
+/// Turns an entry into a power of two. It is finite, so that 0 stays 0.
+#[inline(always)]
+fn factor(rate: f32) -> f32 {
+    (-rate * LOG2_E).max(f32::MIN)
+}
+
 #[inline(always)]
 fn sum_at<S: Simd>(simd: S, entries: &[f32], rate: f32) -> f64 {
-    let factor = (-rate * LOG2_E).max(f32::MIN);
+    let factor = factor(rate);
     let (vectors, rest) = entries.as_chunks::<LANES>();
     // Zeros add nothing, so they stand in for the entries that are missing or were in a vector before.
     let last = match entries.last_chunk::<LANES>() {
@@ -78,8 +100,13 @@ mod tests {
         let singles = entries.chunks(1);
         for entries in singles.chain((0..entries.len()).map(|start| &entries[start..])) {
             let expected: f64 = entries.iter().map(|&entry| -(-0.5 * f64::from(entry)).exp_m1()).sum();
-            for found in [sum(entries, 0.5), dispatch!(Level::baseline(), simd => sum_at(simd, entries, 0.5))]
-            {
+            let mut terms = Vec::new();
+            extend(&mut terms, entries, 0.5);
+            for found in [
+                terms.iter().sum(),
+                sum(entries, 0.5),
+                dispatch!(Level::baseline(), simd => sum_at(simd, entries, 0.5)),
+            ] {
                 assert!((found - expected).abs() <= 3e-7 * expected, "{found} {expected}");
             }
         }

@@ -9,6 +9,7 @@ mod landmarks;
 mod moments;
 mod null;
 mod precise;
+mod sums;
 #[cfg(test)]
 mod tests;
 mod width;
@@ -130,6 +131,11 @@ impl SetMeasure for Mmd {
         let Some(landmarks) = &self.landmarks else { return f64::NEG_INFINITY };
         let [first, second] = [a, b].map(|set| set.projection.get_or_init(|| landmarks.project(&set.points)));
         self.estimate(landmarks.bound(first, second).powi(2), a, b)
+    }
+
+    /// A search that has pivots comes here without asking for the bound.
+    fn distance_within(&self, a: &Summary, b: &Summary, limit: f64) -> f64 {
+        Some(self.lower_bound(a, b)).filter(|&bound| bound > limit).unwrap_or_else(|| self.distance(a, b))
     }
 
     fn test(&self, a: &Summary, b: &Summary) -> Option<Test> {

@@ -2,7 +2,7 @@
 
 use std::f64::consts::SQRT_2;
 
-use super::precise::squared_distance;
+use super::sums::squared_distance;
 use crate::points::Floats;
 
 /// Up to here the features are at most 560 numbers, about as many as a small set has.

@@ -6,6 +6,7 @@
 use statrs::distribution::{ContinuousCDF, Gamma, Normal};
 
 use super::contrast::Contrast;
+use super::sums::{dot, sum, total};
 use crate::measure::Sampling;
 use crate::points::{Cloud, Entry, Floats, Metric, Random};
 
@@ -16,10 +17,13 @@ const MAX_POINTS: usize = 2048;
 const MIN_POINTS_FOR_CURVE: usize = 10;
 
 /// Nor does a curve fit if fewer of the pooled points than this share are different, as with counts.
-const MIN_DISTINCT_SHARE: f64 = 0.9;
+const MIN_DISTINCT_SHARE: f64 = 0.5;
 
 /// The splits that are drawn where no curve fits. They give a p-value of 0.05 to a tenth of itself.
 const USUAL_PERMUTATIONS: usize = 1999;
+
+/// This far out on the curve none of those would score as high, so they are not drawn.
+const FAR_TAIL: f64 = 1e-5;
 
 /// The splits that are scored together.
 const BATCH_SPLITS: usize = 480;
@@ -44,7 +48,7 @@ pub(super) fn p_value(
     let pooled = Cloud::new(metric, Floats::new([a.numbers(), b.numbers()].concat(), a.dimension()));
     let (size, len) = (a.point_count(), pooled.len());
     let (contrasts, distinct) = contrasts(contrast, pooled);
-    let sums: Vec<f64> = contrasts.chunks(len).map(|row| row.iter().sum()).collect();
+    let sums: Vec<f64> = contrasts.chunks(len).map(total).collect();
     if size == 1 {
         // One point has no pairs. It is ranked among all by its contrast with the others.
         return sums.iter().filter(|&&sum| sum >= sums[0] * (1.0 - FLAT_SHARE)).count() as f64 / len as f64;
@@ -53,25 +57,23 @@ pub(super) fn p_value(
     if let Some(count) = permutations {
         return (splits.count_as_high(count) + 1) as f64 / (count as f64 + 1.0);
     }
-    if size >= MIN_POINTS_FOR_CURVE && distinct as f64 >= MIN_DISTINCT_SHARE * len as f64 {
-        return splits.curve_tail();
+    let (tail, is_smooth) = (splits.curve_tail(), distinct as f64 >= MIN_DISTINCT_SHARE * len as f64);
+    if size >= MIN_POINTS_FOR_CURVE && (is_smooth || tail < FAR_TAIL) {
+        return tail;
     }
     let as_high = splits.count_as_high(USUAL_PERMUTATIONS);
     let drawn = (as_high + 1) as f64 / (USUAL_PERMUTATIONS + 1) as f64;
     // Beyond all that were drawn, only the curve can tell how far.
-    if as_high == 0 { drawn.min(splits.curve_tail()) } else { drawn }
+    if as_high == 0 { drawn.min(tail) } else { drawn }
 }
 
 /// The table of all pairs, and the count of different points.
 fn contrasts(contrast: Contrast, pooled: Cloud) -> (Vec<f64>, usize) {
     let (len, pooled) = (pooled.len(), contrast.points(pooled));
-    let (mut table, mut distinct) = (vec![0.0; len * len], 0);
-    pooled.cloud.for_each_half_row(contrast.entry(), |row, entries| {
-        distinct += usize::from(!entries.contains(&0.0));
-        for (column, &entry) in entries.iter().enumerate() {
-            let value = contrast.of(entry.into(), &pooled, row, &pooled, column);
-            (table[row * len + column], table[column * len + row]) = (value, value);
-        }
+    let (mut table, mut distinct) = (Vec::with_capacity(len * (len + 1)), 0);
+    pooled.cloud.for_each_row(contrast.entry(), &pooled.cloud, |row, entries| {
+        distinct += usize::from(!entries[..row].contains(&0.0));
+        contrast.extend(&mut table, entries, &pooled, row);
     });
     (table, distinct)
 }
@@ -88,25 +90,21 @@ struct Splits {
 impl Splits {
     /// `None` if all score the same. Each set has two points or more.
     fn new(mut table: Vec<f64>, sums: &[f64], size: usize) -> Option<Splits> {
-        let (len, total) = (sums.len(), sums.iter().sum::<f64>());
-        let effects: Vec<_> =
-            sums.iter().map(|sum| (sum - total / (2 * len - 2) as f64) / (len - 2) as f64).collect();
-        let squares = |table: &[f64]| table.iter().map(|value| value * value).sum::<f64>();
-        let before = squares(&table);
+        let (len, before) = (sums.len(), dot(&table, &table));
+        let shared = total(sums) / (2 * len - 2) as f64;
+        let effects: Vec<_> = sums.iter().map(|sum| (sum - shared) / (len - 2) as f64).collect();
         for (row, values) in table.chunks_mut(len).enumerate() {
-            values
-                .iter_mut()
-                .zip(&effects)
-                .for_each(|(value, effect)| *value = effects[row] + effect - *value);
+            let own = effects[row];
+            values.iter_mut().zip(&effects).for_each(|(value, other)| *value = own + other - *value);
             values[row] = 0.0;
         }
-        let (after, chance) = (squares(&table), |count| chance(count, size, len));
+        let (after, chance) = (dot(&table, &table), |count| chance(count, size, len));
         if after <= FLAT_SHARE.powi(2) * before {
             return None;
         }
-        let deviation = (2.0 * after * (chance(2) - 2.0 * chance(3) + chance(4))).sqrt();
-        let score = table.chunks(len).take(size).flat_map(|row| &row[..size]).sum::<f64>() / deviation;
-        let scaled = table.iter().map(|value| (value / deviation) as f32).collect();
+        let scale = (2.0 * after * (chance(2) - 2.0 * chance(3) + chance(4))).sqrt().recip();
+        let score = scale * table.chunks(len).take(size).map(|row| total(&row[..size])).sum::<f64>();
+        let scaled = table.iter().map(|value| (scale * value) as f32).collect();
         Some(Splits { table: Cloud::new(Metric::L2, Floats::new(scaled, len)), size, score })
     }
 
@@ -130,10 +128,11 @@ impl Splits {
     /// rows sum to 0, each way's sum follows from the table's cubes and its triangles.
     fn skewness(&self) -> f64 {
         let rows = self.table.points();
-        let cubes: f64 = rows.numbers().iter().map(|&value| f64::from(value).powi(3)).sum();
+        let cubes = sum(rows.numbers(), rows.numbers(), |a, b| a * a * b);
         let mut triangles = 0.0;
-        self.table
-            .for_each_half_row(Entry::Product, |row, sums| triangles += 2.0 * dot(rows.point(row), sums));
+        self.table.for_each_half_row(Entry::Product, |row, sums| {
+            triangles += 2.0 * dot(&rows.point(row)[..row], sums)
+        });
         let [two, three, four, five, six] =
             [2, 3, 4, 5, 6].map(|count| chance(count, self.size, self.table.len()));
         4.0 * cubes * (two - 6.0 * three + 13.0 * four - 12.0 * five + 4.0 * six)
@@ -160,10 +159,6 @@ fn chance(count: usize, size: usize, len: usize) -> f64 {
     }
 }
 
-fn dot(a: &[f32], b: &[f32]) -> f64 {
-    a.iter().zip(b).map(|(&a, &b)| f64::from(a) * f64::from(b)).sum()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -176,7 +171,7 @@ mod tests {
         for size in [2, 4, 6] {
             let pooled = Cloud::new(Metric::L2, Floats::new(noise(&mut Random::new(1), 2 * LEN), 2));
             let (table, _) = contrasts(Contrast::new(Kernel::Rbf, 1.0), pooled);
-            let sums: Vec<f64> = table.chunks(LEN).map(|row| row.iter().sum()).collect();
+            let sums: Vec<f64> = table.chunks(LEN).map(total).collect();
             let splits = Splits::new(table, &sums, size).unwrap();
             let score = |members: u32| -> f64 {
                 let cells = splits.table.points().numbers().iter().enumerate();

@@ -1,7 +1,8 @@
 //! The squared discrepancy in `f64` throughout, for near copies.
 
-use super::contrast::{Contrast, Points, SUMS};
-use crate::points::{Entry, Metric, vectorized};
+use super::contrast::{Contrast, Points};
+use super::sums::{squared_distance, sum};
+use crate::points::{Entry, Metric};
 
 /// A result below this share of its terms is their rounding, as for the same points in another order.
 const ROUNDING_SHARE: f64 = 1e-14;
@@ -27,31 +28,9 @@ pub(super) fn squared(contrast: Contrast, metric: Metric, a: &Points, b: &Points
 
 fn entry(entry: Entry, metric: Metric, a: &[f32], b: &[f32]) -> f64 {
     match (metric, entry) {
-        (Metric::L1, Entry::Squared) => sum(a, b, f64::abs).powi(2),
-        (Metric::L1, _) => sum(a, b, f64::abs),
+        (Metric::L1, Entry::Squared) => sum(a, b, |a, b| (a - b).abs()).powi(2),
+        (Metric::L1, _) => sum(a, b, |a, b| (a - b).abs()),
         (_, Entry::Squared) => squared_distance(a, b),
         _ => squared_distance(a, b).sqrt(),
     }
-}
-
-pub(super) fn squared_distance<N: Copy + Into<f64>>(a: &[N], b: &[N]) -> f64 {
-    sum(a, b, |difference| difference * difference)
-}
-
-/// Of a term for each difference.
-fn sum<N: Copy + Into<f64>>(a: &[N], b: &[N], term: impl Fn(f64) -> f64) -> f64 {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<SUMS>(), b.as_chunks::<SUMS>());
-    let sums = vectorized(
-        #[inline(always)]
-        || {
-            let mut sums = [0.0; SUMS];
-            for (a, b) in a.iter().zip(b) {
-                for lane in 0..SUMS {
-                    sums[lane] += term(a[lane].into() - b[lane].into());
-                }
-            }
-            sums
-        },
-    );
-    a_rest.iter().zip(b_rest).map(|(&a, &b)| term(a.into() - b.into())).chain(sums).sum()
 }
