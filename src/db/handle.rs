@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::profile::Profile;
 use super::records::{self, POINTS};
 use super::segments::ModelCache;
-use super::sets::Shelves;
+use super::sets::{SeedCache, Shelves};
 use super::workers::Workers;
 use super::{Batch, Error, Result, Snapshot};
 use crate::picture::Descriptor;
@@ -53,6 +53,7 @@ pub(super) struct Shared {
     pub(super) holds_video: bool,
     pub(super) profile: Profile,
     pub(super) model: ModelCache,
+    pub(super) seeds: SeedCache,
     pub(super) shelves: Shelves,
     pub(super) workers: Workers,
 }
@@ -100,6 +101,7 @@ impl Db {
             holds_video: space == Space::video(),
             profile: Profile::of(&space),
             space,
+            seeds: SeedCache::default(),
             shelves: Shelves::default(),
             model: ModelCache::default(),
             workers: Workers::default(),

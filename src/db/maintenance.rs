@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use super::candidates::{Compared, Finder};
 use super::content::ContentId;
 use super::graph::Disturbance;
-use super::segments::{IndexState, STEMS};
+use super::segments::STEMS;
 use super::tables::{INDEX, NEAREST, REMATCH};
 use super::{Db, Error, Result, Snapshot};
 use crate::index::Effort;
@@ -71,6 +71,27 @@ impl Db {
     }
 }
 
+/// The contents that follow the closed blocks.
+pub(super) struct Block {
+    pub(super) end: u32,
+    points: u64,
+    is_full: bool,
+}
+
+impl Snapshot {
+    /// The open block, as far as the contents before `limit` fill it.
+    pub(super) fn open_block(&self, limit: u32) -> Result<Block> {
+        let start = self.index_state()?.block_start;
+        let mut block = Block { end: start, points: 0, is_full: false };
+        while block.end < limit && !block.is_full {
+            block.points += self.record(ContentId(block.end))?.point_count as u64;
+            block.end += 1;
+            block.is_full = block.end - start >= BLOCK_CONTENTS || block.points >= BLOCK_POINTS;
+        }
+        Ok(block)
+    }
+}
+
 struct Run<'a> {
     db: &'a Db,
     contents: Range<u32>,
@@ -95,16 +116,11 @@ impl Run<'_> {
     }
 
     fn next_step(&self, snapshot: &Snapshot) -> Result<Option<Step>> {
-        let IndexState { matched, block_start, .. } = snapshot.index_state()?;
+        let matched = snapshot.index_state()?.matched;
         self.matched.store(matched, Ordering::Relaxed);
-        let (mut end, mut points, mut is_full) = (block_start, 0, false);
         // A compaction since the run began may have numbered the contents afresh, and lower.
         let limit = self.contents.end.min(snapshot.totals()?.next_content);
-        while end < limit && !is_full {
-            points += snapshot.record(ContentId(end))?.point_count as u64;
-            end += 1;
-            is_full = end - block_start >= BLOCK_CONTENTS || points >= BLOCK_POINTS;
-        }
+        let Block { end, points, is_full } = snapshot.open_block(limit)?;
         Ok(if matched < end {
             Some(Step::Match { contents: (matched..end).map(ContentId).collect(), new_mark: end })
         } else if is_full {
@@ -146,13 +162,19 @@ impl Run<'_> {
     }
 
     fn link_sets(&self, snapshot: Snapshot, contents: Vec<ContentId>, new_mark: u32) -> Result<()> {
+        let reseeded = snapshot.seed_contents()?.map(|all| (all.start..new_mark).map(ContentId).collect());
+        let contents = reseeded.unwrap_or(contents);
         let nearest =
             |id| if snapshot.entry(id)?.is_live { snapshot.nearest_earlier(id) } else { Ok(Vec::new()) };
         let found = self.for_each(contents, nearest)?;
         drop(snapshot);
         let (turn, mut draft) = self.db.take_turn()?;
-        for (id, nearest) in found.iter().filter(|(_, nearest)| !nearest.is_empty()) {
-            draft.view.put(NEAREST, id, nearest)?;
+        for (id, nearest) in &found {
+            if nearest.is_empty() {
+                draft.view.remove(NEAREST, id);
+            } else {
+                draft.view.put(NEAREST, id, nearest)?;
+            }
         }
         commit_mark(turn, draft, new_mark)
     }

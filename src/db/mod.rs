@@ -55,6 +55,7 @@ pub use self::{
     name::Name,
     place::{Place, Root, Stamp},
     search::{Hit, Query, Search},
+    sets::RankedSignature,
     snapshot::Snapshot,
     verdict::Verdict,
 };

@@ -1,23 +1,39 @@
 //! What a store's space says about how its point sets are compared.
 
 use crate::measure::{Measure, Method};
-use crate::points::Space;
+use crate::picture::{Descriptor, Radii};
+use crate::points::{Rows, Space};
 
 /// The defaults of one kind of store.
 pub(super) struct Profile {
     /// For a search that names no measure, and for the edges of clusters. It must learn nothing from the
-    /// collection, or edges that were measured at different times would not compare.
+    /// collection but the store's own seeds, or edges that were measured at different times would not compare.
     pub(super) method: Method,
-    /// Under that method, a hit is a match up to this distance.
-    pub(super) match_distance: f32,
-    /// ε₀, the longest edge within a cluster. `None` takes it from the data.
-    pub(super) threshold: Option<f32>,
+    /// How far matches and edges reach under that method. Without them, ε₀ is taken from the data.
+    pub(super) radii: Option<Radii>,
+    descriptor: Option<Descriptor>,
 }
 
 impl Profile {
     pub(super) fn of(space: &Space) -> Profile {
-        let measure = if *space == Space::video() { Measure::Copy } else { Measure::Sliced };
-        Profile { method: measure.into(), match_distance: 0.0, threshold: None }
+        let descriptor = Descriptor::of(space);
+        let method = descriptor.map_or(Measure::Sliced.into(), Descriptor::method);
+        Profile { method, radii: descriptor.and_then(Descriptor::radii), descriptor }
+    }
+
+    /// Whether its index is one of ranked signatures.
+    pub(super) fn is_by_signatures(&self) -> bool {
+        self.method.measure() == Some(Measure::RankedSignature)
+    }
+
+    /// Whether these are the histograms of a blank video, which is no hit under any measure.
+    pub(super) fn is_blank(&self, points: Rows<'_>) -> bool {
+        self.descriptor.is_some_and(|descriptor| descriptor.is_solid(points))
+    }
+
+    /// Whether a distance from these points can make a match or an edge.
+    pub(super) fn is_telling(&self, points: Rows<'_>) -> bool {
+        self.descriptor.is_none_or(|descriptor| descriptor.is_telling(points))
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use serde::{Deserialize, Serialize};
 
 use super::content::ContentId;
+use super::profile::Profile;
 use super::tables::INDEX;
 use super::{Result, Snapshot};
 use crate::index::{Column, Model, build_segment};
@@ -21,11 +22,12 @@ const MAX_SEGMENT_POINTS: u64 = 4 << 20;
 const MODEL: &str = "model";
 
 /// The stems of the index's files.
-pub(super) const STEMS: [&str; 5] = [
+pub(super) const STEMS: [&str; 6] = [
     Column::Signatures.name(),
     Column::Projections.name(),
     Column::Lists.name(),
     Column::Places.name(),
+    Column::Distances.name(),
     MODEL,
 ];
 
@@ -39,7 +41,7 @@ pub(super) struct IndexState {
     /// The points of the closed blocks.
     points: u64,
     /// The number of the model's file. There is none until a block with a picture in it has closed.
-    model: Option<u32>,
+    pub(super) model: Option<u32>,
     /// The columns that the model gives each segment.
     columns: Vec<Column>,
     /// In order, covering the first contents without a gap. All are built with the one model.
@@ -201,9 +203,12 @@ impl Snapshot {
         if model.is_none() || Model::is_due(model.as_deref(), state.points) {
             let sample = Model::sample(state.block_start, state.points).into_iter();
             let sample = sample.map(|number| self.points_of(number)).collect::<Result<Vec<_>>>()?;
-            let learned = match self.holds_video() {
-                true => Model::learn(&sample, state.points),
-                false => Model::learn_sets(self.space().metric, &sample, state.points),
+            let learned = match &self.shared.profile {
+                _ if self.holds_video() => Model::learn(&sample, state.points),
+                profile @ Profile { radii: Some(radii), .. } if profile.is_by_signatures() => {
+                    Model::learn_signatures(&[radii.of_match, radii.of_edge], &sample, state.points)
+                }
+                _ => Model::learn_sets(self.space().metric, &sample, state.points),
             };
             if let Some(learned) = learned {
                 let number = state.next_file_number();

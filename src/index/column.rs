@@ -18,6 +18,8 @@ pub(crate) enum Column {
     Lists,
     /// A block for each node of the tree of places, aligned to 4 bytes.
     Places,
+    /// A block for each item: for each point of its signature, a byte for its distance to each seed.
+    Distances,
 }
 
 impl Column {
@@ -28,6 +30,7 @@ impl Column {
             Column::Projections => "projections",
             Column::Lists => "lists",
             Column::Places => "places",
+            Column::Distances => "distances",
         }
     }
 }

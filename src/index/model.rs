@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Column, pivots::Pivots};
 use crate::{
     points::{Cells, Metric, Random, Rows},
-    signature::Scheme,
+    signature::{HSV_RADIUS, Scheme, Sieve},
 };
 
 /// Below this, scanning every point takes a short query about a millisecond, and cells would save little.
@@ -28,6 +28,8 @@ pub(crate) struct Model {
     total_points: u64,
     /// Seeds, and the T** projection with its λ.
     pub(crate) scheme: Option<Scheme>,
+    /// Where the ranked distance is the verdict.
+    pub(crate) sieve: Option<Sieve>,
     pub(crate) cells: Option<Cells>,
     pub(crate) pivots: Option<Pivots>,
 }
@@ -53,12 +55,20 @@ impl Model {
         let codes = sample.iter().filter_map(|item| Some(item.codes()?.chunks_exact(item.dimension())));
         let cells = Cells::learn(codes.flatten(), total_points)?;
         let scheme = Scheme::learn(Metric::Cosine, WHOLE_RADIUS, sample)?;
-        Some(Model { total_points, scheme: Some(scheme), cells: Some(cells), pivots: None })
+        Some(Model { total_points, scheme: Some(scheme), sieve: None, cells: Some(cells), pivots: None })
     }
 
     /// Learns from some plain point sets of a store of `total_points`. `None` if there are none.
     pub(crate) fn learn_sets(metric: Metric, sample: &[Rows<'_>], total_points: u64) -> Option<Model> {
-        Some(Model { total_points, scheme: None, cells: None, pivots: Some(Pivots::learn(metric, sample)?) })
+        let pivots = Some(Pivots::learn(metric, sample)?);
+        Some(Model { total_points, scheme: None, sieve: None, cells: None, pivots })
+    }
+
+    /// Learns from quadrant histograms, for searches up to these rising distances. `None` if they are blank.
+    pub(crate) fn learn_signatures(reaches: &[f32], sample: &[Rows<'_>], total_points: u64) -> Option<Model> {
+        let scheme = Scheme::learn(Metric::L1NoDominant, HSV_RADIUS, sample)?;
+        let sieve = Some(Sieve::learn(&scheme, sample, reaches));
+        Some(Model { total_points, scheme: Some(scheme), sieve, cells: None, pivots: None })
     }
 
     /// The columns that its segments have.
@@ -66,6 +76,7 @@ impl Model {
         let columns = [
             (Column::Signatures, self.scheme.is_some()),
             (Column::Projections, self.scheme.is_some()),
+            (Column::Distances, self.sieve.is_some()),
             (Column::Lists, self.cells.is_some()),
             (Column::Places, self.pivots.is_some()),
         ];

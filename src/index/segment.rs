@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     points::{Cells, Rows},
-    signature::{Projected, SEED_COUNT, Scheme},
+    signature::{Projected, SEED_COUNT, Scheme, Sieve},
 };
 
 /// The codes gathered into lists in one pass over the points. A million video points take one pass.
@@ -21,8 +21,8 @@ const MAX_GATHERED_BYTES: usize = 64 << 20;
 /// In place of a cell, for a point that is not indexed. There are fewer cells than this.
 const NO_CELL: u16 = u16::MAX;
 
-/// Indexes `items`, and gives `write` the blocks of each column in order. Those of signatures and
-/// projections alternate.
+/// Indexes `items`, and gives `write` the blocks of each column in order. Those that come from
+/// signatures alternate.
 ///
 /// `points` gives an item's points, or `None` if it is gone. It is asked more than once about each, and
 /// must answer the same. Besides a bounded buffer, a build holds two bytes for each point, or
@@ -34,7 +34,8 @@ pub(crate) fn build_segment<'a, E: Send>(
     mut write: impl FnMut(Column, &[u8]) -> Result<(), E>,
 ) -> Result<(), E> {
     if let Some(scheme) = &model.scheme {
-        pages(items.clone()).try_for_each(|page| write_page(scheme, page, &points, &mut write))?;
+        pages(items.clone())
+            .try_for_each(|page| write_page(scheme, model.sieve.as_ref(), page, &points, &mut write))?;
     }
     if let Some(cells) = &model.cells {
         write_lists(cells, items.clone(), MAX_GATHERED_BYTES, &points, &mut write)?;
@@ -47,23 +48,32 @@ pub(crate) fn build_segment<'a, E: Send>(
     Ok(())
 }
 
-/// Writes the signatures and projections of one page of items.
+/// Writes the signatures, projections and any seed distances of one page of items.
 fn write_page<'a, E: Send>(
     scheme: &Scheme,
+    sieve: Option<&Sieve>,
     page: Range<u32>,
     points: &(impl Fn(u32) -> Result<Option<Rows<'a>>, E> + Sync),
     write: &mut impl FnMut(Column, &[u8]) -> Result<(), E>,
 ) -> Result<(), E> {
-    let sign = |item| Ok(points(item)?.and_then(|points| scheme.sign(points)));
+    let sign = |set| {
+        let (signature, projected) = scheme.sign(set)?;
+        let distances = sieve.map(|sieve| sieve.seed_distances(scheme, &signature, set).concat());
+        Some((signature, projected, distances))
+    };
+    let sign = |item| Ok(points(item)?.and_then(sign));
     let signed = page.into_par_iter().map(sign).collect::<Result<Vec<_>, E>>()?;
     for item in &signed {
         match item {
-            Some((signature, _)) => write(Column::Signatures, &signature.to_bytes())?,
+            Some((signature, ..)) => write(Column::Signatures, &signature.to_bytes())?,
             None => write(Column::Signatures, &NO_SIGNATURE)?,
+        }
+        if sieve.is_some() {
+            write(Column::Distances, item.as_ref().and_then(|(.., it)| it.as_deref()).unwrap_or(&[0]))?;
         }
     }
     for seed in 0..SEED_COUNT {
-        let projected = signed.iter().map(|item| item.as_ref().map(|(_, projected)| projected[seed]));
+        let projected = signed.iter().map(|item| item.as_ref().map(|(_, projected, _)| projected[seed]));
         let block: Vec<Projected> = projected.map(Option::unwrap_or_default).collect();
         write(Column::Projections, bytemuck::cast_slice(&block))?;
     }

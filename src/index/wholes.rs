@@ -5,7 +5,10 @@ use std::ops::Range;
 use super::{Column, MalformedBlock, Model, column::pages};
 use crate::{
     points::Rows,
-    signature::{PROJECTED_LEN, Projected, SEED_COUNT, SIGNATURE_BYTES, Scheme, Signature},
+    signature::{
+        PROJECTED_LEN, Projected, SEED_COUNT, SIGNATURE_BYTES, Scheme, SeedDistances, Signature, mark_near,
+        passes_tip,
+    },
 };
 
 /// The block of an item that has no signature.
@@ -17,21 +20,34 @@ pub(crate) struct WholeQuery<'a> {
     points: Rows<'a>,
     signature: Signature,
     projected: [Projected; SEED_COUNT],
+    reach: f32,
+    lambda_squared_steps: i32,
+    /// For triangle inequality pruning: the query's distances to the seeds, and how far an item's may differ.
+    tip: Option<(Box<SeedDistances>, [u8; SEED_COUNT])>,
 }
 
 impl<'a> WholeQuery<'a> {
-    /// `None` if the query is blank, or the model has no seeds.
+    /// A search up to the scheme's radius. `None` if the query is blank, or the model has no seeds.
     pub(crate) fn new(model: &'a Model, points: Rows<'a>) -> Option<WholeQuery<'a>> {
         let scheme = model.scheme.as_ref()?;
         let (signature, projected) = scheme.sign(points)?;
-        Some(WholeQuery { scheme, points, signature, projected })
+        let (reach, lambda_squared_steps) = (scheme.radius(), scheme.lambda());
+        Some(WholeQuery { scheme, points, signature, projected, reach, lambda_squared_steps, tip: None })
+    }
+
+    /// A search up to any distance. `None` if the query is blank, or the model has no sieve.
+    pub(crate) fn sifting(model: &'a Model, points: Rows<'a>, reach: f32) -> Option<WholeQuery<'a>> {
+        let (sieve, query) = (model.sieve.as_ref()?, WholeQuery::new(model, points)?);
+        let distances = Box::new(sieve.seed_distances(query.scheme, &query.signature, points));
+        let tip = Some((distances, sieve.leeways(query.scheme, (&query.signature, points), reach)));
+        Some(WholeQuery { reach, lambda_squared_steps: sieve.lambda(reach), tip, ..query })
     }
 
     /// The items that are alike as a whole in the segment that covers `items`, in order, each with its
-    /// ranked distance: a chord from 0 to 0.447.
+    /// ranked distance.
     ///
     /// `points` gives an item's points, or `None` to leave it out. It is asked only about the few items
-    /// that T** does not rule out.
+    /// that pruning does not rule out.
     pub(crate) fn search<'b, 'p, E: From<MalformedBlock>>(
         &self,
         items: Range<u32>,
@@ -46,10 +62,17 @@ impl<'a> WholeQuery<'a> {
                 continue;
             }
             let signature = Signature::from_bytes(bytes).ok_or(malformed)?;
+            if let Some((own, leeways)) = &self.tip {
+                let malformed = MalformedBlock { column: Column::Distances, ..malformed };
+                let distances = bytemuck::try_from_bytes(block(malformed.column, malformed.block)?);
+                if !passes_tip((&self.signature, own), (&signature, distances.or(Err(malformed))?), leeways) {
+                    continue;
+                }
+            }
             let Some(points) = points(item)? else { continue };
             let distance = self.scheme.distance((&self.signature, self.points), (&signature, points));
             let distance = distance.ok_or(malformed)?;
-            if distance <= self.scheme.radius() {
+            if distance <= self.reach {
                 found.push((item, distance));
             }
         }
@@ -71,7 +94,12 @@ impl<'a> WholeQuery<'a> {
                 if bytes.len() != page.len() * PROJECTED_LEN {
                     return Err(MalformedBlock { column, block: number }.into());
                 }
-                self.scheme.mark_near(self.projected[seed], bytemuck::cast_slice(bytes), &mut passed);
+                mark_near(
+                    self.projected[seed],
+                    self.lambda_squared_steps,
+                    bytemuck::cast_slice(bytes),
+                    &mut passed,
+                );
             }
             kept.extend(page.zip(passed).filter_map(|(item, passed)| passed.then_some(item)));
         }

@@ -8,6 +8,7 @@ use super::preparation::Preparation;
 use super::set_measure::{AnyMeasure, AnySummary};
 use super::{Measure, MeasureError, Method, Sketch, Test};
 use crate::points::{Floats, Metric, PointSet, Rows, Space};
+use crate::signature::Signature;
 
 /// A method learns from at most this many sets. That fixes a deviation or a median to a few hundredths.
 pub(crate) const SAMPLE_SETS: usize = 256;
@@ -149,6 +150,10 @@ impl Comparer {
 }
 
 impl Prepared {
+    pub(crate) fn signature(&self) -> Option<&Signature> {
+        self.0.downcast_ref::<(Signature, Floats)>().map(|(signature, _)| signature)
+    }
+
     pub(crate) fn sketch(&self) -> Option<&Sketch> {
         self.0.downcast_ref()
     }

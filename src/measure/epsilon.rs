@@ -2,6 +2,7 @@
 
 use super::Sampling;
 use crate::points::{Cloud, Entry, Floats, Metric};
+use crate::signature::HSV_RADIUS;
 
 /// The share of a set's spread. On the Auslan signs, a quarter leaves most recordings of one sign without a
 /// point in common, and the whole spread chains those of different signs into one group.
@@ -13,8 +14,11 @@ const SPREAD_POINTS: usize = 48;
 /// Half the mean distance between two points of one set.
 ///
 /// Distances between sets would not do: two sets that lie far apart would then seem to touch. They count
-/// only if no set has two different points.
+/// only if no set has two different points. Quadrant histograms have a scale of their own.
 pub(super) fn usual_epsilon(metric: Metric, sets: &[Floats]) -> f32 {
+    if metric == Metric::L1NoDominant {
+        return HSV_RADIUS;
+    }
     let mut spreads: Vec<_> = sets.iter().map(|set| spread(metric, set)).filter(|&it| it > 0.0).collect();
     if spreads.is_empty() {
         let firsts = sets.iter().flat_map(|set| set.point(0)).copied().collect();

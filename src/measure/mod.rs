@@ -30,6 +30,7 @@ mod sketch;
 mod sliced;
 
 pub(crate) use self::names::named_choice;
+pub(crate) use self::seeded::Ranked;
 pub use self::{
     catalogue::Measure,
     comparer::{Comparer, Outcome, Prepared},

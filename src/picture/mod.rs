@@ -11,6 +11,7 @@ mod descriptor;
 mod footage;
 mod histogram;
 mod lens;
+mod likeness;
 mod plane;
 mod probes;
 mod rectangles;
@@ -31,6 +32,7 @@ pub use colours::HistogramBuilder;
 pub use descriptor::Descriptor;
 pub(crate) use footage::Footage;
 pub(crate) use lens::{Grain, Lens, Scale};
+pub(crate) use likeness::Radii;
 pub(crate) use plane::{Blur, Plane, SIDE, mean, moments, sum_of};
 pub(crate) use probes::{Probes, Views};
 #[cfg(feature = "ffmpeg")]

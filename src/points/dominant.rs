@@ -2,7 +2,10 @@
 //!
 //! Two slides on one background are close in l1, whatever they say. Here only the rest counts.
 
+use fearless_simd::{f32x16, prelude::*};
+
 use super::Row;
+use super::kernel::{FLOAT_LANES, Number, float_sums};
 
 /// A point is this many histograms end to end.
 pub(crate) const QUADRANTS: usize = 4;
@@ -17,24 +20,29 @@ const MIN_REST_SHARE: f32 = 0.005;
 /// How far from 1 a histogram may add up. Shares that were printed with three decimals fit.
 const SUM_SLACK: f32 = 0.05;
 
-/// Sums are kept apart in this many lanes, in an order that no CPU changes.
-const LANES: usize = 16;
-
 /// From 0 to 8 for quadrant histograms, and finite for any other points.
 #[inline(always)]
-pub(super) fn distance(a: &[f32], b: &[f32]) -> f32 {
+pub(super) fn distance<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
     let mut sum = 0.0;
     for (a, b) in quadrants(a).zip(quadrants(b)) {
-        sum += match dominant_bin(a, b) {
-            None => scaled_differences(a, b, [1.0; 2]),
+        sum += match dominant_bin(simd, a, b) {
+            None => f32::absolute_differences(simd, a, b),
             Some(bin) => {
                 let scales = [a[bin], b[bin]].map(|share| (1.0 - share).max(MIN_REST_SHARE).recip());
-                scaled_differences(&a[..bin], &b[..bin], scales)
-                    + scaled_differences(&a[bin + 1..], &b[bin + 1..], scales)
+                scaled_differences(simd, &a[..bin], &b[..bin], scales)
+                    + scaled_differences(simd, &a[bin + 1..], &b[bin + 1..], scales)
             }
         };
     }
     sum
+}
+
+/// The most by which l1 can exceed the distance from `point` to any other.
+///
+/// Dropping a bin hides its own difference and that between the two rests, each at most a half.
+pub(super) fn l1_excess(point: Row<'_>) -> f32 {
+    let is_dominated = |shares: &&[f32]| shares.iter().any(|&share| share > DOMINANT_SHARE);
+    quadrants(&point.widened()).filter(is_dominated).count() as f32 * (1.0 + 2.0 * SUM_SLACK)
 }
 
 /// Whether the histogram has nothing but one colour and noise.
@@ -59,27 +67,27 @@ fn quadrants(point: &[f32]) -> std::slice::Chunks<'_, f32> {
     point.chunks(point.len().div_ceil(QUADRANTS).max(1))
 }
 
-/// Without an early exit, so that it is vectorised.
 #[inline(always)]
-fn dominant_bin(a: &[f32], b: &[f32]) -> Option<usize> {
-    let mut found = 0;
-    for (bin, (&a, &b)) in a.iter().zip(b).enumerate() {
-        found = found.max(u32::from((a > DOMINANT_SHARE) & (b > DOMINANT_SHARE)) * (bin as u32 + 1));
+fn dominant_bin<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> Option<usize> {
+    let whole = a.len() / FLOAT_LANES * FLOAT_LANES;
+    let mut highest = f32x16::splat(simd, 0.0);
+    for (a, b) in a.chunks_exact(FLOAT_LANES).zip(b.chunks_exact(FLOAT_LANES)) {
+        highest = highest.max(f32x16::from_slice(simd, a).min(f32x16::from_slice(simd, b)));
     }
-    (found as usize).checked_sub(1)
+    let first = if highest.simd_gt(f32x16::splat(simd, DOMINANT_SHARE)).any_true() { 0 } else { whole };
+    (first..a.len().min(b.len())).find(|&bin| a[bin].min(b[bin]) > DOMINANT_SHARE)
 }
 
 #[inline(always)]
-fn scaled_differences(a: &[f32], b: &[f32], [a_scale, b_scale]: [f32; 2]) -> f32 {
-    let ((a_whole, a_rest), (b_whole, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
-    let mut sums = [0.0; LANES];
-    for (a, b) in a_whole.iter().zip(b_whole) {
-        for lane in 0..LANES {
-            sums[lane] += (a[lane] * a_scale - b[lane] * b_scale).abs();
-        }
-    }
-    let rest = a_rest.iter().zip(b_rest).map(|(a, b)| (a * a_scale - b * b_scale).abs());
-    sums.into_iter().chain(rest).sum()
+fn scaled_differences<S: Simd>(simd: S, a: &[f32], b: &[f32], scales: [f32; 2]) -> f32 {
+    let [sum] = float_sums(
+        simd,
+        a,
+        b,
+        #[inline(always)]
+        |a, b| [(a * scales[0] - b * scales[1]).abs()],
+    );
+    sum
 }
 
 #[cfg(test)]
@@ -115,6 +123,8 @@ mod tests {
             assert!((found - twin(&a, &b)).abs() < 1e-4, "{found} for {a:?} and {b:?}");
             assert_eq!(between(Metric::L1NoDominant, &b, &a), found);
             assert_eq!(between(Metric::L1NoDominant, &a, &a), 0.0);
+            let excess = l1_excess(Row::F32(&a.repeat(QUADRANTS))) / QUADRANTS as f32;
+            assert!(between(Metric::L1, &a, &b) <= found + excess + 1e-5);
         }
     }
 

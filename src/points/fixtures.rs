@@ -1,6 +1,6 @@
 //! Made-up points for tests.
 
-use super::{CODE_NORM, Random, code::encode};
+use super::{CODE_NORM, PointSet, QUADRANTS, Random, code::encode};
 
 /// The dimension of the codes made here, as for video.
 pub(crate) const DIMENSION: usize = 64;
@@ -36,6 +36,28 @@ pub(crate) fn walk(random: &mut Random, count: usize, cosine: f32) -> Vec<i8> {
         code = edited(random, &code, cosine);
     }
     codes
+}
+
+/// `copies` sets of the same quadrant histograms, each more altered than the last. One colour dominates some.
+pub(crate) fn histograms(
+    random: &mut Random,
+    dimension: usize,
+    count: usize,
+    copies: usize,
+) -> Vec<PointSet> {
+    let (bins, mut weights) = (dimension / QUADRANTS, noise(random, count * dimension));
+    let sharpness = (bins as f32 / 2.0).min(40.0);
+    let mut copy = |_| {
+        let mut shares: Vec<f32> = weights.iter().map(|weight| (weight * sharpness).exp()).collect();
+        for histogram in shares.chunks_exact_mut(bins) {
+            let total: f32 = histogram.iter().sum();
+            histogram.iter_mut().for_each(|share| *share /= total);
+        }
+        let changes = noise(random, weights.len());
+        weights.iter_mut().zip(changes).for_each(|(weight, change)| *weight += 0.5 * change / sharpness);
+        PointSet::from_flat(shares, dimension).unwrap()
+    };
+    (0..copies).map(&mut copy).collect()
 }
 
 /// The scalar twin of every dot product.

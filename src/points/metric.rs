@@ -31,6 +31,16 @@ impl Metric {
         self != Metric::L1NoDominant
     }
 
+    /// A metric that does obey it, and exceeds this one by at most [`Metric::bound_slack`].
+    pub(crate) fn for_bounds(self) -> Metric {
+        if self == Metric::L1NoDominant { Metric::L1 } else { self }
+    }
+
+    /// That excess, for the distances from one point.
+    pub(crate) fn bound_slack(self, point: Row<'_>) -> f32 {
+        if self == Metric::L1NoDominant { dominant::l1_excess(point) } else { 0.0 }
+    }
+
     /// Whether it is defined for these points.
     pub(crate) fn accepts(self, points: Rows<'_>) -> bool {
         self != Metric::L1NoDominant || points.iter().all(dominant::are_quadrant_histograms)
@@ -66,7 +76,7 @@ impl Metric {
     #[inline(always)]
     fn between<S: Simd>(self, simd: S, a: Row<'_>, b: Row<'_>) -> f32 {
         if self == Metric::L1NoDominant {
-            return dominant::distance(&a.widened(), &b.widened());
+            return dominant::distance(simd, &a.widened(), &b.widened());
         }
         match (a, b) {
             (Row::F32(a), Row::F32(b)) => self.between_numbers(simd, a, b),

@@ -8,10 +8,12 @@ mod projection;
 mod ranked;
 mod scheme;
 mod seeds;
+mod sieve;
 
 pub(crate) use self::{
-    projection::{PROJECTED_LEN, Projected},
+    projection::{PROJECTED_LEN, Projected, mark_near},
     ranked::{SIGNATURE_BYTES, Signature, distance as ranked_distance},
-    scheme::{SAMPLE_POINTS, Scheme},
-    seeds::{SEED_COUNT, Seeds},
+    scheme::Scheme,
+    seeds::{HSV_RADIUS, SAMPLE_POINTS, SEED_COUNT, Seeds},
+    sieve::{SeedDistances, Sieve, passes_tip},
 };

@@ -8,13 +8,13 @@ use std::array;
 use serde::{Deserialize, Serialize};
 
 use super::seeds::{SEED_COUNT, Seeds};
-use crate::points::{Axes, Metric, Row};
+use crate::points::{Axes, Metric, Row, vectorized};
 
 /// The most that the source tried, and one 64-bit word.
 pub(crate) const PROJECTED_LEN: usize = 8;
 
 /// The share of the pairs a whole radius apart that pruning lets through. Closer pairs fare better.
-const NEAR_PAIR_RECALL: f64 = 0.99;
+pub(super) const NEAR_PAIR_RECALL: f64 = 0.99;
 
 /// Added to λ for rounding both sides to whole steps, which moves them 1.2 steps apart on average.
 const ROUNDING_STEPS: f64 = 2.0;
@@ -29,7 +29,7 @@ pub(super) struct Projection {
     seeds: Vec<(f64, [f64; PROJECTED_LEN])>,
     /// Scales the sample's widest coordinate to ±127.
     steps_per_unit: f64,
-    lambda_squared_steps: i32,
+    pub(super) lambda_squared_steps: i32,
 }
 
 impl Projection {
@@ -55,13 +55,6 @@ impl Projection {
         self.reduce(&star(metric, seeds, point)).map(|number| (number * self.steps_per_unit).round() as i8)
     }
 
-    /// Whether the points behind two T** vectors may be within the radius.
-    #[inline(always)]
-    pub(super) fn may_be_near(&self, a: Projected, b: Projected) -> bool {
-        let squares = a.into_iter().zip(b).map(|(a, b)| (i32::from(a) - i32::from(b)).pow(2));
-        squares.sum::<i32>() <= self.lambda_squared_steps
-    }
-
     fn reduce(&self, star: &[f64]) -> [f64; PROJECTED_LEN] {
         let mut reduced = [0.0; PROJECTED_LEN];
         for (number, (mean, weights)) in star.iter().zip(&self.seeds) {
@@ -73,10 +66,33 @@ impl Projection {
     }
 }
 
+/// The squared distance between two T** vectors.
+#[inline(always)]
+pub(super) fn squared_steps(a: Projected, b: Projected) -> i32 {
+    a.into_iter().zip(b).map(|(a, b)| (i32::from(a) - i32::from(b)).pow(2)).sum()
+}
+
+/// Sets `passed` for each of `others` that is within λ of `query`.
+pub(crate) fn mark_near(
+    query: Projected,
+    lambda_squared_steps: i32,
+    others: &[Projected],
+    passed: &mut [bool],
+) {
+    vectorized(
+        #[inline(always)]
+        || {
+            for (passed, &other) in passed.iter_mut().zip(others) {
+                *passed |= squared_steps(query, other) <= lambda_squared_steps;
+            }
+        },
+    );
+}
+
 /// T*.
 fn star(metric: Metric, seeds: &[Row<'_>], point: Row<'_>) -> Vec<f64> {
     let mut distances = Vec::new();
-    metric.distances(point, seeds, &mut distances);
+    metric.for_bounds().distances(point, seeds, &mut distances);
     distances.into_iter().map(f64::from).map(|distance| distance * distance).collect()
 }
 

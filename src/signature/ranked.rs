@@ -1,12 +1,14 @@
 //! Ranked signatures, and the distance between two.
 
 use std::array;
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
 
 use super::seeds::{SEED_COUNT, Seeds};
-use crate::points::{Metric, Rows};
+use crate::points::{Floats, Metric, Row, Rows};
 
 /// The best-ranked seeds of each side that are compared: half of the source's m′ = 6.
-const COMPARED_SEEDS: usize = 3;
+pub(super) const COMPARED_SEEDS: usize = 3;
 
 /// A little-endian `u32` row number for each seed, then the seeds' numbers from the best rank down.
 pub(crate) const SIGNATURE_BYTES: usize = SEED_COUNT * (size_of::<u32>() + 1);
@@ -35,7 +37,10 @@ impl Signature {
         let (mut from_seed, mut from_chosen) = (Vec::new(), Vec::new());
         for (seed, (row, rank)) in seeds.points().into_iter().zip(rows.iter_mut().zip(&mut ranks)) {
             metric.distances(seed, &points, &mut from_seed);
-            let (chosen, &nearest) = from_seed.iter().enumerate().min_by(|a, b| a.1.total_cmp(b.1))?;
+            let chosen = (0..points.len()).min_by(|&a, &b| {
+                from_seed[a].total_cmp(&from_seed[b]).then_with(|| order(points[a], points[b]))
+            })?;
+            let nearest = from_seed[chosen];
             metric.distances(points[chosen], &points, &mut from_chosen);
             let rivals = from_seed.iter().zip(&from_chosen).filter(|&(_, &apart)| apart > seeds.radius);
             let rival = rivals.fold(f32::INFINITY, |rival, (&distance, _)| rival.min(distance));
@@ -62,14 +67,42 @@ impl Signature {
     }
 
     /// The row chosen for each seed.
-    pub(super) fn rows(&self) -> &[u32; SEED_COUNT] {
+    pub(crate) fn rows(&self) -> &[u32; SEED_COUNT] {
         &self.rows
+    }
+
+    /// For each seed, its place among the seeds by rank: 0 is the best.
+    pub(crate) fn ranks(&self) -> [u8; SEED_COUNT] {
+        let mut ranks = [0; SEED_COUNT];
+        (0..).zip(self.ranking).for_each(|(place, seed)| ranks[usize::from(seed)] = place);
+        ranks
+    }
+
+    /// What `work` makes of each seed's point in `set`, which must be the set that was signed.
+    pub(super) fn map_points<T: Copy>(
+        &self,
+        set: Rows<'_>,
+        mut work: impl FnMut(Row<'_>) -> T,
+    ) -> [T; SEED_COUNT] {
+        // Short sets choose the same row for many seeds.
+        let mut known = BTreeMap::new();
+        self.rows.map(|row| *known.entry(row).or_insert_with(|| work(set.row(row as usize))))
     }
 
     /// The seeds that this side brings to a comparison.
     pub(crate) fn best_seeds(&self) -> [usize; COMPARED_SEEDS] {
         array::from_fn(|place| usize::from(self.ranking[place]))
     }
+}
+
+/// Settles a tie, so that the choice does not follow the order of the rows.
+fn order(a: Row<'_>, b: Row<'_>) -> Ordering {
+    if a == b { Ordering::Equal } else { Floats::order(&a.widened(), &b.widened()) }
+}
+
+/// The best seeds of each side.
+pub(super) fn compared_seeds(a: &Signature, b: &Signature) -> impl Iterator<Item = usize> {
+    a.best_seeds().into_iter().chain(b.best_seeds())
 }
 
 /// The median distance between the points that two sets choose for the best seeds of each.
@@ -79,7 +112,7 @@ impl Signature {
 /// from each side's best seeds. A search therefore need look only at the query's.
 pub(crate) fn distance(metric: Metric, a: (&Signature, Rows<'_>), b: (&Signature, Rows<'_>)) -> Option<f32> {
     let mut distances = [0.0; 2 * COMPARED_SEEDS];
-    for (distance, seed) in distances.iter_mut().zip(a.0.best_seeds().into_iter().chain(b.0.best_seeds())) {
+    for (distance, seed) in distances.iter_mut().zip(compared_seeds(a.0, b.0)) {
         *distance = metric.distance(a.1.get(a.0.rows[seed] as usize)?, b.1.get(b.0.rows[seed] as usize)?);
     }
     distances.sort_by(f32::total_cmp);

@@ -3,30 +3,24 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    projection::{PROJECTED_LEN, Projected, Projection},
+    projection::{Projected, Projection},
     ranked::{self, Signature},
     seeds::{SEED_COUNT, Seeds},
 };
-use crate::points::{Metric, Random, Rows, vectorized};
-
-/// Ten points for each seed and for each number of T*. Learning takes their square in time.
-pub(crate) const SAMPLE_POINTS: usize = 1024;
+use crate::points::{Metric, Rows};
 
 /// Seeds and their projection. Signatures can be compared only if one scheme made both.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Scheme {
-    seeds: Seeds,
-    projection: Projection,
+    pub(crate) seeds: Seeds,
+    pub(super) projection: Projection,
 }
 
 impl Scheme {
     /// Learns from a sample of the sets' points, of which two are alike if they are within `radius`.
     /// `None` if all are blank.
     pub(crate) fn learn(metric: Metric, radius: f32, sets: &[Rows<'_>]) -> Option<Scheme> {
-        let mut random = Random::new(0);
-        let points = sets.iter().flat_map(|set| set.iter()).filter(|&point| !metric.is_blank(point));
-        let sample = Some(random.sample(points, SAMPLE_POINTS)).filter(|sample| !sample.is_empty())?;
-        let seeds = Seeds::draw(metric, radius, &sample, &mut random);
+        let (seeds, sample) = Seeds::learn(metric, radius, sets)?;
         Some(Scheme { projection: Projection::learn(&seeds, &sample)?, seeds })
     }
 
@@ -35,31 +29,18 @@ impl Scheme {
         self.seeds.radius
     }
 
+    /// The square of the λ that goes with that distance, in steps of T**.
+    pub(crate) fn lambda(&self) -> i32 {
+        self.projection.lambda_squared_steps
+    }
+
     /// A set's signature, and T** of the point chosen for each seed. `None` if the set is blank.
     pub(crate) fn sign(&self, set: Rows<'_>) -> Option<(Signature, [Projected; SEED_COUNT])> {
         let signature = Signature::new(&self.seeds, set)?;
-        let (seeds, rows) = (self.seeds.points(), signature.rows());
-        let mut projected = [[0; PROJECTED_LEN]; SEED_COUNT];
-        for (seed, &row) in rows.iter().enumerate() {
-            // Short sets choose the same row for many seeds.
-            projected[seed] = match rows[..seed].iter().position(|&earlier| earlier == row) {
-                Some(earlier) => projected[earlier],
-                None => self.projection.project(self.seeds.metric, &seeds, set.get(row as usize)?),
-            };
-        }
+        let seeds = self.seeds.points();
+        let projected =
+            signature.map_points(set, |point| self.projection.project(self.seeds.metric, &seeds, point));
         Some((signature, projected))
-    }
-
-    /// Sets `passed` for each of `others` whose point may be within the radius of `query`'s.
-    pub(crate) fn mark_near(&self, query: Projected, others: &[Projected], passed: &mut [bool]) {
-        vectorized(
-            #[inline(always)]
-            || {
-                for (passed, &other) in passed.iter_mut().zip(others) {
-                    *passed |= self.projection.may_be_near(query, other);
-                }
-            },
-        );
     }
 
     /// The ranked distance, on the real points. `None` if a signature names a row that its set lacks.
@@ -71,7 +52,9 @@ impl Scheme {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{PointSet, points::fixtures::noise};
+    use crate::PointSet;
+    use crate::points::{Random, fixtures::noise};
+    use crate::signature::projection::{mark_near, squared_steps};
 
     /// 500 points, and each of them moved a little.
     fn near_pairs(random: &mut Random) -> [PointSet; 2] {
@@ -92,7 +75,8 @@ mod tests {
                 Scheme::learn(metric, radius, &sample.each_ref().map(PointSet::rows)).unwrap();
             let seeds = seeds.points();
             let project = |point| projection.project(metric, &seeds, point);
-            let passes = |&(a, b): &(_, _)| projection.may_be_near(project(a), project(b));
+            let passes =
+                |&(a, b): &(_, _)| squared_steps(project(a), project(b)) <= projection.lambda_squared_steps;
             let near = pairs(0).filter(|&(a, b)| metric.distance(a, b) <= radius);
             let (kept, all) = (near.clone().filter(passes).count(), near.count());
             assert!(kept * 100 >= all * 98, "{metric}: {kept} of {all} near pairs");
@@ -108,7 +92,7 @@ mod tests {
         let scheme = Scheme::learn(Metric::Cosine, 0.5, &[one.rows()]).unwrap();
         let (signature, projected) = scheme.sign(one.rows()).unwrap();
         let mut passed = [false];
-        scheme.mark_near(projected[0], &projected[..1], &mut passed);
+        mark_near(projected[0], scheme.lambda(), &projected[..1], &mut passed);
         assert_eq!(passed, [true]);
         assert_eq!(scheme.distance((&signature, one.rows()), (&signature, one.rows())), Some(0.0));
     }

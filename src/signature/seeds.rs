@@ -2,21 +2,34 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::points::{Metric, Random, Row, RowBuf};
+use crate::points::{Metric, Random, Row, RowBuf, Rows};
 
 /// The source's count. Only the few best-ranked seeds are compared; the rest give the ranking its choice.
 pub(crate) const SEED_COUNT: usize = 100;
 
+/// ε_C of the source, for its histograms.
+pub(crate) const HSV_RADIUS: f32 = 2.0;
+
+/// Ten points for each seed and for each number of T*. Learning takes their square in time.
+pub(crate) const SAMPLE_POINTS: usize = 1024;
+
 /// [`SEED_COUNT`] points, and the sense of "near" that goes with them.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Seeds {
-    pub(super) metric: Metric,
+    pub(crate) metric: Metric,
     /// ε: points this close show the same thing.
     pub(super) radius: f32,
     points: Vec<RowBuf>,
 }
 
 impl Seeds {
+    /// Draws from a sample of the sets' points, and gives that too. `None` if all are blank.
+    pub(crate) fn learn<'a>(metric: Metric, radius: f32, sets: &[Rows<'a>]) -> Option<(Seeds, Vec<Row<'a>>)> {
+        let mut random = Random::new(0);
+        let sample = sample(metric, sets, &mut random);
+        (!sample.is_empty()).then(|| (Seeds::draw(metric, radius, &sample, &mut random), sample))
+    }
+
     /// Draws evenly over the clusters of `sample`, so that a look that is common gets no more seeds than
     /// a rare one. `sample` is in random order, and repeats among the seeds if it is small.
     pub(crate) fn draw(metric: Metric, radius: f32, sample: &[Row<'_>], random: &mut Random) -> Seeds {
@@ -31,6 +44,12 @@ impl Seeds {
     pub(crate) fn points(&self) -> Vec<Row<'_>> {
         self.points.iter().map(RowBuf::as_row).collect()
     }
+}
+
+/// Some of the points that are not blank.
+pub(super) fn sample<'a>(metric: Metric, sets: &[Rows<'a>], random: &mut Random) -> Vec<Row<'a>> {
+    let points = sets.iter().flat_map(|set| set.iter()).filter(|&point| !metric.is_blank(point));
+    random.sample(points, SAMPLE_POINTS)
 }
 
 /// Each point joins the first cluster whose founder is within `radius`, or founds one.
@@ -52,7 +71,7 @@ fn clusters<'a>(metric: Metric, radius: f32, points: &[Row<'a>]) -> Vec<Vec<Row<
 #[cfg(test)]
 impl Seeds {
     /// The given points, repeated as needed.
-    pub(super) fn of(metric: Metric, radius: f32, points: crate::points::Rows<'_>) -> Seeds {
+    pub(super) fn of(metric: Metric, radius: f32, points: Rows<'_>) -> Seeds {
         Seeds { metric, radius, points: points.iter().cycle().take(SEED_COUNT).map(RowBuf::from).collect() }
     }
 }

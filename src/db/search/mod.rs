@@ -60,7 +60,8 @@ pub struct Hit {
     /// or 1 for a negative distance.
     pub distance: f32,
     /// Whether the item is a copy. A point set is if it lies within [`Search::within`]. Without that, it is
-    /// if its distance is 0, or under a test if the p-value is at least 0.05.
+    /// if its distance is 0, or under a test if the p-value is at least 0.05. Histograms under their
+    /// descriptor's own method go by [`Descriptor::is_match`](crate::Descriptor::is_match).
     pub is_match: bool,
     /// Whether the videos share only footage that many others have too, such as an intro. That is no match.
     pub common: bool,
@@ -151,7 +152,8 @@ impl Search<'_> {
         self
     }
 
-    /// Whether to compare with every item, and use no index. Point sets get the same hits either way.
+    /// Whether to compare with every item, and use no index. Point sets get the same hits either way,
+    /// except that the index of `hsv712` can lose a hit at the edge of its reach.
     pub fn exhaustive(self, exhaustive: bool) -> Self {
         Search { exhaustive, ..self }
     }
@@ -171,14 +173,16 @@ impl Search<'_> {
         let hits = match &self.query {
             Query::Video(video) => {
                 snapshot.check_video(video)?;
-                match Rows::from_codes(video.codes(), CODE_LEN).filter(|_| !by_pictures && !video.is_blank())
-                {
+                let codes = || {
+                    Rows::from_codes(video.codes(), CODE_LEN).filter(|_| !by_pictures && !video.is_blank())
+                };
+                match video.histograms().map(PointSet::rows).or_else(codes) {
                     Some(rows) => self.sets(&method, rows, video.facts().hash)?,
                     None => self.videos(&video.footage())?,
                 }
             }
             Query::Points(set) => {
-                snapshot.check_points(set)?;
+                let set = snapshot.as_query(set)?;
                 self.sets(&method, set.rows(), set.hash())?
             }
             Query::Item(name) => match snapshot.named(name)?.content {

@@ -3,8 +3,9 @@
 use super::{Hit, Search};
 use crate::db::content::ContentId;
 use crate::db::sets::{Reach, Wanted};
-use crate::db::{Result, Verdict};
+use crate::db::{Error, Result, Verdict};
 use crate::measure::Method;
+use crate::picture::Radii;
 use crate::points::{ContentHash, Rows};
 
 /// Under a statistical test, two sets match unless it rejects at this level.
@@ -13,29 +14,49 @@ const TEST_LEVEL: f64 = 0.05;
 impl Search<'_> {
     pub(super) fn sets(&self, method: &Method, rows: Rows<'_>, hash: ContentHash) -> Result<Vec<Hit>> {
         let (snapshot, profile) = (self.snapshot, &self.snapshot.shared.profile);
+        if profile.is_blank(rows) {
+            return Err(Error::BlankQuery);
+        }
+        let radii = profile.radii.filter(|_| *method == profile.method);
+        let is_by_signatures = radii.is_some() && profile.is_by_signatures();
         let shelf = snapshot.shelf(method, rows)?;
         let query = shelf.comparer().prepare_rows(rows)?;
+        let is_listed = |id: ContentId| match radii {
+            Some(_) if self.lists_only_matches() => self.can_match(rows, hash, id),
+            _ => Ok(profile.radii.is_none() || !profile.is_blank(snapshot.points_of(id.0)?)),
+        };
         let wanted = Wanted {
             end: ContentId(snapshot.totals()?.next_content),
-            hit_count: &|id| Ok(self.admitted(id)?.len()),
+            hit_count: &|id| Ok(if is_listed(id)? { self.admitted(id)?.len() } else { 0 }),
             is_selective: !self.filters.is_empty(),
             top: self.top,
-            within: self.within.unwrap_or(f32::INFINITY),
+            within: self.farthest(radii, is_by_signatures),
         };
-        let reach = if self.exhaustive { Reach::Exhaustive } else { Reach::Exact };
-        let match_distance = if *method == profile.method { profile.match_distance } else { 0.0 };
+        let nearest = match self.exhaustive {
+            true => shelf.nearest(snapshot, &query, &wanted, Reach::Exhaustive)?,
+            false if is_by_signatures => snapshot.within_reach(rows, &wanted)?,
+            false => shelf.nearest(snapshot, &query, &wanted, Reach::Exact)?,
+        };
         let verdicts = snapshot.verdicts_of(hash)?;
 
         let mut hits = Vec::new();
-        for (id, distance) in shelf.nearest(snapshot, &query, &wanted, reach)? {
-            let test = shelf.comparer().test(&query, &*shelf.get(snapshot, id)?);
-            let verdict = verdicts.iter().find(|(node, _)| node.id == id).map(|&(_, verdict)| verdict);
-            let is_match = match (verdict, test) {
-                (Some(verdict), _) => verdict == Verdict::Same,
-                _ if self.within.is_some() => true,
-                (None, Some(test)) => test.p_value >= TEST_LEVEL,
-                (None, None) => distance <= match_distance,
+        for (id, distance) in nearest {
+            let test = if is_by_signatures {
+                None
+            } else {
+                shelf.comparer().test(&query, &*shelf.get(snapshot, id)?)
             };
+            let verdict = verdicts.iter().find(|(node, _)| node.id == id).map(|&(_, verdict)| verdict);
+            let is_match = match (verdict, radii, test) {
+                (Some(verdict), ..) => verdict == Verdict::Same,
+                _ if self.within.is_some() => true,
+                (None, Some(radii), _) => distance <= radii.of_match && self.can_match(rows, hash, id)?,
+                (None, None, Some(test)) => test.p_value >= TEST_LEVEL,
+                (None, None, None) => distance <= 0.0,
+            };
+            if !is_match && radii.is_some() && self.lists_only_matches() {
+                continue;
+            }
             hits.extend(self.admitted(id)?.into_iter().map(|occurrence| Hit {
                 name: occurrence.name,
                 metadata: occurrence.metadata,
@@ -49,6 +70,25 @@ impl Search<'_> {
             }));
         }
         Ok(hits)
+    }
+
+    /// Under a colour descriptor's own method, as for other videos.
+    fn lists_only_matches(&self) -> bool {
+        !self.near_misses && self.within.is_none()
+    }
+
+    fn farthest(&self, radii: Option<Radii>, is_by_signatures: bool) -> f32 {
+        self.within.unwrap_or(match radii {
+            Some(radii) if !self.near_misses => radii.of_match,
+            Some(radii) if is_by_signatures => radii.of_edge,
+            _ => f32::INFINITY,
+        })
+    }
+
+    /// Whether the distance between the query's histograms and an item's is evidence, or they are one file.
+    fn can_match(&self, query: Rows<'_>, hash: ContentHash, id: ContentId) -> Result<bool> {
+        let (profile, item) = (&self.snapshot.shared.profile, self.snapshot.record(id)?);
+        Ok(item.hash == hash || (profile.is_telling(query) && profile.is_telling(self.snapshot.rows(&item)?)))
     }
 }
 

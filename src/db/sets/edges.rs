@@ -9,7 +9,7 @@ use crate::cluster::{Bond, Group, Rules, natural_threshold, regroup};
 use crate::db::content::ContentId;
 use crate::db::graph::Node;
 use crate::db::tables::{HASHES, NEAREST};
-use crate::db::{Result, Snapshot};
+use crate::db::{Error, Result, Snapshot};
 use crate::index::LINKS_PER_ITEM;
 use crate::measure::Measure;
 
@@ -23,11 +23,21 @@ pub(in crate::db) type SetEdge = ([Node; 2], f32);
 impl Snapshot {
     /// The live sets before this one that are nearest to it, with their distances by the store's own method.
     pub(in crate::db) fn nearest_earlier(&self, id: ContentId) -> Result<Vec<(ContentId, f32)>> {
-        let (rows, method) = (self.points_of(id.0)?, &self.shared.profile.method);
-        let sliced = self.shelf(&Measure::Sliced.into(), rows)?;
-        let hit_count = |id| Ok(self.entry(id)?.is_live.into());
+        let (rows, profile) = (self.points_of(id.0)?, &self.shared.profile);
+        if !profile.is_telling(rows) {
+            return Ok(Vec::new());
+        }
+        let is_telling = |id: ContentId| {
+            Ok::<_, Error>(profile.radii.is_none() || profile.is_telling(self.points_of(id.0)?))
+        };
+        let hit_count = |id| Ok((self.entry(id)?.is_live && is_telling(id)?).into());
         let (top, within) = (LINKS_PER_ITEM, f32::INFINITY);
         let wanted = Wanted { end: id, hit_count: &hit_count, is_selective: false, top, within };
+        if let Some(radii) = profile.radii.filter(|_| profile.is_by_signatures()) {
+            let near = self.within_reach(rows, &Wanted { within: radii.of_edge, ..wanted })?;
+            return Ok(near.into_iter().take(top).collect());
+        }
+        let (sliced, method) = (self.shelf(&Measure::Sliced.into(), rows)?, &profile.method);
         let mut nearest = sliced.nearest(self, &*sliced.get(self, id)?, &wanted, INSERTION)?;
         nearest.truncate(top);
         if *method != sliced.fitted.method {
@@ -61,7 +71,7 @@ impl Snapshot {
 
     /// The threshold that the sets are grouped at unless another is given.
     pub(in crate::db) fn set_threshold(&self, edges: &[SetEdge]) -> f32 {
-        self.shared.profile.threshold.unwrap_or_else(|| {
+        self.shared.profile.radii.map(|radii| radii.of_edge).unwrap_or_else(|| {
             let mut nodes: Vec<_> = edges.iter().flat_map(|(ends, _)| ends.map(|node| node.id)).collect();
             nodes.sort_unstable();
             nodes.dedup();

@@ -3,9 +3,12 @@
 mod edges;
 mod nearest;
 mod shelf;
+mod signatures;
 mod trees;
 
+pub use self::signatures::RankedSignature;
 pub(super) use self::{
     nearest::{Reach, Wanted},
     shelf::{Shelf, Shelves},
+    signatures::SeedCache,
 };

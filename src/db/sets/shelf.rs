@@ -88,6 +88,8 @@ impl Shelf {
 impl Snapshot {
     /// The shelf of a method. `example` is any set of the store's space, for an empty store to learn from.
     pub(in crate::db) fn shelf(&self, method: &Method, example: Rows<'_>) -> Result<Shelf> {
+        let seeded = self.with_own_seeds(method)?;
+        let method = seeded.as_ref().unwrap_or(method);
         let (totals, generation) = (self.totals()?, self.view.generation());
         let census = (totals.next_content, totals.contents);
         let end = if self.is_draft { self.committed()?.totals()?.next_content } else { totals.next_content };

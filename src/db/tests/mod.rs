@@ -3,6 +3,7 @@
 pub(super) mod answers;
 mod clustering;
 mod crashes;
+mod colours;
 mod crowds;
 pub(super) mod fixtures;
 mod flips;

@@ -4,7 +4,7 @@ mod ranked;
 mod signer;
 mod stream;
 
-pub(super) use self::ranked::Ranked;
+pub(crate) use self::ranked::Ranked;
 pub use self::{
     signer::Signer,
     stream::{BasicSignature, SignatureStream},

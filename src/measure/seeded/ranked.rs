@@ -6,14 +6,11 @@ use crate::points::{Floats, Metric};
 use crate::signature::{Seeds, Signature, ranked_distance};
 
 /// The median distance between the points that two sets choose for the seeds that each is surest of.
-pub(crate) struct Ranked {
-    metric: Metric,
-    seeds: Seeds,
-}
+pub(crate) struct Ranked(pub(crate) Seeds);
 
 impl Ranked {
     pub(crate) fn fit(metric: Metric, epsilon: f32, sets: &[Floats]) -> Ranked {
-        Ranked { metric, seeds: even_seeds(metric, epsilon, sets) }
+        Ranked(even_seeds(metric, epsilon, sets))
     }
 }
 
@@ -21,12 +18,11 @@ impl SetMeasure for Ranked {
     type Summary = (Signature, Floats);
 
     fn summarize(&self, set: Floats) -> Result<(Signature, Floats), MeasureError> {
-        // Sorted, so that ties do not follow the order of the points.
-        let set = set.sorted();
-        Ok((Signature::new(&self.seeds, set.rows()).unwrap_or(Signature::FIRST_ROW), set))
+        Ok((Signature::new(&self.0, set.rows()).unwrap_or(Signature::FIRST_ROW), set))
     }
 
     fn distance(&self, a: &(Signature, Floats), b: &(Signature, Floats)) -> f64 {
-        ranked_distance(self.metric, (&a.0, a.1.rows()), (&b.0, b.1.rows())).map_or(f64::INFINITY, f64::from)
+        ranked_distance(self.0.metric, (&a.0, a.1.rows()), (&b.0, b.1.rows()))
+            .map_or(f64::INFINITY, f64::from)
     }
 }

@@ -12,7 +12,7 @@ mod vnni;
 
 use fearless_simd::{Level, dispatch};
 
-pub(super) use self::number::Number;
+pub(super) use self::number::{FLOAT_LANES, Number, float_sums};
 pub(crate) use self::{
     layout::{CodeList, Packed, PackedBuf},
     number::dot,

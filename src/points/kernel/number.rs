@@ -3,7 +3,7 @@
 use fearless_simd::{Level, dispatch, f32x16, i8x32, i16x16, i32x8, prelude::*};
 
 /// The floats in a vector, at every level.
-const FLOAT_LANES: usize = 16;
+pub(in crate::points) const FLOAT_LANES: usize = 16;
 
 /// The sums that metrics are made of. Both points have one length.
 pub(in crate::points) trait Number: Sized {
@@ -121,7 +121,7 @@ fn dot_at<S: Simd>(simd: S, a: &[i8], b: &[i8]) -> i32 {
 }
 
 #[inline(always)]
-fn float_sums<S: Simd, const N: usize>(
+pub(in crate::points) fn float_sums<S: Simd, const N: usize>(
     simd: S,
     a: &[f32],
     b: &[f32],

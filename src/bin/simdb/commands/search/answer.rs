@@ -135,6 +135,7 @@ fn label(hit: &Hit) -> String {
         _ if hit.common => "only common footage".into(),
         (None, Some(relation)) => relation.map_or("near miss", wording::relation).into(),
         (None, None) => match hit.test {
+            Some(test) if hit.is_match => format!("match, p = {}", text::figure(test.p_value)),
             Some(test) => format!("p = {}", text::figure(test.p_value)),
             None => if hit.is_match { "match" } else { "" }.into(),
         },

@@ -1,0 +1,112 @@
+//! Stores of colour histograms.
+
+use std::ops::Range;
+
+use super::{Scratch, matching};
+use crate::points::{Random, fixtures::histograms};
+use crate::{ContentHash, Db, Descriptor, Error, Measure, PointSet, Video, VideoFacts};
+
+const COPIES: usize = 3;
+
+fn store(descriptor: Descriptor) -> Scratch {
+    let folder = tempfile::tempdir().unwrap();
+    Scratch { db: Db::create(folder.path().join("store"), descriptor.space()).unwrap(), folder }
+}
+
+/// Groups of copies, with those of a group far apart in the order.
+fn groups(count: usize, points: usize) -> Vec<(String, PointSet)> {
+    let mut random = Random::new(1);
+    let groups: Vec<_> = (0..count).map(|_| histograms(&mut random, 712, points, COPIES)).collect();
+    let item = |number: usize| {
+        (format!("{}-{}", number % count, number / count), groups[number % count][number / count].clone())
+    };
+    (0..count * COPIES).map(item).collect()
+}
+
+fn insert(scratch: &Scratch, items: &[(String, PointSet)]) {
+    scratch.change(|batch| items.iter().try_for_each(|(name, set)| batch.insert(name.as_str(), set.clone())));
+}
+
+fn video(descriptor: Descriptor, numbers: Vec<f32>, width: u32) -> Video {
+    let set = PointSet::from_flat(numbers, descriptor.space().dimension).unwrap();
+    let times_s = Vec::from_iter((0..set.point_count()).map(|frame| frame as f32));
+    let hash = ContentHash::of(&[set.hash().as_bytes(), &width.to_le_bytes()[..]].concat());
+    let facts = VideoFacts { width, height: width, size_bytes: width.into(), ..VideoFacts::new(hash, 1.0) };
+    Video::of_histograms(facts, &descriptor.space(), set.with_times(times_s).unwrap()).unwrap()
+}
+
+#[test]
+fn the_index_of_signatures_finds_what_a_scan_does_and_survives_removal_and_compaction() {
+    let (scratch, items) = (store(Descriptor::Hsv712), groups(100, 1));
+    insert(&scratch, &items);
+    let check = |groups: Range<usize>, lost: &str| {
+        let snapshot = Db::open(scratch.path()).unwrap().read().unwrap();
+        assert_eq!(snapshot.info().unwrap().segments, 1);
+        for group in groups {
+            let search = snapshot.search(&items[group].1);
+            let hits = search.clone().near_misses(true).run().unwrap();
+            assert_eq!(hits, search.clone().near_misses(true).exhaustive(true).run().unwrap());
+            assert_eq!(hits, search.measure(Measure::RankedSignature).within(3.0).run().unwrap());
+            let copies = (0..COPIES).map(|copy| format!("{group}-{copy}")).filter(|name| name != lost);
+            assert_eq!(matching(&hits), Vec::from_iter(copies));
+        }
+        assert_eq!(scratch.clusters().len(), 100);
+    };
+    check(50..60, "");
+    scratch.change(|batch| batch.remove("7-0").map(drop));
+    check(6..8, "7-0");
+    scratch.compact().unwrap();
+    check(6..8, "7-0");
+    assert!(Db::verify(scratch.path()).unwrap().is_sound());
+}
+
+#[test]
+fn edges_and_signatures_do_not_depend_on_the_batches_before_there_is_a_model() {
+    let ([whole, stepwise], items) = ([(); 2].map(|()| store(Descriptor::Hsv712)), groups(6, 3));
+    insert(&whole, &items);
+    items.chunks(7).for_each(|items| insert(&stepwise, items));
+    let [whole, stepwise] = [&whole, &stepwise].map(|scratch| scratch.read().unwrap());
+    assert_eq!(whole.edges().unwrap().len(), 6 * 3);
+    assert_eq!(whole.edges().unwrap(), stepwise.edges().unwrap());
+
+    let signature = whole.signature("2-1").unwrap().unwrap();
+    assert_eq!(Some(&signature), stepwise.signature("2-1").unwrap().as_ref());
+    assert!((0..3).all(|row| signature.rows.contains(&row)) && signature.rows.iter().all(|&row| row < 3));
+    assert!((0..100).all(|rank| signature.ranks.contains(&rank)));
+}
+
+#[test]
+fn blank_videos_match_nothing_and_the_sharper_copy_is_kept() {
+    for descriptor in [Descriptor::Hsv712, Descriptor::Rgb8] {
+        let (scratch, dimension) = (store(descriptor), descriptor.space().dimension);
+        let solid = Vec::from_iter((0..dimension).map(|bin| f32::from(bin % 178 == 0)));
+        let footage = histograms(&mut Random::new(2), dimension, 60, 1)[0].floats().numbers().to_vec();
+        let [black, other_black] = [1, 2].map(|width| video(descriptor, solid.clone(), width));
+        let [small, large] = [100, 200].map(|width| video(descriptor, footage.clone(), width));
+        scratch.add(&[("black", &black), ("other", &other_black), ("a", &small), ("b", &large)]);
+
+        let snapshot = scratch.read().unwrap();
+        assert!(matches!(snapshot.search(&black).run(), Err(Error::BlankQuery)));
+        assert_eq!(matching(&snapshot.search(&small).run().unwrap()), ["a", "b"]);
+        assert_eq!(snapshot.search(&small).measure(Measure::Chamfer).run().unwrap().len(), 2);
+        assert_eq!(scratch.clusters(), ["a b"]);
+        let cluster = snapshot.clusters().unwrap().remove(0);
+        assert_eq!((cluster.keep().item.name.to_string(), cluster.gain_bytes()), ("b".into(), 100));
+    }
+}
+
+#[test]
+fn too_few_frames_for_the_test_match_only_their_own_file() {
+    let (scratch, mut random) = (store(Descriptor::Rgb8), Random::new(3));
+    let [still, brief, long] = [1, 10, 60].map(|frames| {
+        video(Descriptor::Rgb8, histograms(&mut random, 8, frames, 1)[0].floats().numbers().to_vec(), 1)
+    });
+    scratch.add(&[("still", &still), ("brief", &brief), ("long", &long)]);
+    let snapshot = scratch.read().unwrap();
+    for (name, query) in [("still", &still), ("brief", &brief), ("long", &long)] {
+        assert_eq!(snapshot.search(query).run().unwrap().len(), 1);
+        let hits = snapshot.search(query).near_misses(true).run().unwrap();
+        assert_eq!((hits.len(), matching(&hits)), (3, vec![name.to_owned()]));
+    }
+    assert!(scratch.clusters().is_empty());
+}
