@@ -37,66 +37,79 @@ impl<'a> Grid<'a> {
         row.saturating_sub(self.behind)..self.b.len().min(row + self.ahead + 1)
     }
 
-    /// Turns the sums of the row before `rows` into those of the last, by paths that keep to the columns
-    /// from `first_column` on. Returns the first column whose sum it has set.
-    pub(super) fn advance(&mut self, rows: Range<usize>, mut first_column: usize, sums: &mut [f64]) -> usize {
-        for rows in blocks(rows) {
-            first_column = first_column.max(self.band(rows.start).start);
-            let columns = first_column..self.band(rows.end - 1).end;
-            self.a.fill(Entry::Squared, rows.clone(), self.b, columns.clone(), &mut self.steps);
-            if self.band(rows.end - 1).start > columns.start || self.band(rows.start).end < columns.end {
-                self.bar_outside_of_band();
+    /// Turns the sums of the row before `rows` into those of the last.
+    pub(super) fn advance(&mut self, rows: Range<usize>, sums: &mut [f64]) {
+        for mut rows in blocks(rows) {
+            let start = self.band(rows.start).start;
+            self.fill(rows.clone(), start..self.band(rows.end - 1).end);
+            while !rows.is_empty() {
+                rows.start += match rows.len() {
+                    6.. => self.sweep::<6>(rows.start, &mut Edge::before(&mut sums[start]), sums),
+                    3.. => self.sweep::<3>(rows.start, &mut Edge::before(&mut sums[start]), sums),
+                    _ => self.sweep::<1>(rows.start, &mut Edge::before(&mut sums[start]), sums),
+                };
             }
-            let sums = &mut sums[columns.start..=columns.end];
-            vectorized(
-                #[inline(always)]
-                || {
-                    let mut row = rows.start;
-                    while row < rows.end {
-                        row += match rows.end - row {
-                            6.. => sweep::<6>(&self.steps, row, sums),
-                            3.. => sweep::<3>(&self.steps, row, sums),
-                            _ => sweep::<1>(&self.steps, row, sums),
-                        };
-                    }
-                },
-            );
         }
-        first_column
     }
 
-    fn bar_outside_of_band(&mut self) {
-        let first = self.steps.columns().start;
-        for row in self.steps.rows() {
-            let band = self.band(row);
-            let steps = self.steps.row_mut(row);
-            steps[..band.start.saturating_sub(first)].fill(f32::INFINITY);
-            steps[band.end.saturating_sub(first)..].fill(f32::INFINITY);
+    /// Works out the steps of some cells. Those outside the band are infinite.
+    pub(super) fn fill(&mut self, rows: Range<usize>, columns: Range<usize>) {
+        self.a.fill(Entry::Squared, rows.clone(), self.b, columns.clone(), &mut self.steps);
+        if self.band(rows.end - 1).start > columns.start || self.band(rows.start).end < columns.end {
+            let place = |column: usize| column.clamp(columns.start, columns.end) - columns.start;
+            for row in rows {
+                let (band, steps) = (self.band(row), self.steps.row_mut(row));
+                steps[..place(band.start)].fill(f32::INFINITY);
+                steps[place(band.end)..].fill(f32::INFINITY);
+            }
         }
+    }
+
+    /// Moves `edge` across the columns that were filled, and returns the count of its rows. Each cell waits
+    /// for the one to its left, so it takes several rows at once to keep the CPU busy.
+    pub(super) fn sweep<const ROWS: usize>(
+        &self,
+        first_row: usize,
+        edge: &mut Edge<ROWS>,
+        sums: &mut [f64],
+    ) -> usize {
+        let sums = &mut sums[1..][self.steps.columns()];
+        *edge = vectorized(
+            #[inline(always)]
+            || {
+                let (mut edge, mut rows) = (*edge, [&[][..]; ROWS]);
+                for (place, row) in rows.iter_mut().enumerate() {
+                    *row = &self.steps.row(first_row + place)[..sums.len()];
+                }
+                for column in 0..sums.len() {
+                    let mut up = sums[column];
+                    let mut diagonal = std::mem::replace(&mut edge.above, up);
+                    for place in 0..ROWS {
+                        up = least(least(diagonal, edge.sums[place]), up) + f64::from(rows[place][column]);
+                        diagonal = std::mem::replace(&mut edge.sums[place], up);
+                    }
+                    sums[column] = up;
+                }
+                edge
+            },
+        );
+        ROWS
     }
 }
 
-/// Advances by `ROWS` rows, and returns that count. Each cell waits for the one to its left, so it takes
-/// several rows at once to keep the CPU busy.
-#[inline(always)]
-fn sweep<const ROWS: usize>(steps: &Table, first_row: usize, sums: &mut [f64]) -> usize {
-    let mut corner = std::mem::replace(&mut sums[0], f64::INFINITY);
-    let sums = &mut sums[1..];
-    let mut rows = [&[][..]; ROWS];
-    for (place, row) in rows.iter_mut().enumerate() {
-        *row = &steps.row(first_row + place)[..sums.len()];
+/// The sums of a few rows in one column.
+#[derive(Clone, Copy)]
+pub(super) struct Edge<const ROWS: usize> {
+    /// Of the row before them.
+    above: f64,
+    pub(super) sums: [f64; ROWS],
+}
+
+impl<const ROWS: usize> Edge<ROWS> {
+    /// Left of the first column that a path may visit. Takes that cell's sum from the row before.
+    pub(super) fn before(above: &mut f64) -> Edge<ROWS> {
+        Edge { above: std::mem::replace(above, f64::INFINITY), sums: [f64::INFINITY; ROWS] }
     }
-    let mut lefts = [f64::INFINITY; ROWS];
-    for column in 0..sums.len() {
-        let mut up = sums[column];
-        let mut diagonal = std::mem::replace(&mut corner, up);
-        for place in 0..ROWS {
-            up = least(least(diagonal, lefts[place]), up) + f64::from(rows[place][column]);
-            diagonal = std::mem::replace(&mut lefts[place], up);
-        }
-        sums[column] = up;
-    }
-    ROWS
 }
 
 /// One instruction, where `f64::min` takes several to care for NaN.

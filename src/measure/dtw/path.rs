@@ -22,7 +22,7 @@ fn trace(
     path: &mut Vec<[usize; 2]>,
 ) -> usize {
     let (middle, mut sums) = (rows.start + rows.len().div_ceil(2), above.to_vec());
-    grid.advance(rows.start..middle, 0, &mut sums);
+    grid.advance(rows.start..middle, &mut sums);
     sums[..=grid.band(middle - 1).start].fill(f64::INFINITY);
     if rows.len() > 1 {
         let column = trace(grid, middle..rows.end, &sums, column, path);

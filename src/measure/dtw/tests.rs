@@ -49,3 +49,16 @@ fn a_step_is_the_square_of_the_distance_in_any_metric() {
     let found = |metric| distance(&Method::new(Measure::Dtw).metric(metric), &a, &b);
     assert_eq!([Metric::L1, Metric::L2, Metric::Cosine].map(found), [49.0, 25.0, 2.0]);
 }
+
+#[test]
+fn a_limit_changes_no_bit_of_a_distance_within_it() {
+    for ((a, b), band) in (3..9).flat_map(pairs).zip(BANDS.into_iter().cycle()) {
+        let comparer = Comparer::new(Method::new(Measure::Dtw).band(band), [&a, &b]).unwrap();
+        let [a, b] = [&a, &b].map(|set| comparer.prepare(set).unwrap());
+        let distance = comparer.distance(&a, &b);
+        for limit in [0.5, 0.999, 1.0, 1.1, 3.0].map(|share| share * distance) {
+            let found = comparer.distance_within(&a, &b, limit);
+            assert!(if distance <= limit { found == distance } else { found > limit }, "{found} {distance}");
+        }
+    }
+}

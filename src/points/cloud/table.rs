@@ -7,6 +7,9 @@ use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use super::panels::{LANES, Line};
 use crate::points::vectorized;
 
+/// Aligned memory is slow to get, so a table that starts small gets room to grow.
+const MIN_LINES: usize = 32;
+
 /// The entries between a range of one cloud's points and a range of another's. Its memory is reused.
 #[derive(Default)]
 pub(crate) struct Table {
@@ -19,7 +22,9 @@ pub(crate) struct Table {
 impl Table {
     pub(super) fn reshape(&mut self, rows: Range<usize>, columns: Range<usize>) {
         (self.rows, self.columns) = (rows, columns);
-        self.lines.resize(self.rows.len() * self.panels().len(), Line::default());
+        let len = self.rows.len() * self.panels().len();
+        self.lines.reserve(len.max(MIN_LINES).saturating_sub(self.lines.len()));
+        self.lines.resize(len, Line::default());
     }
 
     #[inline(always)]
