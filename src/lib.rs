@@ -6,7 +6,7 @@
 //! | Feature | Adds |
 //! | --- | --- |
 //! | `ffmpeg` | `Extractor`, `Ingest` and `RedundancyCheck`, which run the user's ffmpeg |
-//! | `tables` | `SetReader`, for point sets in CSV, NumPy, Parquet and UEA files |
+//! | `tables` | `SetReader`, for point sets in CSV, NumPy, Parquet and UEA files, and `export`; with `ffmpeg`, `Ingest` takes them too |
 //! | `cli` (default) | Both, and the `simdb` tool |
 //!
 //! Without them the library needs no ffmpeg: a [`Video`] can come serialised from another machine, or from

@@ -6,7 +6,7 @@ use std::{fmt, fs};
 use super::claims::Claims;
 use super::plan::{self, Input, Planner};
 use super::progress::Monitor;
-use super::reader::{Parse, Reader};
+use super::reader::Reader;
 #[cfg(feature = "tables")]
 use super::tables::Tables;
 use super::target::Target;
@@ -152,13 +152,10 @@ impl<'a> Ingest<'a> {
         let mut inputs = plan::list(&self.paths, target.path(), monitor);
 
         #[cfg(feature = "tables")]
-        let tables = self.tables.choose(&mut inputs, &mut target, monitor)?;
-        #[cfg(feature = "tables")]
-        let parse = tables.as_ref().map(|tables| |input: &Input| tables.read(input));
-        #[cfg(feature = "tables")]
-        let (parse, rereads) = (parse.as_ref().map(|parse| parse as Parse), self.tables.has_own_reader());
+        let (parse, rereads) =
+            (self.tables.choose(&mut inputs, &mut target, monitor)?, self.tables.has_own_reader());
         #[cfg(not(feature = "tables"))]
-        let (parse, rereads) = (None::<Parse>, false);
+        let (parse, rereads) = (None, false);
         let descriptor = target.space.as_ref().and_then(Descriptor::of).unwrap_or_default();
         if parse.is_none() {
             target.require(descriptor.space())?;

@@ -18,13 +18,13 @@ use crate::points::ContentHash;
 use crate::source::{DecodeError, Extractor, FileKind};
 
 /// Reads a file that is no video.
-pub(super) type Parse<'a> = &'a (dyn Fn(&Input) -> Finding + Sync);
+pub(super) type Parse = Box<dyn Fn(&Input) -> Finding + Sync>;
 
 /// What the reading threads share.
 pub(super) struct Reader<'a> {
     pub(super) extractor: &'a Extractor,
     /// Takes the place of decoding, if the inputs are tables.
-    pub(super) parse: Option<Parse<'a>>,
+    pub(super) parse: Option<Parse>,
     pub(super) target: &'a Target,
     pub(super) claims: &'a Claims,
     pub(super) monitor: &'a Monitor<'a>,
@@ -51,7 +51,7 @@ impl Reader<'_> {
     pub(super) fn read<'i>(&self, inputs: &'i [Input]) -> Result<Vec<(&'i Input, Finding)>, IngestError> {
         let (mut steps, mut claimed) = (Vec::new(), Vec::new());
         for input in inputs {
-            let finding = input.settled.clone().or_else(|| self.parse.map(|parse| parse(input)));
+            let finding = input.settled.clone().or_else(|| self.parse.as_ref().map(|parse| parse(input)));
             let step = finding.map_or_else(|| self.begin(&input.path, &mut claimed), Step::Done);
             if self.monitor.should_stop() {
                 break;

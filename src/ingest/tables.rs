@@ -6,8 +6,9 @@ use super::finding::{Finding, Harvest, Part, Refusal};
 use super::listing::{has_stamp, stamp_of};
 use super::plan::Input;
 use super::progress::Monitor;
+use super::reader::Parse;
 use super::target::Target;
-use crate::db::{Content, Result};
+use crate::db::{Content, Error, Result};
 use crate::picture::Descriptor;
 use crate::points::{Element, Metric, PointSet, Space};
 use crate::source::is_surely_video;
@@ -41,13 +42,10 @@ impl Tables {
         inputs: &mut [Input],
         target: &mut Target,
         monitor: &Monitor,
-    ) -> Result<Option<TableReader>> {
+    ) -> Result<Option<Parse>> {
         let is_told = *self != Tables::default();
         let space = match target.space.clone() {
-            Some(store) if Descriptor::of(&store).is_some() && is_told => {
-                return Err(crate::Error::WrongSpace { store, given: "a table of points".into() });
-            }
-            Some(space) if Descriptor::of(&space).is_some() => return Ok(None),
+            Some(space) if !is_told && Descriptor::of(&space).is_some() => return Ok(None),
             Some(space) => Some(space),
             None if !is_told && has_videos(inputs, monitor) => return Ok(None),
             None => match self.sample(inputs, monitor) {
@@ -58,11 +56,8 @@ impl Tables {
         if let Some(space) = space {
             target.require(self.told(space))?;
         }
-        if target.space == Some(Space::video()) {
-            return Err(crate::Error::WrongSpace {
-                store: Space::video(),
-                given: "a table of points".into(),
-            });
+        if let Some(store) = target.space.clone().filter(|space| Descriptor::of(space).is_some()) {
+            return Err(Error::WrongSpace { store, given: "a table of points".into() });
         }
         let reader = target.space.clone().into_iter().fold(self.reader.clone(), SetReader::space);
         for input in inputs {
@@ -71,7 +66,8 @@ impl Tables {
                 .settled
                 .take_if(|finding| first_set(finding).is_some_and(|set| !fits(set, target.space.as_ref())));
         }
-        Ok(Some(TableReader { reader, has_space: target.space.is_some() }))
+        let reader = TableReader { reader, has_space: target.space.is_some() };
+        Ok(Some(Box::new(move |input| reader.read(input))))
     }
 
     fn told(&self, space: Space) -> Space {
@@ -144,7 +140,7 @@ fn fits(set: &PointSet, space: Option<&Space>) -> bool {
 }
 
 /// Reads the inputs of one run.
-pub(super) struct TableReader {
+struct TableReader {
     reader: SetReader,
     /// False if no input could be read when the run began, so that there is no store to put one in.
     has_space: bool,
@@ -152,7 +148,7 @@ pub(super) struct TableReader {
 
 impl TableReader {
     /// A refusal is never remembered, since other settings may mend it.
-    pub(super) fn read(&self, input: &Input) -> Finding {
+    fn read(&self, input: &Input) -> Finding {
         let stamp = match stamp_of(&input.path) {
             Ok(stamp) => stamp,
             Err(cause) => return Finding::Unread(cause.into()),

@@ -1,4 +1,4 @@
-//! Point sets in files: text tables, NumPy arrays, Parquet and UEA series.
+//! Point sets in files: text tables, NumPy arrays, Parquet and UEA series. `export` writes them.
 //!
 //! `format` tells which of these a file is. Where there are columns, `roles` says what each is for. Every format
 //! then hands its rows to a `collector`, which checks them and groups them into sets.
@@ -6,6 +6,7 @@
 mod array;
 mod collector;
 mod error;
+mod export;
 mod format;
 mod limits;
 mod npy;
@@ -19,4 +20,10 @@ mod text;
 mod uea;
 mod vocabulary;
 
-pub use self::{collector::NamedSet, error::TableError, reader::SetReader, text::DecimalMark};
+pub use self::{
+    collector::NamedSet,
+    error::TableError,
+    export::{Export, ExportError},
+    reader::SetReader,
+    text::DecimalMark,
+};

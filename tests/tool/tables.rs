@@ -81,3 +81,21 @@ fn a_table_that_is_refused_leaves_no_store_and_can_be_read_with_an_option() {
     assert_eq!(sandbox.ingest("a.csv --id-column id", 0), ["a.csv#1 added", "a.csv#2 added"]);
     assert_eq!(sandbox.stored(), ["a.csv#1", "a.csv#2"]);
 }
+
+#[test]
+fn a_videos_points_are_exported_with_their_times() {
+    let sandbox = Sandbox::new();
+    sandbox.render("in/a.avi", &footage(1, 4));
+    sandbox.render("in/b.mp4", &footage(1, 4));
+    sandbox.ingest("in", 0);
+    let points = &sandbox.json("info store")[0]["points"];
+    assert_eq!(sandbox.json("export store points.npz")[0]["rows"], *points);
+    let sets = simdb::SetReader::new().read(sandbox.path("points.npz")).unwrap();
+    assert_eq!(sets[0].member.as_deref(), sandbox.path("in/a.avi").to_str());
+    assert_eq!((sets[0].set.element(), sets[0].set.times().unwrap()[3]), (simdb::Element::I8, 1.0));
+
+    assert_eq!(sandbox.json("export store signatures.npz --what signatures")[0]["rows"], 2);
+    assert_eq!(sandbox.json("export store edges.parquet --what edges")[0]["rows"], 1);
+    assert_says(&sandbox.run("export store points.npz").ending(1).stderr, "overwrites no file");
+    assert_says(&sandbox.run("export store points.csv").ending(2).stderr, ".npz or .parquet");
+}

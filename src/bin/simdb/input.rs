@@ -30,8 +30,7 @@ pub struct Input {
 impl Input {
     /// Reads files in parallel. Only what stops them all, such as a missing ffmpeg, is an error.
     ///
-    /// With a store's space they are read as its kind of item. With none, each is read as what it is, and points
-    /// are `f32`.
+    /// With a store's space they are read as its kind of item. With none, each is read as what it is.
     pub fn read(&self, paths: &[PathBuf], space: Option<&Space>) -> Result<Vec<Contents>> {
         let descriptor = self.descriptor.or_else(|| space.and_then(Descriptor::of));
         let is_table =
@@ -65,17 +64,11 @@ impl Input {
     }
 
     fn sets(&self, path: &Path, space: Option<&Space>) -> Contents {
+        // A search rounds its query itself, if that fits the store.
         let floats = space.map(|space| Space { element: Element::F32, ..space.clone() });
         let reader = floats.into_iter().fold(self.tables.reader(), SetReader::space);
-        let file = Name::of_file(path);
-        let sets = reader.read(path).map_err(|error| error.reason())?.into_iter().map(|named| {
-            let name = named.name(&file);
-            Ok((
-                name,
-                named.set.into_element(Element::F32, simdb::Metric::L2).map_err(|it| it.to_string())?.into(),
-            ))
-        });
-        sets.collect()
+        let (file, sets) = (Name::of_file(path), reader.read(path).map_err(|error| error.reason())?);
+        Ok(sets.into_iter().map(|named| (named.name(&file), named.set.into())).collect())
     }
 }
 

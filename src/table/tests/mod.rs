@@ -1,4 +1,5 @@
 mod arrays;
+mod exports;
 mod text;
 
 use super::{NamedSet, SetReader};

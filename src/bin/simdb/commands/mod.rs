@@ -5,6 +5,7 @@ mod clusters;
 mod common;
 mod compare;
 mod eval;
+mod export;
 mod info;
 mod ingest;
 mod list;
@@ -38,6 +39,8 @@ pub enum Command {
     List(list::Arguments),
     /// Show the size and state of a store
     Info(info::Arguments),
+    /// Write a store's points, signatures or edges as .npz or Parquet
+    Export(export::Arguments),
     /// Take items out of a store; their files stay as they are
     Remove(remove::Arguments),
     /// Add the items and marks of other stores, and cluster across them
@@ -68,6 +71,7 @@ impl Command {
             Command::Common(arguments) => common::run(&arguments, output)?,
             Command::Mark(arguments) => mark::run(&arguments, output)?,
             Command::Eval(arguments) => eval::run(&arguments, output)?,
+            Command::Export(arguments) => export::run(&arguments, output)?,
             Command::List(arguments) => list::run(&arguments, output)?,
             Command::Info(arguments) => info::run(&arguments, output)?,
         }
