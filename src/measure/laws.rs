@@ -3,7 +3,7 @@
 use super::{Comparer, Measure, MeasureError, Method, Prepared};
 use crate::points::{Metric, PointSet, Random, fixtures::noise};
 
-const ORDERED: [Measure; 4] = [Measure::Dtw, Measure::Ed, Measure::Edr, Measure::Lcss];
+const ORDERED: [Measure; 5] = [Measure::Mean, Measure::Dtw, Measure::Ed, Measure::Edr, Measure::Lcss];
 
 fn measures() -> impl Iterator<Item = Measure> {
     Measure::ALL.iter().copied().filter(|&measure| measure != Measure::Copy)

@@ -84,9 +84,9 @@ impl<'a> Grid<'a> {
                 for column in 0..sums.len() {
                     let mut up = sums[column];
                     let mut diagonal = std::mem::replace(&mut edge.above, up);
-                    for place in 0..ROWS {
-                        up = least(least(diagonal, edge.sums[place]), up) + f64::from(rows[place][column]);
-                        diagonal = std::mem::replace(&mut edge.sums[place], up);
+                    for (left, steps) in edge.sums.iter_mut().zip(rows) {
+                        up = least(least(diagonal, *left), up) + f64::from(steps[column]);
+                        diagonal = std::mem::replace(left, up);
                     }
                     sums[column] = up;
                 }
