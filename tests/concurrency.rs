@@ -1,9 +1,10 @@
-//! Writers take turns, across threads and handles, and readers never wait.
+//! Writers take turns, across threads, handles and processes, and readers never wait.
 
 mod support;
 
-use std::thread;
+use std::process::{Child, Command, Stdio};
 use std::time::Duration;
+use std::{env, thread};
 
 use rayon::prelude::*;
 use simdb::{Db, Error, Space, StoreError};
@@ -63,5 +64,52 @@ fn checking_and_inserting_is_one_step_even_from_a_rayon_pool() -> Outcome {
         .build()?
         .install(|| (0..80).into_par_iter().try_for_each(upload))?;
     assert_eq!(db.read()?.info()?.items, 20);
+    Ok(())
+}
+
+/// The test below runs this in processes of its own.
+#[test]
+#[ignore = "a part of another test"]
+fn child_writer() -> Outcome {
+    let Some(folder) = env::var_os("SIMDB_CHILD_STORE") else { return Ok(()) };
+    let db = Db::open(folder)?;
+    loop {
+        let mut batch = db.write()?;
+        let count = batch.info()?.items as u32;
+        (count..count + 2).try_for_each(|number| batch.insert(number.to_string(), set(number)))?;
+        batch.commit_deferred()?;
+    }
+}
+
+struct KilledOnDrop(Child);
+
+impl Drop for KilledOnDrop {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).ok();
+    }
+}
+
+#[test]
+fn a_writer_gets_in_between_processes_that_never_pause_and_after_they_are_killed() -> Outcome {
+    let folder = tempfile::tempdir()?;
+    let db = store(folder.path(), &[])?;
+    let mut command = Command::new(env::current_exe()?);
+    command.args(["--ignored", "child_writer"]).env("SIMDB_CHILD_STORE", folder.path()).stdout(Stdio::null());
+    let mut seen = 0;
+    for _ in 0..5 {
+        let mut children = [KilledOnDrop(command.spawn()?), KilledOnDrop(command.spawn()?)];
+        let goal = seen + 20;
+        while seen < goal {
+            assert!(children.iter_mut().all(|child| matches!(child.0.try_wait(), Ok(None))));
+            let batch = db.write()?;
+            assert!(batch.info()?.items >= seen);
+            seen = batch.info()?.items;
+        }
+        drop(children);
+        let count = names(&Db::open(folder.path())?.read()?)?.len() as u64;
+        assert!(count >= seen && count.is_multiple_of(2), "{count} items after {seen}");
+    }
+    db.write()?.commit_deferred()?;
+    assert!(Db::verify(folder.path())?.is_sound());
     Ok(())
 }

@@ -141,18 +141,19 @@ class Store:
     pairs: dict[tuple[str, ...], str] = field(default_factory=dict)
     kept: dict[str, str | Json] = field(default_factory=dict)
 
-    def sealed_count(self) -> int:
-        """The number of records up to the last seal that fits every column."""
+    def last_seal(self) -> tuple[int, int]:
+        """The batch number of the last seal that fits every column, and the count of records up to it."""
         for count, (kind, at) in reversed(list(enumerate(self.points.records, 1))):
-            if kind == SEAL and self.fits(Fields(self.points.payload(at))):
-                return count
-        return 0
+            if kind == SEAL and (number := self.batch_number(Fields(self.points.payload(at)))) is not None:
+                return number, count
+        return -1, 0
 
-    def fits(self, seal: Fields) -> bool:
-        _generation, _number = seal.uint(), seal.uint()
+    def batch_number(self, seal: Fields) -> int | None:
+        _generation, number = seal.uint(), seal.uint()
         extents = seal.many(lambda: (seal.text(), seal.uint(), seal.uint()))
         columns = zip([self.points, self.thumbnails], extents, strict=False)
-        return all(column and column.checksums.get(length) == sum_ for column, (_, length, sum_) in columns)
+        fits = all(column and column.checksums.get(length) == sum_ for column, (_, length, sum_) in columns)
+        return number if fits else None
 
     def replay(self, kind: int, at: int) -> None:
         fields = Fields(self.points.payload(at))
@@ -251,21 +252,23 @@ def thumbnails(data: bytes, step: int) -> Iterator[str]:
 
 
 def latest_store(folder: Path) -> Store:
-    numbers = [
-        found[1] for path in folder.glob("*") if (found := re.fullmatch(r"points-(\d+)\.col", path.name))
-    ]
-    if not numbers:
+    """The generation whose last seal has the highest batch number, and of two such the older."""
+    names = (re.fullmatch(r"points-(\d+)\.col", path.name) for path in folder.glob("*"))
+    stores = []
+    for number in sorted((name[1] for name in names if name), key=int):
+        pictures = folder / f"thumbnails-{number}.col"
+        thumbnails = Column(pictures) if pictures.exists() else None
+        stores.append(Store(Column(folder / f"points-{number}.col"), thumbnails))
+    if not stores:
         sys.exit(f"error: {folder} has no points column; give the folder of a store")
-    number = max(numbers, key=int)
-    pictures = folder / f"thumbnails-{number}.col"
-    return Store(Column(folder / f"points-{number}.col"), Column(pictures) if pictures.exists() else None)
+    return max(stores, key=lambda store: store.last_seal()[0])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("store", type=Path, help="the store's folder")
     store = latest_store(parser.parse_args().store)
-    sealed = store.points.records[: store.sealed_count()]
+    sealed = store.points.records[: store.last_seal()[1]]
     for kind, at in sealed:
         store.replay(kind, at)
 

@@ -165,8 +165,9 @@ impl<'db> Batch<'db> {
     }
 
     fn write(&mut self, occurrence: &OccurrenceRecord) -> Result<()> {
+        let content_at = self.draft.entry(occurrence.content)?.record_at;
         let at = self.append(records::OCCURRENCE, occurrence)?;
-        self.draft.view.put(NAMES, &occurrence.name, &at)?;
+        self.draft.view.put(NAMES, &occurrence.name, &(at, content_at))?;
         Ok(self.draft.view.put(OCCURRENCES, &(occurrence.content, occurrence.id), &at)?)
     }
 

@@ -50,7 +50,7 @@ impl Snapshot {
 
     /// Every item, in the order of their names.
     pub fn items(&self) -> Result<impl Iterator<Item = Result<Item>> + '_> {
-        Ok(self.view.scan(NAMES, &())?.into_iter().map(|(_, at)| self.describe(self.occurrence_at(at)?)))
+        Ok(self.view.scan(NAMES, &())?.into_iter().map(|(_, (at, _))| self.describe(self.occurrence_at(at)?)))
     }
 
     /// The items whose names start so, in the order of their names.
@@ -58,7 +58,7 @@ impl Snapshot {
         self.view
             .scan(NAMES, prefix)?
             .into_iter()
-            .map(|(_, at)| self.describe(self.occurrence_at(at)?))
+            .map(|(_, (at, _))| self.describe(self.occurrence_at(at)?))
             .collect()
     }
 
@@ -74,7 +74,9 @@ impl Snapshot {
 
     /// The video or the points stored under this name.
     pub fn content(&self, name: impl Into<Name>) -> Result<Content> {
-        self.load(self.named(&name.into())?.content)
+        let name = name.into();
+        let (_, content_at) = self.view.get(NAMES, &name)?.ok_or(Error::UnknownName(name))?;
+        self.view.content(self.space(), &self.view.small(content_at, records::CONTENT)?)
     }
 
     /// The store as of its last commit.
@@ -91,7 +93,7 @@ impl Snapshot {
     }
 
     pub(super) fn occurrence(&self, name: &Name) -> Result<Option<OccurrenceRecord>> {
-        self.view.get(NAMES, name)?.map(|at| self.occurrence_at(at)).transpose()
+        self.view.get(NAMES, name)?.map(|(at, _)| self.occurrence_at(at)).transpose()
     }
 
     pub(super) fn named(&self, name: &Name) -> Result<OccurrenceRecord> {

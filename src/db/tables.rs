@@ -18,8 +18,8 @@ pub(super) const TOTALS: Table<(), Totals> = Table::new(16);
 pub(super) const CONTENTS: Table<ContentId, ContentEntry> = Table::new(17);
 /// Live content.
 pub(super) const HASHES: Table<ContentHash, ContentId> = Table::new(18);
-/// Each name's occurrence record.
-pub(super) const NAMES: Table<Name, Offset> = Table::new(19);
+/// Each name's occurrence record, and its content's, which saves a read by name a second look-up.
+pub(super) const NAMES: Table<Name, (Offset, Offset)> = Table::new(19);
 /// Each content's occurrence records.
 pub(super) const OCCURRENCES: Table<(ContentId, OccurrenceId), Offset> = Table::new(20);
 pub(super) const ROOTS: Table<RootId, Offset> = Table::new(21);

@@ -1,21 +1,17 @@
 //! The redb file: one ordered map of bytes, shared between processes.
 
 use std::io::ErrorKind;
-use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use redb::{
-    Builder, ConcurrencyMode, Database, ReadOnlyDatabase, ReadableDatabase, TableDefinition, WriteTransaction,
-};
+use redb::{Builder, ConcurrencyMode, Database, ReadOnlyDatabase, ReadableDatabase, WriteTransaction};
 
 use super::disk::{Access, Disk, FileIdentity};
-use super::entries::{Changes, Entries};
+use super::entries::{self, Changes, Entries, TREE};
 use super::locks::TurnLock;
-use super::pages::{Finding, Pages};
+use super::origin::{Origin, RedbResult};
+use super::pages::Pages;
 use super::{Result, StoreError};
-
-const ENTRIES: TableDefinition<&[u8], &[u8]> = TableDefinition::new("simdb");
 
 /// redb's default is 1 GiB. The system's page cache does the rest, and is shared between processes.
 const CACHE_BYTES: usize = 16 << 20;
@@ -47,7 +43,7 @@ impl Catalog {
         let (origin, pages) = Origin::open(disk, path.into(), Access::Create)?;
         origin.call(|| {
             let database = builder().create_with_backend(pages)?;
-            apply(database.begin_write()?, changes)?;
+            entries::commit_to_tree(database.begin_write()?, changes)?;
             Ok(database.close()?)
         })
     }
@@ -57,10 +53,10 @@ impl Catalog {
         let (origin, pages) = Origin::open(disk, path.into(), Access::Create)?;
         let database = origin.call(|| Ok(builder().create_with_backend(pages)?))?;
         let transaction = origin.call(|| Ok(database.begin_write()?))?;
-        let mut table = origin.call(|| Ok(transaction.open_table(ENTRIES)?))?;
+        let mut table = origin.call(|| Ok(transaction.open_table(TREE)?))?;
         entries.scan(&[], |key, value| origin.call(|| Ok(table.insert(key, value).map(drop)?)))?;
         drop(table);
-        origin.call(|| Ok(transaction.commit()?))?;
+        origin.call(|| entries::commit_to_tree(transaction, &Changes::new()))?;
         origin.call(|| Ok(database.close()?))
     }
 
@@ -97,19 +93,24 @@ impl Catalog {
     pub(super) fn read(&self) -> Result<Entries> {
         let open = |pages| Ok(builder().open_read_only_with_backend(pages)?);
         self.using(&self.reader, Access::Read, open, |Opened { database, origin, .. }| {
-            Ok(Entries::new(origin.clone(), database.begin_read()?.open_table(ENTRIES)?))
+            Entries::read(origin, &database.begin_read()?)
         })
     }
 
     /// Starts a commit. That also finishes the last one, if its writer died on the way.
-    pub(super) fn begin(&self, _: &TurnLock) -> Result<Transaction> {
-        let open = |pages| {
+    pub(super) fn begin(&self, _: &TurnLock) -> Result<(Transaction, Entries)> {
+        let open = |pages: Pages| {
             // Whoever gave the catalog its name may have died before making that durable.
             self.disk.sync_folder(self.path.parent().unwrap_or(&self.path))?;
-            Ok(builder().create_with_backend(pages)?)
+            // After a crash redb trusts the file's length, and panics if pages in use lie past it.
+            let is_short = pages.is_short()?;
+            Ok(builder().set_check_integrity_on_open(is_short).create_with_backend(pages)?)
         };
         self.using(&self.writer, Access::Write, open, |Opened { database, origin, file }| {
-            Ok(Transaction { open: database.begin_write()?, file: *file, origin: origin.clone() })
+            let transaction =
+                Transaction { open: database.begin_write()?, file: *file, origin: origin.clone() };
+            // The writer's cache outlasts its own commits, and the reader's does not.
+            Ok((transaction, Entries::read(origin, &database.begin_read()?)?))
         })
     }
 
@@ -118,9 +119,8 @@ impl Catalog {
         if self.identity()? != transaction.file {
             return Err(StoreError::catalog(&self.path, "it was replaced meanwhile"));
         }
-        // An open read would keep redb from reusing the pages that this commit frees.
         let changes = entries.into_changes();
-        let outcome = transaction.origin.call(|| apply(transaction.open, &changes));
+        let outcome = transaction.origin.call(|| entries::commit(transaction.open, &changes));
         outcome.inspect_err(|_| *held(&self.writer) = None)
     }
 
@@ -155,40 +155,6 @@ impl Catalog {
     }
 }
 
-type RedbResult<T> = std::result::Result<T, redb::Error>;
-
-/// One opening of the catalog's file, which redb's failures are put down to.
-#[derive(Clone)]
-pub(super) struct Origin {
-    pub(super) path: Arc<Path>,
-    finding: Finding,
-}
-
-impl Origin {
-    fn open(disk: &dyn Disk, path: Arc<Path>, access: Access) -> Result<(Origin, Pages)> {
-        let (file, finding) = (disk.open(&path, access).map_err(StoreError::io(&path))?, Finding::default());
-        Ok((Origin { path, finding: finding.clone() }, Pages::new(file, access, finding)))
-    }
-
-    /// Calls redb, and tells damage from the system's refusals.
-    pub(super) fn call<T>(&self, job: impl FnOnce() -> RedbResult<T>) -> Result<T> {
-        use redb::Error::{Corrupted, Io, TableDoesNotExist};
-        // Pages that are each sound can still be of different times, as in a copy taken during a commit.
-        let outcome = panic::catch_unwind(AssertUnwindSafe(job))
-            .unwrap_or_else(|_| Err(Corrupted("its pages do not fit together".into())));
-        outcome.map_err(|error| match (self.finding.get(), error) {
-            (Some(cause), _) => StoreError::catalog(&self.path, cause),
-            (None, Corrupted(cause)) => StoreError::catalog(&self.path, cause),
-            (None, TableDoesNotExist(_)) => StoreError::catalog(&self.path, "its table is missing"),
-            (None, Io(cause)) if cause.kind() == ErrorKind::InvalidData => {
-                StoreError::catalog(&self.path, cause)
-            }
-            (None, Io(cause)) => StoreError::io(&self.path)(cause),
-            (None, other) => StoreError::io(&self.path)(std::io::Error::other(other.to_string())),
-        })
-    }
-}
-
 fn held<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -197,16 +163,4 @@ fn builder() -> Builder {
     let mut builder = Builder::new();
     builder.set_concurrency_mode(ConcurrencyMode::MultiWriter).set_cache_size(CACHE_BYTES);
     builder
-}
-
-fn apply(transaction: WriteTransaction, changes: &Changes) -> RedbResult<()> {
-    let mut table = transaction.open_table(ENTRIES)?;
-    for (key, value) in changes {
-        match value {
-            Some(value) => table.insert(key.as_slice(), value.as_slice())?,
-            None => table.remove(key.as_slice())?,
-        };
-    }
-    drop(table);
-    Ok(transaction.commit()?)
 }

@@ -49,7 +49,7 @@ impl Store {
         let folder = Folder::new(disk, path)?;
         folder.expect_store()?;
         let store = Store::in_folder(folder, CATALOG);
-        store.catalog.read()?;
+        store.expect_current_catalog()?;
         Ok(store)
     }
 
@@ -87,8 +87,10 @@ impl Store {
     /// Waits for the turn to write, and gives the view to make the changes in.
     pub(crate) fn write(&self, timeout: Duration) -> Result<(Turn<'_>, View)> {
         let lock = self.folder.wait_for_turn(timeout)?;
-        let transaction = self.catalog.begin(&lock)?;
-        let view = self.read()?;
+        let (transaction, entries) = self.catalog.begin(&lock)?;
+        let manifest = manifest_in(&entries)?;
+        let (columns, block_files) = self.open_files(&manifest)?;
+        let view = View { entries, manifest, columns, block_files };
         Ok((Turn::new(self, lock, transaction, &view)?, view))
     }
 
@@ -120,11 +122,16 @@ impl Store {
 
     pub(super) fn latest(&self) -> Result<(Entries, Manifest)> {
         let entries = self.catalog.read()?;
-        if let Some(version) = VERSION.get(&entries, &())?.filter(|&version| version > FORMAT_VERSION) {
-            return Err(StoreError::NewerFormat { path: entries.path.to_path_buf(), version });
+        manifest_in(&entries).map(|manifest| (entries, manifest))
+    }
+
+    /// An old copy of the catalog would hide the commits since. One that was only just overtaken is no fault.
+    fn expect_current_catalog(&self) -> Result<()> {
+        let (_, manifest) = self.latest()?;
+        match self.expect_not_behind(&manifest) {
+            Err(_) if self.latest()?.1.primary.number != manifest.primary.number => Ok(()),
+            outcome => outcome,
         }
-        let manifest = MANIFEST.get(&entries, &())?.ok_or_else(|| MANIFEST.damaged(&entries))?;
-        Ok((entries, manifest))
     }
 
     pub(super) fn open_files(&self, manifest: &Manifest) -> Result<(Vec<Column>, BlockFiles)> {
@@ -151,4 +158,12 @@ impl Store {
         *cached = maps;
         Ok((columns, cached.block_files.clone()))
     }
+}
+
+fn manifest_in(entries: &Entries) -> Result<Manifest> {
+    if let Some(version) = VERSION.get(entries, &())?.filter(|&version| version > FORMAT_VERSION) {
+        return Err(StoreError::NewerFormat { path: entries.path.to_path_buf(), version });
+    }
+    let manifest = MANIFEST.get(entries, &())?.filter(|manifest| !manifest.primary.columns.is_empty());
+    manifest.ok_or_else(|| MANIFEST.damaged(entries))
 }

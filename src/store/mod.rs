@@ -18,6 +18,7 @@ mod handle;
 mod inspection;
 mod locks;
 mod manifest;
+mod origin;
 mod os;
 mod pages;
 mod record;

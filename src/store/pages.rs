@@ -28,6 +28,9 @@ const FLAGS_AT: usize = 9;
 const IS_OPEN: u8 = 2;
 const IS_UNSYNCED: u8 = 8;
 
+/// Where the header has three numbers: the pages of a region, the full regions, and the pages after them.
+const LAYOUT_AT: usize = 20;
+
 /// redb's writers lock this byte for as long as they have the file open.
 const LIVE_WRITER_BYTE: u64 = (1 << 62) + 4;
 
@@ -45,6 +48,15 @@ pub(super) struct Pages {
 impl Pages {
     pub(super) fn new(file: Box<dyn DiskFile>, access: Access, finding: Finding) -> Pages {
         Pages { file, access, finding }
+    }
+
+    /// Whether the file has fewer pages than its header says. A power loss may explain that.
+    pub(super) fn is_short(&self) -> io::Result<bool> {
+        let (len_bytes, mut header) = (self.len()?, [0; LAYOUT_AT + 12]);
+        self.read_head(&mut header)?;
+        let (numbers, _) = header[LAYOUT_AT..].as_chunks();
+        let number = |index: usize| u64::from(u32::from_le_bytes(numbers[index]));
+        Ok(len_bytes / PAGE_BYTES as u64 <= number(0) * number(1) + number(2))
     }
 
     fn read_head(&self, header: &mut [u8]) -> io::Result<()> {

@@ -9,6 +9,7 @@ use super::entries::{Changes, Entries};
 use super::{Result, StoreError, decode, encode};
 
 /// The keys that start with one byte. Numbers below 16 are the store's own.
+#[derive(Clone, Copy)]
 pub(crate) struct Table<K, V> {
     number: u8,
     types: PhantomData<fn(K) -> V>,

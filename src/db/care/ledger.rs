@@ -53,10 +53,11 @@ pub(super) struct Ledger {
 impl Ledger {
     pub(super) fn of_catalog(view: &View) -> Result<Ledger> {
         let mut names: BTreeMap<_, _> =
-            view.scan(NAMES, &())?.into_iter().map(|(name, at)| (at, name)).collect();
+            view.scan(NAMES, &())?.into_iter().map(|(name, records)| (records, name)).collect();
         let (mut items, misfit) = (BTreeMap::new(), || view.inconsistent("its names do not fit its items"));
         for ((content, id), at) in view.scan(OCCURRENCES, &())? {
-            items.insert(id, Line { name: names.remove(&at).ok_or_else(misfit)?, content, at });
+            let content_at = view.require(CONTENTS, &content)?.record_at;
+            items.insert(id, Line { name: names.remove(&(at, content_at)).ok_or_else(misfit)?, content, at });
         }
         if !names.is_empty() {
             return Err(misfit().into());

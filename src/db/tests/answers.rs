@@ -22,26 +22,27 @@ pub(in crate::db) fn items(db: &Db) -> Result<String> {
     Ok(text + &format!("{:?} {:?} {chosen:?}", view.scan(VERDICTS, &())?, view.scan(RETIRED, &())?))
 }
 
-/// That, and what is derived from it: the totals, the clusters, and a search for the first item.
-pub(in crate::db) fn answers(db: &Db) -> Result<String> {
+/// That, and what is derived from it: the totals, and the clusters of videos.
+pub(super) fn derived(db: &Db) -> Result<String> {
     let snapshot = db.read()?;
     let info = snapshot.info()?;
-    let mut text = items(db)? + &format!("{:?}", (info.items, info.contents, info.points, info.pending));
-    if let Some(first) = snapshot.items()?.next() {
-        text += &format!("{:?}", snapshot.search_item(first?.name).run()?);
-    }
-    if snapshot.holds_video() {
-        text += &format!("{:?}", snapshot.clusters()?);
-    }
-    Ok(text)
+    let clusters = snapshot.holds_video().then(|| snapshot.clusters()).transpose()?;
+    Ok(items(db)? + &format!("{:?} {clusters:?}", (info.items, info.contents, info.points, info.pending)))
 }
 
-/// Those, and the searches that reach the rest of the store: for a second item, and for what is not stored.
+/// That, and a search for the first item.
+pub(in crate::db) fn answers(db: &Db) -> Result<String> {
+    let snapshot = db.read()?;
+    let hits = snapshot.items()?.next().map(|first| snapshot.search_item(first?.name).run()).transpose()?;
+    Ok(derived(db)? + &format!("{hits:?}"))
+}
+
+/// What is derived, with the clusters of sets too, and searches for an item and for what is not stored.
 pub(super) fn every_answer(db: &Db) -> Result<String> {
     let snapshot = db.read()?;
     let hits = match snapshot.holds_video() {
         true => [snapshot.search_item("3").run()?, snapshot.search(&video(4)).near_misses(true).run()?],
         false => [snapshot.search_item("3").run()?, snapshot.search(&set(7, 2)).top(1000).run()?],
     };
-    Ok(answers(db)? + &format!("{hits:?}"))
+    Ok(derived(db)? + &format!("{hits:?} {:?}", snapshot.clusters()?))
 }

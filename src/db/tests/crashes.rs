@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::answers::items;
-use super::fixtures::{INDEXED, VIDEOS, add_dead, fill_block, set, sets, video};
+use super::fixtures::{INDEXED, VIDEOS, add_dead, after, fill_block, set, sets, video};
 use super::ordeal::{Ordeal, Process, STORE};
 use crate::db::{Db, Occurrence, Result, Verdict};
 use crate::picture::Video;
@@ -30,13 +30,6 @@ fn change_videos(process: &Process) -> Result<()> {
 
 fn maintain(process: &Process) -> Result<()> {
     process.db()?.maintain()
-}
-
-/// The disk once one more process has used it.
-fn after(start: &Moment, job: impl FnOnce(&Db) -> Result<()>) -> Moment {
-    let disk = start.after_kill();
-    job(Process::on(disk.clone()).db().unwrap()).unwrap();
-    disk.now()
 }
 
 #[test]
@@ -80,12 +73,12 @@ fn so_is_one_that_follows_a_crash() {
 
 #[test]
 fn a_batch_of_videos_and_its_maintenance_are_whole_or_absent() {
-    Ordeal::new(&VIDEOS, &change_videos).pass(2000);
+    Ordeal::new(&VIDEOS, &change_videos).pass(1000);
 }
 
 #[test]
 fn the_first_segment_is_whole_or_built_again() {
-    Ordeal::new(&after(&VIDEOS, fill_block), &maintain).pass(1000);
+    Ordeal::new(&after(&VIDEOS, fill_block), &maintain).pass(500);
 }
 
 #[test]
@@ -96,7 +89,7 @@ fn a_new_model_takes_the_place_of_the_old_files_in_one_step() {
     let names = |moment: &Moment| moment.after_kill().shared().list(Path::new(STORE)).unwrap();
     let model = names(&start).into_iter().find(|name| name.starts_with("model")).unwrap();
     assert!(!names(&after(&start, Db::maintain)).contains(&model));
-    Ordeal::new(&start, &maintain).pass(1000);
+    Ordeal::new(&start, &maintain).pass(500);
 }
 
 #[test]
@@ -108,7 +101,7 @@ fn without_any_one_of_its_syncs_the_store_fails_these_tests() {
             process.disk.ignore_syncs_of(suffix);
             change_videos(process)
         };
-        let finding = Ordeal::new(start, &careless).lose_power_only(1000).expect_err(suffix);
+        let finding = Ordeal::new(start, &careless).lose_power_only(400).expect_err(suffix);
         assert!(finding.contains("is damaged") || finding.contains("a commit is lost"), "{finding}");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::ordeal::prepared;
+use super::ordeal::{Process, prepared};
 use super::remuxed;
 use crate::db::{Db, Occurrence, Place, Result, Stamp, Verdict};
 use crate::picture::Video;
@@ -83,4 +83,11 @@ pub(super) fn add_dead(db: &Db, videos: impl IntoIterator<Item = Video>) -> Resu
 pub(super) fn fill_block(db: &Db) -> Result<()> {
     let black = Clip::black(0.3).video();
     add_dead(db, (0..BLOCK_CONTENTS).map(|number| remuxed(&black, number, |_| ())))
+}
+
+/// The disk once one more process has used it.
+pub(super) fn after(start: &Moment, job: impl FnOnce(&Db) -> Result<()>) -> Moment {
+    let disk = start.after_kill();
+    job(Process::on(disk.clone()).db().unwrap()).unwrap();
+    disk.now()
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::answers::every_answer;
-use super::fixtures::{INDEXED, sets};
+use super::fixtures::{INDEXED, after, set, sets};
 use super::ordeal::{Process, STORE, effort};
 use crate::db::{Metadata, Result};
 use crate::points::Random;
@@ -118,4 +118,17 @@ fn every_bit_of_the_catalogs_header_is_checked() {
         bytes[bit / 8] ^= 1 << (bit % 8);
         assert!(subject.is_noticed(path, bytes, false, &format!("bit {bit}")), "bit {bit}");
     }
+}
+
+#[test]
+fn an_old_copy_of_the_catalog_is_noticed() {
+    let (old, path) = (sets(4), Path::new(STORE).join("catalog.redb"));
+    let new = after(&old, |db| {
+        ["a", "b"].into_iter().try_for_each(|name| {
+            let mut batch = db.write()?;
+            batch.insert(name, set(9, 1))?;
+            batch.commit()
+        })
+    });
+    assert!(Subject::new(&new).is_noticed(&path, old.after_kill().bytes_of(&path), false, "an old copy"));
 }

@@ -15,6 +15,7 @@ pub(super) mod ordeal;
 mod reader;
 mod searching;
 mod sets;
+mod upkeep;
 
 use std::ops::Deref;
 

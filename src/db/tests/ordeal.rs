@@ -1,10 +1,11 @@
 //! Runs a job on a simulated disk, and lets each of its calls fail, and the power go at each.
 
 use std::cell::OnceCell;
+use std::ops::ControlFlow::Continue;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use super::answers::{answers, items};
+use super::answers::{answers, derived, items};
 use crate::db::{Content, Db, Error, Result};
 use crate::picture::synthetic::Clip;
 use crate::points::{PointSet, Space};
@@ -12,6 +13,9 @@ use crate::store::{Fault, Moment, SimulatedDisk, StoreError};
 
 /// Where the tests keep their store.
 pub(in crate::db) const STORE: &str = "/archive/store";
+
+/// A search for a video costs more than all the other checks together, so only one case in so many has it.
+const SEARCH_INTERVAL: usize = 11;
 
 /// How many times the usual number of cases to run. `tools/torture` sets it.
 pub(in crate::db) fn effort() -> usize {
@@ -74,6 +78,7 @@ pub(in crate::db) struct Ordeal<'a> {
     /// `None` if there was no store that could be read.
     before: Option<String>,
     after: String,
+    derived: String,
     answers: String,
     /// The calls of an undisturbed run.
     call_count: usize,
@@ -98,8 +103,8 @@ impl<'a> Ordeal<'a> {
 
         let before = open(start.after_kill()).and_then(|db| items(&db)).ok();
         let db = open(disk).unwrap();
-        let (after, answers) = (items(&db).unwrap(), answers(&db).unwrap());
-        Ordeal { start, job, target, before, after, answers, call_count, moments }
+        let [after, derived, answers] = [items, derived, answers].map(|ask| ask(&db).unwrap());
+        Ordeal { start, job, target, before, after, derived, answers, call_count, moments }
     }
 
     /// Cuts the power at every change, in `case_count` ways in all or a few more.
@@ -191,7 +196,13 @@ impl<'a> Ordeal<'a> {
         let check = || {
             (self.job)(&process)?;
             let db = self.open(&process.disk)?;
-            if answers(&db)? != self.answers {
+            if let Some(damage) =
+                Db::verify_on(process.disk.shared(), self.target, |_| Continue(()))?.damage.pop()
+            {
+                return Ok(Err(format!("going on leaves damage: {damage}")));
+            }
+            let is_searched = seed.is_multiple_of(SEARCH_INTERVAL);
+            if derived(&db)? != self.derived || (is_searched && answers(&db)? != self.answers) {
                 return Ok(Err("the answers are not those of an undisturbed run".into()));
             }
             let mut batch = db.write()?;

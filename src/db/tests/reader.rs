@@ -134,6 +134,7 @@ fn it_recovers_videos_with_their_thumbnails_and_verdicts() {
         batch.set_retired("3", false)?;
         batch.commit()
     });
+    check(Space::video(), |db| add_videos(db).and_then(|()| db.compact()).map(drop));
 }
 
 #[test]

@@ -27,7 +27,8 @@ pub fn video(pattern: usize, file: usize, frame_count: usize) -> Video {
     for time in 0..frame_count {
         builder.push(&std::array::from_fn(|pixel| {
             let (x, y, t) = ((pixel % 128) as f32, (pixel / 128) as f32, time as f32);
-            let wave = (x * 0.07 + t * 0.3 + pattern as f32).sin() * (y * 0.05 * (1 + pattern) as f32 - t * 0.2).cos();
+            let wave = (x * 0.07 + t * 0.3 + pattern as f32).sin()
+                * (y * 0.05 * (1 + pattern) as f32 - t * 0.2).cos();
             (128.0 + 100.0 * wave) as u8
         }));
     }

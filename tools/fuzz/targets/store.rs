@@ -23,11 +23,13 @@ struct File {
 }
 
 static FILES: LazyLock<Vec<File>> = LazyLock::new(|| {
-    let set = |number: usize| PointSet::from_rows(&[[number as f32, 1.0], [0.5, 2.0]])?.with_times([0.0, 1.0]);
+    let set =
+        |number: usize| PointSet::from_rows(&[[number as f32, 1.0], [0.5, 2.0]])?.with_times([0.0, 1.0]);
     let sets = files_of(0, Space::euclidean(2), 0, |number| set(number).unwrap().into());
     // 256 contents close a block, which makes a model and a segment.
     let frame_count = |number| if number < 4 { 9 } else { 1 };
-    let videos = files_of(1, Space::video(), 256, |number| video(number % 2, number, frame_count(number)).into());
+    let videos =
+        files_of(1, Space::video(), 256, |number| video(number % 2, number, frame_count(number)).into());
     sets.into_iter().chain(videos).collect()
 });
 
@@ -36,7 +38,9 @@ fn files_of(store: usize, space: Space, dead_count: usize, content: impl Fn(usiz
     let db = Db::create(folder.path(), space).unwrap();
     let mut batch = db.write().unwrap();
     for number in 0..5 + dead_count {
-        batch.replace(Occurrence::new(number.min(4).to_string()).with("label", "a"), content(number)).unwrap();
+        batch
+            .replace(Occurrence::new(number.min(4).to_string()).with("label", "a"), content(number))
+            .unwrap();
     }
     batch.remove("4").unwrap();
     batch.mark("0", "1", Verdict::Different).ok();

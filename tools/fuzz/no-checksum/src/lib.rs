@@ -16,6 +16,10 @@ impl Hasher {
         Hasher
     }
 
+    pub fn new_with_initial_len(_: u32, _: u64) -> Hasher {
+        Hasher
+    }
+
     pub fn update(&mut self, _: &[u8]) {}
 
     pub fn combine(&mut self, _: &Hasher) {}
