@@ -8,7 +8,7 @@ use super::pool::{Pool, Sorted};
 use crate::measure::{Measure, MeasureError, SetMeasure, Test};
 use crate::points::{Cloud, Floats, Metric};
 
-/// Two such sets take seconds, and 200 MB for their distances.
+/// Two such sets take up to a few seconds, and 200 MB for their distances.
 const MAX_POINTS: usize = 2_000;
 
 /// The count of mixed pairs when the pooled points are paired at the least total distance.

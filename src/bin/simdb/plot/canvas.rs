@@ -25,10 +25,11 @@ const GRID: RGBColor = RGBColor(236, 236, 236);
 
 /// The area within the axes, and the space around it for their numbers and names.
 pub const PLOT_PX: [u32; 2] = [760, 540];
-const LEFT_PX: u32 = 90;
+const LEFT_PX: u32 = 96;
 const RIGHT_PX: u32 = 30;
 const TITLE_PX: u32 = 54;
-const AXIS_PX: u32 = 56;
+const AXIS_PX: u32 = 64;
+const MARGIN_PX: u32 = 14;
 const LEGEND_ROW_PX: u32 = 22;
 
 /// What fits across the plot at the legend's size.
@@ -40,6 +41,8 @@ pub type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoor
 pub struct Axis {
     pub name: String,
     pub range: Range<f64>,
+    /// What stands at 0, 1 and so on in place of all numbers, if anything.
+    pub categories: &'static [&'static str],
 }
 
 /// What stands for an entry of the legend.
@@ -81,8 +84,10 @@ impl Canvas {
         let mut chart = ChartBuilder::on(area)
             .margin_top(TITLE_PX)
             .margin_right(RIGHT_PX)
-            .x_label_area_size(AXIS_PX)
-            .y_label_area_size(LEFT_PX)
+            .margin_bottom(MARGIN_PX)
+            .margin_left(MARGIN_PX)
+            .x_label_area_size(AXIS_PX - MARGIN_PX)
+            .y_label_area_size(LEFT_PX - MARGIN_PX)
             .build_cartesian_2d(x.range.clone(), y.range.clone())?;
         chart
             .configure_mesh()
@@ -117,8 +122,17 @@ impl Canvas {
 }
 
 impl Axis {
+    pub fn new(name: impl Into<String>, range: Range<f64>) -> Axis {
+        Axis { name: name.into(), range, categories: &[] }
+    }
+
     /// With no more digits than the range calls for, whatever its size.
     fn label(&self, tick: f64) -> String {
+        if !self.categories.is_empty() {
+            let category =
+                (0..).zip(self.categories).find(|&(place, _)| (tick - f64::from(place)).abs() < 1e-6);
+            return category.map_or("", |(_, category)| category).into();
+        }
         let size = (self.range.end - self.range.start).log10().floor() as i32;
         let unit = 10f64.powi(size - 2);
         // Adding zero turns -0 into 0.

@@ -28,10 +28,7 @@ pub fn precision_recall(mut curves: Vec<Curve>) -> Result<String> {
     };
     let canvas = Canvas {
         title: "Precision and recall, leaving one out".into(),
-        axes: [
-            Axis { name: "Recall".into(), range: 0.0..1.0 },
-            Axis { name: "Precision".into(), range: 0.0..1.02 },
-        ],
+        axes: [Axis::new("Recall", 0.0..1.0), Axis::new("Precision", 0.0..1.02)],
         legend: curves.iter().enumerate().map(entry).collect(),
         legend_columns: if curves.len() > COLOURS.len() { 3 } else { 1 },
     };

@@ -3,6 +3,7 @@
 mod canvas;
 mod curves;
 mod file;
+mod layout;
 mod sets;
 
 pub use self::{

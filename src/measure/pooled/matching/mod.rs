@@ -1,5 +1,6 @@
 //! The pairing of points that has the least total distance, by Edmonds' blossom algorithm.
 
+mod assignment;
 mod blossoms;
 mod search;
 

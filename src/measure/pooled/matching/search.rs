@@ -3,6 +3,7 @@
 //! Each point has a price, which includes those of the blossoms around it. No edge between outermost nodes
 //! costs less than the prices of its ends, and matched edges cost just that, which proves the result cheapest.
 
+use super::assignment::starting_prices;
 use super::blossoms::{Blossoms, flipped};
 
 /// The place of an outermost node in the tree.
@@ -30,16 +31,14 @@ pub(super) struct Search {
 impl Search {
     /// `costs` is a symmetric table of even numbers, for an even count of points.
     pub(super) fn new(len: usize, costs: Vec<i64>) -> Search {
-        let (prices, labels) = (vec![0; 2 * len], vec![Label::Outside; 2 * len]);
+        let mut prices = starting_prices(len, &costs);
+        prices.resize(2 * len, 0);
+        let labels = vec![Label::Outside; 2 * len];
         Search { len, costs, blossoms: Blossoms::new(len), prices, labels, offers: Vec::new() }
     }
 
     /// The mate of each point.
     pub(super) fn run(mut self) -> Vec<Option<usize>> {
-        // Prices that start at half the way to the nearest point keep the trees small.
-        let nearest = |point| self.best_offer(point, |other| other != point).0 / 2;
-        let prices: Vec<_> = (0..self.len).map(nearest).collect();
-        self.prices[..self.len].copy_from_slice(&prices);
         for root in 0..self.len {
             if self.blossoms.mates[root].is_none() {
                 self.match_root(root);
