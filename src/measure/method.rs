@@ -108,7 +108,7 @@ impl Method {
         Method { is_unbiased, ..self }
     }
 
-    /// Takes MMD's p-value from this many random permutations, and not from a fitted curve.
+    /// Takes a test's p-value from this many random permutations, and not from a curve or a formula.
     pub fn permutations(self, count: usize) -> Method {
         Method { permutations: Some(count), ..self }
     }
