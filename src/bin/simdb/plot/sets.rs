@@ -25,7 +25,8 @@ pub struct SetsPlot<'a> {
 impl SetsPlot<'_> {
     pub fn svg(self) -> Result<String> {
         let lens = self.sets.each_ref().map(Floats::point_count);
-        let is_sequence = matches!(self.measure, Measure::Dtw | Measure::Ed | Measure::Edr | Measure::Lcss);
+        let is_sequence =
+            matches!(self.measure, Measure::Mean | Measure::Dtw | Measure::Ed | Measure::Edr | Measure::Lcss);
         let Layout { points, axes } = Layout::new(self.sets, is_sequence)?;
         let (mixed, own): (Vec<_>, Vec<_>) =
             self.links.iter().partition(|[a, b]| (*a < lens[0]) != (*b < lens[0]));
