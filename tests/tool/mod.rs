@@ -1,6 +1,7 @@
 mod bad_inputs;
 mod changing_files;
 mod comparing;
+mod descriptors;
 mod interruption;
 mod names;
 mod redundant;

@@ -2,8 +2,8 @@
 
 pub(super) mod answers;
 mod clustering;
-mod crashes;
 mod colours;
+mod crashes;
 mod crowds;
 pub(super) mod fixtures;
 mod flips;

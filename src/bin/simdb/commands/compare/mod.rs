@@ -51,9 +51,11 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
     };
     let method =
         method.in_space(&space.unwrap_or_else(|| Space::euclidean(points(0).map_or(1, PointSet::dimension))));
-    if let ([Content::Video(a), Content::Video(b)], Some(Descriptor::Structure)) = (&contents[..], descriptor)
-    {
-        return videos::compare(names, [a, b], output);
+    if let [Content::Video(a), Content::Video(b)] = &contents[..] {
+        videos::warn_of_blanks(names, [a, b]);
+        if descriptor == Some(Descriptor::Structure) {
+            return videos::compare(names, [a, b], output);
+        }
     }
     let labels = operands.map(|operand| operand.given.display().to_string());
     let sets = points(0).zip(points(1)).ok_or(UNLIKE)?.into();

@@ -29,6 +29,9 @@ struct Line {
     #[serde(skip_serializing_if = "Option::is_none")]
     descriptor: Option<&'static str>,
     distance: f64,
+    /// Only under a descriptor's own method.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    r#match: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     statistic: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -42,10 +45,12 @@ impl Pair<'_> {
     pub fn compare(self, method: Method, plot: Option<PlotFile>, output: &mut Output) -> Result {
         let measure = method.measure().ok_or("no measure suits these sets; give --measure")?;
         let [a, b] = self.sets;
+        let judge = self.descriptor.filter(|it| it.method().in_space(&it.space()) == method);
         let comparer = Comparer::new(method, self.sets)?;
         let (first, second) = rayon::join(|| comparer.prepare(a), || comparer.prepare(b));
         let (first, second, points) = (first?, second?, [comparer.points(a)?, comparer.points(b)?]);
         let outcome = comparer.compare(&first, &second);
+        let is_match = judge.map(|it| it.is_match(self.sets, outcome.distance as f32));
         let counts = points.each_ref().map(|points| points.point_count());
 
         if let Some(file) = plot {
@@ -57,7 +62,9 @@ impl Pair<'_> {
             )?;
         }
         if !output.is_json {
-            return self.print_text(measure, outcome, counts, output);
+            self.print_text(measure, outcome, counts, output)?;
+            let verdict = is_match.map(|is_match| if is_match { "Their colours match" } else { "No match" });
+            return Ok(verdict.into_iter().try_for_each(|verdict| output.line(style(verdict).bold()))?);
         }
         Ok(output.json(&Line {
             query: self.names[0].to_string(),
@@ -65,6 +72,7 @@ impl Pair<'_> {
             measure: measure.name(),
             descriptor: self.descriptor.map(Descriptor::name),
             distance: outcome.distance,
+            r#match: is_match,
             statistic: outcome.test.map(|test| test.statistic),
             p_value: outcome.test.map(|test| test.p_value),
             query_points: counts[0],

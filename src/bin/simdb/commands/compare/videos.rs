@@ -23,14 +23,16 @@ struct Line {
     comparison: ComparisonJson,
 }
 
-pub fn compare(names: [&Name; 2], videos: [&Video; 2], output: &mut Output) -> Result {
+pub fn warn_of_blanks(names: [&Name; 2], videos: [&Video; 2]) {
     for (name, _) in names.iter().zip(&videos).filter(|(_, video)| video.is_blank()) {
         note(format_args!(
             "warning: every frame of {} is black or flat, so it matches nothing",
             text::name(name)
         ));
     }
+}
 
+pub fn compare(names: [&Name; 2], videos: [&Video; 2], output: &mut Output) -> Result {
     let (facts, blank) =
         (videos.map(|it| wording::facts(it.facts())), videos.into_iter().any(Video::is_blank));
     print(names, facts, &videos[0].compare(videos[1]), blank, output)
