@@ -13,7 +13,8 @@ const RGB_SAMPLE_POINTS: usize = 60;
 
 /// In deviations of the Friedman-Rafsky statistic, of which samples that do not mingle at all have 10.8.
 ///
-/// Its p-value is no verdict: frames are not independent, so it tells even a re-encoded copy from its original.
+/// Its p-value is no verdict: frames are not independent, so it tells almost any edit from its original.
+/// Of 15,000 pairs of unrelated clips the nearest were 6.8 apart, under `rgb8`.
 const RGB_RADII: Radii = Radii { of_match: 6.0, of_edge: 6.0 };
 
 /// Two seconds. Much smaller samples lie within the radius even if they do not mingle at all.
