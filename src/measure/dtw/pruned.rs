@@ -16,7 +16,7 @@ const COLUMN_STEP: usize = 16;
 
 /// Infinite if the search gave up.
 pub(super) fn distance(a: &Cloud, b: &Cloud, band: Option<usize>, limit: f64) -> f64 {
-    let (rest_of_a, rest_of_b) = (rests(&a.gaps(Leg::Whole, b)), rests(&b.gaps(Leg::Inside, a)));
+    let (rest_of_a, rest_of_b) = (rests(&a.gaps(Leg::Whole, b)), b.squared_gap_rests(Leg::Inside, a));
     let limit = limit * LIMIT_MARGIN;
     if rest_of_a[0] + rest_of_b[0] > limit {
         return f64::INFINITY;

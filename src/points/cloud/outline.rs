@@ -82,6 +82,22 @@ impl Cloud {
         self.way(leg, other).map_or(0.0, |way| dispatch!(Level::new(), simd => way.sum(simd, entry)))
     }
 
+    /// For each point and one more, at most the sum of the squared gaps from it on. It counts whole runs only,
+    /// and so reads none of the points.
+    pub(crate) fn squared_gap_rests(&self, leg: Leg, other: &Cloud) -> Vec<f64> {
+        let (mut rests, mut end, mut sum) = (vec![0.0; self.len() + 1], self.len(), 0.0);
+        let Some(way) = self.way(leg, other) else { return rests };
+        let gaps = dispatch!(Level::new(), simd => *way.gaps(simd, way.own.means.panel(0)));
+        for (gap, count) in gaps.into_iter().zip(way.own.counts).rev() {
+            let start = end - count as usize;
+            rests[start + 1..end + 1].fill(sum);
+            sum += f64::from(count) * f64::from(gap).powi(2);
+            end = start;
+        }
+        rests[0] = sum;
+        rests
+    }
+
     /// `None` if the metric knows no boxes.
     fn way<'a>(&'a self, leg: Leg, other: &'a Cloud) -> Option<Way<'a>> {
         let is_l1 = self.metric == Metric::L1;
