@@ -13,7 +13,7 @@ use super::workers::Workers;
 use super::{Batch, Error, Result, Snapshot};
 use crate::picture::Descriptor;
 use crate::points::Space;
-use crate::store::{Disk, Offset, OsDisk, Store, StoreError, Turn, encode};
+use crate::store::{Disk, Offset, OsDisk, Store, StoreError, Turn, View, encode};
 
 /// Far longer than any commit takes, and short enough that a forgotten batch gets noticed.
 pub(super) const DEFAULT_WRITE_TIMEOUT: Duration = Duration::from_secs(60);
@@ -126,7 +126,11 @@ impl Db {
 
     /// The store as of its last commit. Later commits do not show in it.
     pub fn read(&self) -> Result<Snapshot> {
-        Ok(Snapshot { view: self.shared.store.read()?, shared: self.shared.clone(), is_draft: false })
+        Ok(self.snapshot_of(self.shared.store.read()?))
+    }
+
+    pub(super) fn snapshot_of(&self, view: View) -> Snapshot {
+        Snapshot { view, shared: self.shared.clone(), is_draft: false }
     }
 
     /// Waits for the turn to write, which lasts until the batch is committed or dropped.

@@ -66,6 +66,13 @@ impl Db {
                 None => thread::sleep(WAIT_INTERVAL),
             }
         }
+        // A run that was killed just after a commit has left the files that it replaced.
+        let store = &self.shared.store;
+        if !store.unlisted(&STEMS)?.is_empty()
+            && let Some(lock) = store.try_lock()?
+        {
+            store.purge(&lock, &STEMS)?;
+        }
         // The work is done, so it is too late to cancel.
         run.report().or(Ok(()))
     }

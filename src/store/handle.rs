@@ -109,15 +109,17 @@ impl Store {
     /// Deletes the files of these stems that the catalog does not list: replaced, or never committed.
     /// Gives those that would not go.
     pub(crate) fn sweep(&self, _: &FolderLock, stems: &[&str]) -> Result<Vec<PathBuf>> {
-        let ((_, manifest), mut kept) = (self.latest()?, Vec::new());
-        for name in self.folder.list()? {
-            let is_swept = FileEntry::stem_of(&name).is_some_and(|stem| stems.contains(&stem));
-            if is_swept && manifest.files().all(|file| file.name != name) {
-                // Windows keeps a file that a reader has mapped; a later sweep gets it.
-                kept.extend(self.folder.remove(&name).err().map(|_| self.path().join(name)));
-            }
-        }
-        Ok(kept)
+        // Windows keeps a file that a reader has mapped; a later sweep gets it.
+        let kept = self.unlisted(stems)?.into_iter().filter(|name| self.folder.remove(name).is_err());
+        Ok(kept.map(|name| self.path().join(name)).collect())
+    }
+
+    /// The files of these stems that the catalog does not list.
+    pub(crate) fn unlisted(&self, stems: &[&str]) -> Result<Vec<String>> {
+        let ((_, manifest), mut names) = (self.latest()?, self.folder.list()?);
+        names.retain(|name| FileEntry::stem_of(name).is_some_and(|stem| stems.contains(&stem)));
+        names.retain(|name| manifest.files().all(|file| file.name != *name));
+        Ok(names)
     }
 
     pub(super) fn latest(&self) -> Result<(Entries, Manifest)> {

@@ -184,8 +184,15 @@ impl RawColumn {
         let mut anchors = (at + UNIT..self.len_bytes()).step_by(UNIT_BYTES).filter(is_anchored);
         match anchors.find(|&at| self.sound_record(at).is_ok()) {
             Some(anchor) => (anchor, Shape::Hole),
-            None => (self.len_bytes(), if stated.is_some() { Shape::Hole } else { Shape::CutOff }),
+            None if stated.is_none() && self.could_be_header(at) => (self.len_bytes(), Shape::CutOff),
+            None => (self.len_bytes(), Shape::Hole),
         }
+    }
+
+    /// Whether as much as there is of a header has a small kind and a length below 4 GiB, unlike noise.
+    fn could_be_header(&self, at: u64) -> bool {
+        self.word(at).is_none_or(|kind| kind < u8::MAX.into())
+            && self.word(at + 8).is_none_or(|high| high == 0)
     }
 
     /// The record that the header at this offset claims, if the file is long enough for it.

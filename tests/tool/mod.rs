@@ -1,8 +1,10 @@
 mod bad_inputs;
+mod care;
 mod changing_files;
 mod comparing;
 mod descriptors;
 mod interruption;
+mod kills;
 mod names;
 mod redundant;
 mod sandbox;

@@ -11,7 +11,7 @@ use crate::db::content::ContentId;
 use crate::db::reading::Records;
 use crate::db::records::POINTS;
 use crate::db::tables::{
-    COMMON, CONTENTS, GROUPS, HASHES, MATCHES, REMATCH, ROOT_IDS, ROOTS, Totals, VERDICTS,
+    COMMON, CONTENTS, GROUPS, HASHES, MATCHES, NEAREST, REMATCH, ROOT_IDS, ROOTS, Totals, VERDICTS,
 };
 use crate::db::{Content, Db, Result, Snapshot};
 
@@ -33,7 +33,7 @@ impl Survey {
         let live: BTreeSet<_> = contents.into_keys().collect();
         let items = std::mem::take(&mut self.ledger.items);
         if let (Ok(view), true) = (self.catalog, damage.is_empty()) {
-            let snapshot = Snapshot { view, shared: db.shared.clone(), is_draft: false };
+            let snapshot = db.snapshot_of(view);
             let last_item = items.last_key_value().map(|(id, _)| *id);
             let meter = observer.meter(CareStage::Indexing, 0);
             let check = || {
@@ -90,6 +90,9 @@ impl Snapshot {
 
     /// Whether matches join live videos, and give the stored groups. The matches are not made again.
     fn audit_graph(&self, live: &BTreeSet<ContentId>, meter: &Meter) -> Result<()> {
+        for (id, nearest) in self.view.scan(NEAREST, &())? {
+            self.expect(nearest.iter().all(|(other, _)| *other < id), "edges")?;
+        }
         if !self.holds_video() {
             return Ok(());
         }

@@ -5,9 +5,10 @@
 use super::progress::{CareStage, Observer};
 use super::rebuild::{BATCH_CONTENTS, Renumbering};
 use crate::db::content::ContentId;
+use crate::db::graph::Node;
 use crate::db::segments::IndexState;
-use crate::db::tables::{COMMON, FAILURES, GROUPS, GroupEntry, INDEX, MATCHES, REDUNDANCY, REMATCH};
-use crate::db::{Batch, Db, Result};
+use crate::db::tables::{COMMON, FAILURES, GROUPS, GroupEntry, INDEX, MATCHES, NEAREST, REDUNDANCY, REMATCH};
+use crate::db::{Batch, Db, Result, Snapshot};
 use crate::store::View;
 
 impl Db {
@@ -23,10 +24,34 @@ impl Db {
             self.carry_notes(old)?;
             if self.shared.holds_video {
                 self.carry_graph(old, ids, observer)?;
-                matched =
-                    ids.range(..ContentId(old.get(INDEX, &())?.unwrap_or_default().matched)).count() as u32;
+                matched = new_mark(old, ids)?;
             }
         }
+        self.set_mark(matched)
+    }
+
+    /// For point sets, which takes an old generation that is sound enough to be searched.
+    pub(super) fn carry_edges(&self, old: &Snapshot, ids: &Renumbering) -> Result<()> {
+        if self.shared.holds_video {
+            return Ok(());
+        }
+        let edges = self.shared.workers.run(|| old.set_edges())?;
+        let new = |node: &Node| {
+            ids.get(&node.id).copied().ok_or_else(|| old.view.inconsistent("its hashes are wrong"))
+        };
+        let by_set: Vec<_> = edges.chunk_by(|([a, _], _), ([b, _], _)| a == b).collect();
+        for some in by_set.chunks(BATCH_CONTENTS) {
+            let (turn, mut draft) = self.take_turn()?;
+            for edges in some {
+                let nearest = edges.iter().map(|([_, earlier], length)| Ok((new(earlier)?, *length)));
+                draft.view.put(NEAREST, &new(&edges[0].0[0])?, &nearest.collect::<Result<_>>()?)?;
+            }
+            turn.commit(draft.view)?;
+        }
+        self.set_mark(new_mark(&old.view, ids)?)
+    }
+
+    fn set_mark(&self, matched: u32) -> Result<()> {
         let (turn, mut draft) = self.take_turn()?;
         let state = IndexState::unindexed(matched, draft.view.generation());
         draft.view.put(INDEX, &(), &state)?;
@@ -95,6 +120,10 @@ impl Batch<'_> {
         }
         Ok(is_whole)
     }
+}
+
+fn new_mark(old: &View, ids: &Renumbering) -> Result<u32> {
+    Ok(ids.range(..ContentId(old.get(INDEX, &())?.unwrap_or_default().matched)).count() as u32)
 }
 
 /// A group with its key, unless a member is lost.

@@ -75,14 +75,19 @@ impl Db {
         if let Some(damage) = survey.damage().first() {
             return Err(unsound(damage.to_string()));
         }
-        if store.generations(&COLUMNS)?.len() > 1 {
+        // An interrupted compaction may have left a whole generation, which takes up room.
+        if !store.unlisted(&COLUMNS)?.is_empty() {
             store.purge(&observer.wait_for(|| store.try_lock())?, &all_stems())?;
         }
-        let (stage, losses) = survey.rebuild(store, lock, observer)?;
+        let (stage, renumbering, losses) = survey.rebuild(store, lock, observer)?;
         if let Some(loss) = losses.first() {
             return Err(unsound(format!("{} is damaged", loss.name)));
         }
-        let mut copied = Copied::of(survey);
+        let mut copied = Copied { end: survey.salvage.columns[POINTS.0].end(), ledger: survey.ledger };
+        if let Ok(view) = survey.catalog {
+            stage.carry_edges(&self.snapshot_of(view), &renumbering)?;
+        }
+        drop((survey.salvage, renumbering));
         observer.maintain(&stage)?;
         stage.shared.store.shrink_catalog()?;
 
@@ -112,10 +117,6 @@ struct Copied {
 }
 
 impl Copied {
-    fn of(survey: Survey) -> Copied {
-        Copied { end: survey.salvage.columns[POINTS.0].end(), ledger: survey.ledger }
-    }
-
     /// Repeats in the new generation what was committed since.
     fn catch_up(&mut self, old: &Snapshot, stage: &Db, observer: Observer) -> Result<()> {
         let column = old.shared.store.sealed_column(&old.view)?;

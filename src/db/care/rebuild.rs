@@ -47,7 +47,7 @@ impl Survey {
         store: &Store,
         lock: &RebuildLock,
         observer: Observer,
-    ) -> Result<(Db, Vec<Loss>)> {
+    ) -> Result<(Db, Renumbering, Vec<Loss>)> {
         store.remove_stage(lock)?;
         check_room(store, self.needed_bytes())?;
         let first = (records::SPACE, &encode(&self.space)?[..]);
@@ -58,7 +58,7 @@ impl Survey {
         losses.extend(self.copy_nameless(&stage)?);
         losses.extend(self.unsealed.iter().cloned());
         losses.sort();
-        Ok((stage, losses))
+        Ok((stage, renumbering, losses))
     }
 
     fn needed_bytes(&self) -> u64 {

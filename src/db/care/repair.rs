@@ -94,7 +94,7 @@ impl Repair {
             Some(damage) => Survey::by_records(store, damage.clone(), observer)?,
             None => Survey::take(store, observer)?,
         };
-        let staged = survey.rebuild(store, lock, observer).and_then(|(stage, losses)| {
+        let staged = survey.rebuild(store, lock, observer).and_then(|(stage, _, losses)| {
             self.losses = losses;
             let listed = survey.catalog.as_ref().map_or(0, |view| view.batch_number());
             stage.shared.store.shrink_catalog()?;

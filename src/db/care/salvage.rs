@@ -11,7 +11,10 @@ use crate::db::echo::EchoHead;
 use crate::db::reading::Records;
 use crate::db::records::{self, ContentRecord, POINTS};
 use crate::points::Space;
-use crate::store::{ColumnId, Flaw, Kind, Offset, RawColumn, Shape, decode};
+use crate::store::{ColumnId, Flaw, Kind, Offset, RawColumn, Shape, decode, encode};
+
+/// No seal of two columns takes more.
+const MAX_SEAL_BYTES: u64 = 112;
 
 pub(super) struct Salvage {
     pub(super) columns: Vec<RawColumn>,
@@ -21,7 +24,7 @@ pub(super) struct Salvage {
     flaws: Vec<Vec<Flaw>>,
     small: BTreeMap<Offset, Kind>,
     mended: BTreeMap<Offset, Vec<u8>>,
-    /// The parts of the points column that echoes vouch for.
+    /// The parts of the points column that echoes vouch for, each with the echo and seal after it. Last first.
     vouched: Vec<Range<u64>>,
     /// The records before this are of whole batches.
     sealed_end: Offset,
@@ -70,8 +73,8 @@ impl Salvage {
     fn heed(&mut self, echoes: &[(ColumnId, Offset)]) -> Result<()> {
         let points = &self.columns[POINTS.0];
         for &(column, at) in echoes.iter().rev() {
-            let echo = EchoHead::parse(at, self.columns[column.0].read(at, records::ECHO)?);
-            let Some((head, payloads)) = echo else { continue };
+            let echo = self.columns[column.0].read(at, records::ECHO)?;
+            let Some((head, payloads)) = EchoHead::parse(at, echo) else { continue };
             let span = head.span.start.bytes()..head.span.end.bytes();
             if span.is_empty() || self.vouched.last().is_some_and(|later| span.end > later.start) {
                 continue;
@@ -90,7 +93,8 @@ impl Salvage {
             if head.ends_batch {
                 self.sealed_end = self.sealed_end.max(head.span.end);
             }
-            self.vouched.push(span);
+            let end = if column.0 == POINTS.0 { at.after(echo.len()).bytes() } else { span.end };
+            self.vouched.push(span.start..end + if head.ends_batch { MAX_SEAL_BYTES } else { 0 });
             self.space.get_or_insert(head.space);
         }
         Ok(())
@@ -122,15 +126,28 @@ impl Salvage {
 
     /// Whether small records may be missing, which no one can name.
     pub(super) fn has_gaps(&self) -> bool {
-        let may_hide_records = |flaw: &&Flaw| match flaw.shape {
-            Shape::Record(kind) => (records::CONTENT.0..=records::VERDICT.0).contains(&kind.0),
-            shape => shape == Shape::Hole,
+        let is_harmless = |flaw: &Flaw| {
+            // From the last stretch to the first, each takes its part off the flaw's end.
+            let take_off =
+                |end, part: &Range<u64>| if part.start < end && end <= part.end { part.start } else { end };
+            let end = self.vouched.iter().fold(flaw.bytes.end.min(self.known_end()), take_off);
+            end <= flaw.bytes.start.max(self.first_batch_end()) || flaw.shape == Shape::Cosmetic
         };
-        // Between two echoes' spans there are only echoes and seals.
-        let is_vouched = |flaw: &Flaw| {
-            self.vouched.iter().any(|span| span.contains(&flaw.bytes.start) && flaw.bytes.end <= span.end)
-        };
-        self.flaws[POINTS.0].iter().filter(may_hide_records).any(|flaw| !is_vouched(flaw))
+        match &self.flaws[POINTS.0][..] {
+            [only] if only.shape == Shape::Record(records::ECHO) => false,
+            flaws => !flaws.iter().all(is_harmless),
+        }
+    }
+
+    /// How far the points column reached, as far as can be told.
+    fn known_end(&self) -> u64 {
+        self.columns[POINTS.0].len_bytes().max(self.sealed_end.bytes())
+    }
+
+    /// The first batch is the space and a seal.
+    fn first_batch_end(&self) -> u64 {
+        let space_bytes = self.space.as_ref().and_then(|space| encode(space).ok()).map_or(0, |it| it.len());
+        Offset::FIRST.after(space_bytes).bytes() + MAX_SEAL_BYTES
     }
 
     /// The small records in a part of the points column, in order.
