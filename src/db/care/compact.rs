@@ -36,7 +36,7 @@ impl Db {
     /// # let folder = tempfile::tempdir()?;
     /// # let db = Db::create(folder.path(), Space::euclidean(1))?;
     /// # let mut batch = db.write()?;
-    /// # batch.insert("secret", PointSet::from_rows(&[[1.0]; 10_000])?)?;
+    /// # batch.insert("secret", PointSet::from_rows(&vec![[1.0]; 100_000])?)?;
     /// # batch.commit()?;
     /// let mut batch = db.write()?;
     /// batch.remove("secret")?;

@@ -1,7 +1,6 @@
 //! Derived data that is wrong, under checksums that are right.
 
 use super::Bench;
-use crate::db::Result;
 use crate::db::content::ContentId;
 use crate::db::tables::{CHOSEN, GROUPS, HASHES, MATCHES, NAMES, RETIRED, TOTALS, Totals};
 use crate::db::tests::answers::answers;
@@ -10,21 +9,21 @@ use crate::store::View;
 
 #[test]
 fn a_wrong_entry_of_the_catalog_is_found_and_repaired() {
-    let mistakes: [fn(&mut View) -> Result<()>; 7] = [
-        |view| Ok(view.remove(NAMES, &"1".into())),
-        |view| Ok(view.put(HASHES, &video(0).facts().hash, &ContentId(1))?),
-        |view| Ok(view.put(TOTALS, &(), &Totals { points: 1, ..view.require(TOTALS, &())? })?),
-        |view| Ok(view.remove(RETIRED, &video(3).facts().hash)),
-        |view| Ok(view.remove(CHOSEN, &video(2).facts().hash)),
-        |view| Ok(view.remove(MATCHES, &(ContentId(0), ContentId(2)))),
-        |view| Ok(view.remove(GROUPS, &view.scan(GROUPS, &())?[0].0)),
+    let mistakes: [fn(&mut View); 7] = [
+        |view| view.remove(NAMES, &"1".into()),
+        |view| view.put(HASHES, &video(0).facts().hash, &ContentId(1)).unwrap(),
+        |view| view.put(TOTALS, &(), &Totals { points: 1, ..view.require(TOTALS, &()).unwrap() }).unwrap(),
+        |view| view.remove(RETIRED, &video(3).facts().hash),
+        |view| view.remove(CHOSEN, &video(2).facts().hash),
+        |view| view.remove(MATCHES, &(ContentId(0), ContentId(2))),
+        |view| view.remove(GROUPS, &view.scan(GROUPS, &()).unwrap()[0].0),
     ];
     let expected = answers(&Bench::new(&VIDEOS).db()).unwrap();
     for (number, mistake) in mistakes.iter().enumerate() {
         let bench = Bench::new(&VIDEOS);
         let db = bench.db();
         let (turn, mut draft) = db.take_turn().unwrap();
-        mistake(&mut draft.view).unwrap();
+        mistake(&mut draft.view);
         turn.commit(draft.view).unwrap();
         assert_eq!(
             bench.verify().damage.first().map(|it| it.path.clone()),
