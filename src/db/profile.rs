@@ -1,8 +1,13 @@
 //! What a store's space says about how its point sets are compared.
 
+use crate::index::LINKS_PER_ITEM;
 use crate::measure::{Measure, Method};
 use crate::picture::{Descriptor, Radii};
 use crate::points::{Rows, Space};
+
+/// Density is measured against the edges that could have been kept. ε₀ of `hsv712` reaches many unrelated videos,
+/// so with few edges for each a sprawling component would pass for dense. Up to this size, density is the source's.
+const SIGNATURE_LINKS_PER_ITEM: usize = 256;
 
 /// The defaults of one kind of store.
 pub(super) struct Profile {
@@ -24,6 +29,11 @@ impl Profile {
     /// Whether its index is one of ranked signatures.
     pub(super) fn is_by_signatures(&self) -> bool {
         self.method.measure() == Some(Measure::RankedSignature)
+    }
+
+    /// The most edges that an item keeps to earlier ones.
+    pub(super) fn links_per_item(&self) -> usize {
+        if self.is_by_signatures() { SIGNATURE_LINKS_PER_ITEM } else { LINKS_PER_ITEM }
     }
 
     /// Whether these are the histograms of a blank video, which is no hit under any measure.

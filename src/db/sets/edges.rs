@@ -31,7 +31,7 @@ impl Snapshot {
             Ok::<_, Error>(profile.radii.is_none() || profile.is_telling(self.points_of(id.0)?))
         };
         let hit_count = |id| Ok((self.entry(id)?.is_live && is_telling(id)?).into());
-        let (top, within) = (LINKS_PER_ITEM, f32::INFINITY);
+        let (top, within) = (profile.links_per_item(), f32::INFINITY);
         let wanted = Wanted { end: id, hit_count: &hit_count, is_selective: false, top, within };
         if let Some(radii) = profile.radii.filter(|_| profile.is_by_signatures()) {
             let near = self.within_reach(rows, &Wanted { within: radii.of_edge, ..wanted })?;
@@ -95,6 +95,6 @@ impl Snapshot {
         }
         let nodes: Vec<_> = bonds.keys().copied().collect();
         let bonds_of = |node| Ok(bonds.remove(&node).unwrap_or_default());
-        regroup(nodes, bonds_of, Rules { edges_per_node: LINKS_PER_ITEM, max_distance })
+        regroup(nodes, bonds_of, Rules { edges_per_node: self.shared.profile.links_per_item(), max_distance })
     }
 }
