@@ -53,6 +53,7 @@ fn plain_distance(metric: Metric, a: &[f32], b: &[f32]) -> f32 {
     match metric {
         Metric::L1 => pairs.map(|(a, b)| (a - b).abs()).sum(),
         Metric::L2 => pairs.map(|(a, b)| (a - b) * (a - b)).sum::<f32>().sqrt(),
+        Metric::L1NoDominant => unreachable!("it is not timed"),
         Metric::Cosine => {
             let (ab, aa, bb) =
                 pairs.fold((0.0, 0.0, 0.0), |sums, (a, b)| (sums.0 + a * b, sums.1 + a * a, sums.2 + b * b));

@@ -1,39 +1,51 @@
 //! Items in the order of how near to a query they could be.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::frame::Probe;
-use super::tree::Node;
+use super::tree::{Node, WIDTH};
 use super::{Column, MalformedBlock};
 
 /// What a best-first search has yet to look at: items, and nodes of any number of trees.
+///
+/// Few of them are ever taken, so they wait in bunches, and only each bunch's nearest is in the heap.
 pub(crate) struct Frontier {
     probe: Option<Probe>,
-    waiting: BinaryHeap<Reverse<Entry>>,
+    bunches: Vec<Bunch>,
+    /// The rank of each bunch's nearest entry, and the bunch's place.
+    nearest: BinaryHeap<Reverse<(Rank, usize)>>,
     leaves_left: usize,
 }
 
-#[derive(Clone, Copy)]
-struct Entry {
-    bound: f32,
-    /// The tree that `number` is a block of, or `None` for an item.
-    tree: Option<u16>,
-    number: u32,
+/// A lower bound as an integer of the same order.
+type Rank = i32;
+
+/// The rank of an entry that is taken, or not used.
+const GONE: Rank = Rank::MAX;
+
+struct Bunch {
+    /// The tree that the numbers are blocks of, or `None` for items.
+    tree: Option<usize>,
+    numbers: [u32; WIDTH],
+    ranks: [Rank; WIDTH],
 }
 
 impl Frontier {
     /// Starts from loose items, each with a lower bound on its distance.
     pub(crate) fn new(items: impl Iterator<Item = (u32, f64)>) -> Frontier {
-        let entry =
-            |(number, bound)| Reverse(Entry { bound: (bound as f32).next_down(), tree: None, number });
-        Frontier { probe: None, waiting: items.map(entry).collect(), leaves_left: 0 }
+        let mut frontier =
+            Frontier { probe: None, bunches: Vec::new(), nearest: BinaryHeap::new(), leaves_left: 0 };
+        let mut items = items.map(|(number, bound)| (number, (bound as f32).next_down())).peekable();
+        while items.peek().is_some() {
+            frontier.add(None, items.by_ref().take(WIDTH));
+        }
+        frontier
     }
 
     /// Adds the trees `0..count`, which share the probe's frame. Unless `max_leaves` is reached, no item is missed.
     pub(crate) fn with_trees(mut self, probe: Probe, count: usize, max_leaves: usize) -> Frontier {
-        let roots = (0..=u16::MAX).take(count).map(|tree| Entry { bound: 0.0, tree: Some(tree), number: 0 });
-        self.waiting.extend(roots.map(Reverse));
+        (0..count).for_each(|tree| self.add(Some(tree), [(0, 0.0)].into_iter()));
         Frontier { probe: Some(probe), leaves_left: max_leaves, ..self }
     }
 
@@ -45,51 +57,52 @@ impl Frontier {
         block: impl Fn(usize, u32) -> Result<&'a [u8], E>,
     ) -> Result<Option<u32>, E> {
         let reach = self.probe.as_ref().map_or(limit, |probe| probe.reach(limit));
-        let is_within = |bound: f32| f64::from(bound) <= reach;
-        while let Some(Reverse(Entry { tree, number, .. })) =
-            self.waiting.pop().filter(|it| is_within(it.0.bound))
-        {
+        while let Some((tree, number)) = self.take(rank((reach as f32).next_up())) {
             let Some((tree, probe)) = tree.zip(self.probe.as_ref()) else { return Ok(Some(number)) };
-            if self.leaves_left == 0 {
-                continue;
-            }
             let malformed = MalformedBlock { column: Column::Places, block: number };
-            let node = Node::from_bytes(block(tree.into(), number)?).ok_or(malformed)?;
+            let node = Node::from_bytes(block(tree, number)?, number).ok_or(malformed)?;
             self.leaves_left -= usize::from(node.is_leaf());
-            let tree = (!node.is_leaf()).then_some(tree);
-            for (child, bound) in node.entries(probe).filter(|&(_, bound)| is_within(bound)) {
-                // Children follow their parent, so that no walk goes round in a circle.
-                if tree.is_some() && child <= number {
-                    return Err(malformed.into());
-                }
-                self.waiting.push(Reverse(Entry { bound, tree, number: child }));
-            }
+            self.add((!node.is_leaf()).then_some(tree), node.entries(probe));
         }
         Ok(None)
     }
-}
 
-impl Ord for Entry {
-    fn cmp(&self, other: &Entry) -> Ordering {
-        self.bound
-            .total_cmp(&other.bound)
-            .then_with(|| (self.tree, self.number).cmp(&(other.tree, other.number)))
+    /// Takes at most [`WIDTH`] entries.
+    fn add(&mut self, tree: Option<usize>, entries: impl Iterator<Item = (u32, f32)>) {
+        let mut bunch = Bunch { tree, numbers: [0; WIDTH], ranks: [GONE; WIDTH] };
+        for (at, (number, bound)) in entries.enumerate() {
+            (bunch.numbers[at], bunch.ranks[at]) = (number, rank(bound));
+        }
+        self.bunches.push(bunch);
+        self.enqueue(self.bunches.len() - 1);
+    }
+
+    fn enqueue(&mut self, place: usize) {
+        let least = self.bunches[place].ranks.into_iter().min().filter(|&least| least != GONE);
+        self.nearest.extend(least.map(|least| Reverse((least, place))));
+    }
+
+    /// The nearest entry, if it is within `reach`.
+    fn take(&mut self, reach: Rank) -> Option<(Option<usize>, u32)> {
+        loop {
+            let Reverse((least, place)) = self.nearest.pop().filter(|Reverse((least, _))| *least <= reach)?;
+            let bunch = &mut self.bunches[place];
+            if bunch.tree.is_none() || self.leaves_left > 0 {
+                let at = bunch.ranks.iter().position(|&rank| rank == least)?;
+                bunch.ranks[at] = GONE;
+                let entry = (bunch.tree, bunch.numbers[at]);
+                self.enqueue(place);
+                return Some(entry);
+            }
+        }
     }
 }
 
-impl PartialOrd for Entry {
-    fn partial_cmp(&self, other: &Entry) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
+/// As `f32::total_cmp` orders them.
+fn rank(bound: f32) -> Rank {
+    let bits = bound.to_bits() as Rank;
+    if bits < 0 { bits ^ Rank::MAX } else { bits }
 }
-
-impl PartialEq for Entry {
-    fn eq(&self, other: &Entry) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl Eq for Entry {}
 
 #[cfg(test)]
 mod tests {

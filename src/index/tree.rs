@@ -76,11 +76,13 @@ pub(super) struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
-    /// `None` if the bytes are not a node.
-    pub(super) fn from_bytes(bytes: &'a [u8]) -> Option<Node<'a>> {
+    /// `None` if the bytes are not a node that could be block `number`.
+    pub(super) fn from_bytes(bytes: &'a [u8], number: u32) -> Option<Node<'a>> {
         let (head, rest) = bytes.split_at_checked(size_of::<Head>())?;
         let high = if rest.is_empty() { None } else { Some(bytemuck::try_from_bytes(rest).ok()?) };
-        Some(Node { head: bytemuck::try_from_bytes(head).ok()?, high })
+        let node = Node { head: bytemuck::try_from_bytes(head).ok()?, high };
+        // Children follow their parent, so that no walk goes round in a circle.
+        (node.is_leaf() || node.head.numbers.iter().all(|&child| child > number)).then_some(node)
     }
 
     pub(super) fn is_leaf(&self) -> bool {

@@ -36,11 +36,11 @@ pub(crate) fn leave_one_out<L: PartialEq + Sync>(
         (!precisions.is_empty()).then(|| (average, (0..=RECALL_STEPS).map(best_from).collect::<Vec<_>>()))
     };
     let answers: Vec<_> = (0..labels.len()).into_par_iter().filter_map(ask).collect();
-    let mean =
-        |of: &dyn Fn(&(f64, Vec<f64>)) -> f64| answers.iter().map(of).sum::<f64>() / answers.len() as f64;
-    let point = |step: usize| (step as f64 / RECALL_STEPS as f64, mean(&|answer| answer.1[step]));
+    let count = answers.len() as f64;
+    let precision = |step: usize| answers.iter().map(|(_, curve)| curve[step]).sum::<f64>() / count;
+    let point = |step: usize| (step as f64 / RECALL_STEPS as f64, precision(step));
     (!answers.is_empty()).then(|| Ranking {
-        mean_average_precision: mean(&|answer| answer.0),
+        mean_average_precision: answers.iter().map(|(average, _)| average).sum::<f64>() / count,
         curve: (0..=RECALL_STEPS).map(point).collect(),
         queries: answers.len(),
     })

@@ -131,3 +131,17 @@ fn costly_measures_refuse_large_sets_and_take_their_samples() {
         assert!(Method::new(measure).sample(super::Sampling::Random(50)).compare(&large, &large).is_ok());
     }
 }
+
+#[test]
+fn the_dominant_colour_metric_takes_only_histograms() {
+    let method = Method::new(Measure::Chamfer).metric(Metric::L1NoDominant);
+    let accepts = |method: &Method, point: &[f32]| {
+        let set = PointSet::from_rows(&[point]).unwrap();
+        method.compare(&set, &set).is_ok()
+    };
+    assert!(accepts(&method, &[0.25, 0.75].repeat(4)));
+    for point in [[0.25, 0.75].repeat(3), [0.25, 0.25].repeat(4), [-0.5, 1.5].repeat(4)] {
+        assert!(!accepts(&method, &point), "{point:?}");
+    }
+    assert!(!accepts(&method.normalize(super::Normalize::Center), &[0.25, 0.75].repeat(4)));
+}

@@ -46,12 +46,12 @@ impl Sampling {
             Sampling::Systematic(count) if count < len => {
                 (0..count).map(|place| (2 * place + 1) * len / (2 * count)).collect()
             }
-            Sampling::Systematic(_) => (0..len).collect(),
-            Sampling::Random(count) => {
+            Sampling::Random(count) if count < len => {
                 let mut rows = Random::new(len as u64).sample(0..len, count);
                 rows.sort_unstable();
                 rows
             }
+            Sampling::Systematic(_) | Sampling::Random(_) => (0..len).collect(),
         }
     }
 

@@ -93,8 +93,7 @@ fn scaled_differences<S: Simd>(simd: S, a: &[f32], b: &[f32], scales: [f32; 2]) 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::points::{Random, fixtures};
-    use crate::{Measure, Method, Metric, Normalize, PointSet};
+    use crate::points::{Metric, Random, fixtures};
 
     /// Between points whose four quadrants are alike, for one quadrant.
     fn between(metric: Metric, a: &[f32], b: &[f32]) -> f32 {
@@ -146,19 +145,5 @@ mod tests {
         assert_eq!(apart(&[1.0, 0.0], &[0.0, 1.0]), 2.0);
         assert!(Metric::L1NoDominant.is_blank(Row::F32(&[1.0, 0.0].repeat(QUADRANTS))));
         assert!(!Metric::L1NoDominant.is_blank(Row::F32(&[1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 0.9, 0.1])));
-    }
-
-    #[test]
-    fn points_that_are_no_histograms_are_refused() {
-        let method = Method::new(Measure::Chamfer).metric(Metric::L1NoDominant);
-        let accepts = |method: &Method, point: &[f32]| {
-            let set = PointSet::from_rows(&[point]).unwrap();
-            method.compare(&set, &set).is_ok()
-        };
-        assert!(accepts(&method, &[0.25, 0.75].repeat(4)));
-        for point in [[0.25, 0.75].repeat(3), [0.25, 0.25].repeat(4), [-0.5, 1.5].repeat(4)] {
-            assert!(!accepts(&method, &point), "{point:?}");
-        }
-        assert!(!accepts(&method.normalize(Normalize::Center), &[0.25, 0.75].repeat(4)));
     }
 }

@@ -90,7 +90,8 @@ impl Shelf {
                 round_len = threads * ROUND_PER_THREAD;
             }
         }
-        if reach == Reach::Exact {
+        // Where the measure's own bound rules out most sets, a chart would add little.
+        if reach == Reach::Exact && loose_count > loose.len() / 2 {
             self.fitted.survey.spend(loose_count);
         }
         Ok(best.finish())

@@ -104,5 +104,5 @@ fn print_text(evaluations: &[Evaluation], output: &mut Output) -> Result {
         let [comparison, item] = [it.time_per_comparison, it.time_per_item].map(|time| format!("{time:.1?}"));
         [name(it).into(), format!("{:.4}", it.ranking.mean_average_precision), comparison, item]
     }));
-    Ok(table::print(output, "", [Left, Right, Right, Right], &rows)?)
+    Ok(table::print(output, "", [Left, Right, Right, Left], &rows)?)
 }
