@@ -73,12 +73,12 @@ fn so_is_one_that_follows_a_crash() {
 
 #[test]
 fn a_batch_of_videos_and_its_maintenance_are_whole_or_absent() {
-    Ordeal::new(&VIDEOS, &change_videos).pass(1000);
+    Ordeal::new(&VIDEOS, &change_videos).rerun_at_one_call_in(5).pass(1000);
 }
 
 #[test]
 fn the_first_segment_is_whole_or_built_again() {
-    Ordeal::new(&after(&VIDEOS, fill_block), &maintain).pass(500);
+    Ordeal::new(&after(&VIDEOS, fill_block), &maintain).rerun_at_one_call_in(9).pass(500);
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn a_new_model_takes_the_place_of_the_old_files_in_one_step() {
     let names = |moment: &Moment| moment.after_kill().shared().list(Path::new(STORE)).unwrap();
     let model = names(&start).into_iter().find(|name| name.starts_with("model")).unwrap();
     assert!(!names(&after(&start, Db::maintain)).contains(&model));
-    Ordeal::new(&start, &maintain).pass(500);
+    Ordeal::new(&start, &maintain).rerun_at_one_call_in(9).pass(500);
 }
 
 #[test]

@@ -82,6 +82,8 @@ pub(in crate::db) struct Ordeal<'a> {
     answers: String,
     /// The calls of an undisturbed run.
     call_count: usize,
+    /// Only at one call in so many is the job made to fail, or run again.
+    interval: usize,
     /// The disk before each change, and whether the job had returned by then.
     moments: Vec<(Moment, bool)>,
 }
@@ -104,7 +106,12 @@ impl<'a> Ordeal<'a> {
         let before = open(start.after_kill()).and_then(|db| items(&db)).ok();
         let db = open(disk).unwrap();
         let [after, derived, answers] = [items, derived, answers].map(|ask| ask(&db).unwrap());
-        Ordeal { start, job, target, before, after, derived, answers, call_count, moments }
+        Ordeal { start, job, target, before, after, derived, answers, call_count, interval: 1, moments }
+    }
+
+    /// For a job that takes long. It still loses power at every call, and enough effort does all the rest.
+    pub(in crate::db) fn rerun_at_one_call_in(self, interval: usize) -> Ordeal<'a> {
+        Ordeal { interval: interval.div_ceil(effort()), ..self }
     }
 
     /// Cuts the power at every change, in `case_count` ways in all or a few more.
@@ -125,7 +132,7 @@ impl<'a> Ordeal<'a> {
                 let disk = moment.after_power_loss(seed as u64);
                 let case = |cause| format!("power loss {seed} before {}: {cause}", moment.call);
                 self.expect_whole(&disk, *has_returned).map_err(case)?;
-                if seed % ways < ways_on {
+                if seed % ways < ways_on && number.is_multiple_of(self.interval) {
                     self.go_on(Process::on(disk), seed).map_err(case)?;
                 }
             }
@@ -138,7 +145,9 @@ impl<'a> Ordeal<'a> {
         for (seed, (moment, has_returned)) in self.moments.iter().enumerate() {
             let (disk, case) = (moment.after_kill(), |cause| format!("kill before {}: {cause}", moment.call));
             self.expect_whole(&disk, *has_returned).map_err(case)?;
-            self.go_on(Process::on(disk), seed).map_err(case)?;
+            if seed.is_multiple_of(self.interval) {
+                self.go_on(Process::on(disk), seed).map_err(case)?;
+            }
         }
         Ok(self.moments.len())
     }
@@ -146,8 +155,9 @@ impl<'a> Ordeal<'a> {
     /// Fails every call: alone or with all that follow, and going on with the same handle or a new one.
     fn fail_calls(&self) -> Finding {
         let ways = effort().min(8);
-        for (call, way) in
-            (0..self.call_count).flat_map(|call| (call..call + ways).map(move |way| (call, way)))
+        for (call, way) in (0..self.call_count)
+            .step_by(self.interval)
+            .flat_map(|call| (call..call + ways).map(move |way| (call, way)))
         {
             let (count, fault) = ([1, usize::MAX][way / 2 % 2], [Fault::Broken, Fault::Full][way / 4 % 2]);
             let case = |cause| format!("{fault:?} for {count} calls from call {call}: {cause}");
@@ -165,7 +175,7 @@ impl<'a> Ordeal<'a> {
                 .map_err(case)?;
             self.go_on(if way % 2 == 0 { process } else { process.restarted() }, way).map_err(case)?;
         }
-        Ok(self.call_count * ways)
+        Ok(self.call_count.div_ceil(self.interval) * ways)
     }
 
     /// All three, with at least `case_count` power losses.

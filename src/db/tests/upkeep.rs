@@ -10,6 +10,10 @@ use crate::store::{Moment, StoreError};
 
 const OTHER: &str = "/elsewhere/store";
 
+/// With videos these jobs are slow, and make the calls that they make with sets. It is odd, so that every kind
+/// of failure has its turn.
+const VIDEO_INTERVAL: usize = 19;
+
 #[test]
 fn a_compaction_switches_in_one_step() {
     let with_waste = after(&sets(6), |db| {
@@ -19,12 +23,12 @@ fn a_compaction_switches_in_one_step() {
     });
     let compact = |process: &Process| process.db()?.compact().map(drop);
     Ordeal::new(&with_waste, &compact).pass(2000);
-    Ordeal::new(&INDEXED, &compact).pass(500);
+    Ordeal::new(&INDEXED, &compact).rerun_at_one_call_in(VIDEO_INTERVAL).pass(500);
 }
 
 #[test]
 fn a_merge_can_be_run_again() {
-    let merge = |start: &Moment, contents: [Content; 2], case_count| {
+    let merge = |start: &Moment, contents: [Content; 2], interval, case_count| {
         let start = after(start, |db| {
             let other = Db::create_on(db.shared.store.disk(), OTHER.as_ref(), db.space().clone())?;
             let mut batch = other.write()?;
@@ -37,10 +41,10 @@ fn a_merge_can_be_run_again() {
         let job = |process: &Process| {
             process.db()?.merge(&Db::open_on(process.disk.shared(), OTHER.as_ref())?.read()?).map(drop)
         };
-        Ordeal::new(&start, &job).pass(case_count);
+        Ordeal::new(&start, &job).rerun_at_one_call_in(interval).pass(case_count);
     };
-    merge(&sets(6), [set(50, 3).into(), set(51, 3).into()], 1000);
-    merge(&VIDEOS, [video(1).into(), video(4).into()], 300);
+    merge(&sets(6), [set(50, 3).into(), set(51, 3).into()], 1, 1000);
+    merge(&VIDEOS, [video(1).into(), video(4).into()], VIDEO_INTERVAL, 300);
 }
 
 #[test]
@@ -50,7 +54,7 @@ fn a_backup_is_whole_or_is_no_store() {
         outcome => outcome.map(drop),
     };
     Ordeal::of(OTHER, &sets(6), &backup).pass(1000);
-    Ordeal::of(OTHER, &INDEXED, &backup).pass(300);
+    Ordeal::of(OTHER, &INDEXED, &backup).rerun_at_one_call_in(VIDEO_INTERVAL).pass(300);
 }
 
 fn repair(process: &Process) -> Result<()> {
@@ -59,11 +63,11 @@ fn repair(process: &Process) -> Result<()> {
 
 #[test]
 fn a_repair_of_a_lost_catalog_can_be_run_again() {
-    for (start, case_count) in [(&sets(6), 1000), (&*VIDEOS, 300)] {
+    for (start, interval, case_count) in [(&sets(6), 1, 1000), (&*VIDEOS, VIDEO_INTERVAL, 300)] {
         let (disk, folder) = (start.after_kill(), Path::new(STORE));
         disk.shared().remove(&folder.join("catalog.redb")).unwrap();
         disk.shared().sync_folder(folder).unwrap();
-        Ordeal::new(&disk.now(), &repair).pass(case_count);
+        Ordeal::new(&disk.now(), &repair).rerun_at_one_call_in(interval).pass(case_count);
     }
 }
 
