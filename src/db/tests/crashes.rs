@@ -48,12 +48,12 @@ fn a_batch_of_sets_is_whole_or_absent() {
 fn so_is_one_that_is_written_out_early_and_makes_the_catalog_grow() {
     let job = |process: &Process| {
         let mut batch = process.db()?.write()?;
-        batch.replace("large", set(0, 140_000))?;
+        batch.replace(Occurrence::new("large").with("note", "a".repeat(600_000)), set(0, 1))?;
         (0..20).try_for_each(|number| batch.replace(number.to_string().repeat(2000), set(number, 1)))?;
         batch.replace("large", set(0, 1))?;
         batch.commit()
     };
-    Ordeal::new(&sets(2), &job).pass(300);
+    Ordeal::new(&sets(2), &job).rerun_at_one_call_in(3).pass(300);
 }
 
 #[test]

@@ -27,7 +27,7 @@ static FILES: LazyLock<Vec<File>> = LazyLock::new(|| {
         |number: usize| PointSet::from_rows(&[[number as f32, 1.0], [0.5, 2.0]])?.with_times([0.0, 1.0]);
     let sets = files_of(0, Space::euclidean(2), 0, |number| set(number).unwrap().into());
     // 256 contents close a block, which makes a model and a segment.
-    let frame_count = |number| if number < 4 { 9 } else { 1 };
+    let frame_count = |number| if number < 4 { 3 } else { 1 };
     let videos =
         files_of(1, Space::video(), 256, |number| video(number % 2, number, frame_count(number)).into());
     sets.into_iter().chain(videos).collect()
@@ -75,9 +75,13 @@ fn entries_in(catalog: &[u8]) -> Vec<usize> {
 fn read(path: &Path) -> Result<()> {
     let snapshot = Db::open(path)?.read()?;
     snapshot.info().ok();
-    snapshot.clusters().ok();
-    snapshot.search_item("2").run().ok();
     snapshot.items()?.try_for_each(|item| snapshot.content(item?.name).map(drop))
+}
+
+fn search(path: &Path) -> Result<()> {
+    let snapshot = Db::open(path)?.read()?;
+    snapshot.clusters().ok();
+    snapshot.search_item("2").run().map(drop)
 }
 
 fn write(path: &Path) -> Result<()> {
@@ -88,12 +92,12 @@ fn write(path: &Path) -> Result<()> {
 }
 
 fn seeds() -> impl Iterator<Item = Vec<u8>> {
-    (0..4 * FILES.len()).map(|choice| vec![choice as u8, 100, 0, 0, 1])
+    (0..8 * FILES.len()).map(|choice| vec![choice as u8, 200, 1, 0, 1])
 }
 
 fuzz_target!(init: start(seeds()), |bytes: &[u8]| {
     let Some((&choice, edits)) = bytes.split_first() else { return };
-    let (chosen, folder) = (&FILES[usize::from(choice / 4) % FILES.len()], scratch());
+    let (chosen, folder) = (&FILES[usize::from(choice / 8) % FILES.len()], scratch());
     let mut edited = chosen.bytes.clone();
     for &[low, middle, high, byte] in edits.as_chunks().0 {
         edited[chosen.places[u32::from_le_bytes([low, middle, high, 0]) as usize % chosen.places.len()]] = byte;
@@ -101,9 +105,11 @@ fuzz_target!(init: start(seeds()), |bytes: &[u8]| {
     for file in FILES.iter().filter(|file| file.store == chosen.store) {
         fs::write(folder.path().join(&file.name), if file.name == chosen.name { &edited } else { &file.bytes }).unwrap();
     }
-    match choice % 4 {
-        0 | 1 => read(folder.path()),
-        2 => write(folder.path()),
+    // A search for a video takes many times longer than the rest.
+    match choice % 8 {
+        0 => search(folder.path()),
+        1..4 => read(folder.path()),
+        4 | 5 => write(folder.path()),
         _ => Db::verify(folder.path()).map(drop),
     }
     .ok();
