@@ -1,7 +1,7 @@
 //! What is done to a set before it is measured: normalising and sampling.
 
 use super::names::named_choice;
-use crate::points::{Floats, Random};
+use crate::points::{Floats, Random, evenly_spaced};
 
 named_choice! {
     /// How each set is shifted and scaled, a column at a time. A column that would be divided by 0 is not.
@@ -43,15 +43,13 @@ impl Sampling {
     fn rows(self, len: usize) -> Vec<usize> {
         match self {
             Sampling::Every(step) => (0..len).step_by(step).collect(),
-            Sampling::Systematic(count) if count < len => {
-                (0..count).map(|place| (2 * place + 1) * len / (2 * count)).collect()
-            }
+            Sampling::Systematic(count) => evenly_spaced(len, count).collect(),
             Sampling::Random(count) if count < len => {
                 let mut rows = Random::new(len as u64).sample(0..len, count);
                 rows.sort_unstable();
                 rows
             }
-            Sampling::Systematic(_) | Sampling::Random(_) => (0..len).collect(),
+            Sampling::Random(_) => (0..len).collect(),
         }
     }
 

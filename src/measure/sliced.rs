@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{MeasureError, SetMeasure, Sketch};
-use crate::points::{Cloud, Floats, Metric, Random, vectorized};
+use crate::points::{Floats, Metric, Random, vectorized};
 
 /// Directions are taken this many at a time, one in each lane of a vector.
 const LANES: usize = 16;
@@ -37,11 +37,7 @@ impl Sliced {
     }
 
     pub(crate) fn sketch(&self, set: Floats) -> Sketch {
-        let mut set = if self.metric == Metric::Cosine {
-            Cloud::new(self.metric, set).coordinates().clone()
-        } else {
-            set
-        };
+        let mut set = set.into_coordinates(self.metric);
         let mean = set.mean();
         for point in set.points_mut() {
             point

@@ -90,10 +90,15 @@ impl Floats {
 impl Rows<'_> {
     /// Up to `count` evenly spaced points, and at least one.
     pub(crate) fn spread(self, count: usize) -> Floats {
-        let count = count.clamp(1, self.len());
-        let point = |place: usize| Floats::from(self.only((2 * place + 1) * self.len() / (2 * count)));
-        Floats::new((0..count).flat_map(|place| point(place).numbers).collect(), self.dimension())
+        let rows = evenly_spaced(self.len(), count.max(1));
+        Floats::new(rows.flat_map(|row| Floats::from(self.only(row)).numbers).collect(), self.dimension())
     }
+}
+
+/// The middles of `count` equal parts of `0..len`, or all of it if that is less.
+pub(crate) fn evenly_spaced(len: usize, count: usize) -> impl Iterator<Item = usize> {
+    let count = count.min(len);
+    (0..count).map(move |part| (2 * part + 1) * len / (2 * count))
 }
 
 impl From<Rows<'_>> for Floats {

@@ -11,6 +11,7 @@ pub(crate) mod fixtures;
 mod floats;
 mod hash;
 mod kernel;
+mod median;
 mod metric;
 mod nearest;
 mod random;
@@ -24,7 +25,9 @@ pub(crate) use self::{
     cloud::{Cloud, Entry, Leg, Table, blocks},
     code::{CODE_NORM, dot_of_cosine, is_blank},
     dominant::{QUADRANTS, is_solid},
+    floats::evenly_spaced,
     kernel::{CodeList, Packed, PackedBuf, dot, vectorized},
+    median::median,
     nearest::Nearest,
     random::Random,
     rows::{Row, RowBuf, Rows},

@@ -33,6 +33,13 @@ pub(crate) enum Entry {
     Product,
 }
 
+impl Floats {
+    /// The [coordinates](Cloud::coordinates) of the points under a metric.
+    pub(crate) fn into_coordinates(self, metric: Metric) -> Floats {
+        if metric == Metric::Cosine { directions(&self) } else { self }
+    }
+}
+
 /// A set's points, with the metric that they are measured in.
 pub(crate) struct Cloud {
     metric: Metric,
