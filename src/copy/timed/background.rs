@@ -1,7 +1,6 @@
 //! How far apart unrelated points lie.
 
 use super::Trace;
-use super::trace::coordinates;
 use crate::points::{Cloud, Entry, Floats, Metric, Rows};
 
 /// The points that it is measured on, spread evenly over the sets.
@@ -30,7 +29,7 @@ impl Background {
         let sets = &sets.as_ref()[..sets.as_ref().len().min(SAMPLE_POINTS)];
         let each = SAMPLE_POINTS / sets.len();
         let numbers = sets.iter().flat_map(|set| set.spread(each).numbers().to_vec()).collect();
-        let points = coordinates(metric, Floats::new(numbers, sets[0].dimension()).rows());
+        let points = Floats::new(numbers, sets[0].dimension()).into_coordinates(metric);
         let mut squares = Vec::new();
         Cloud::new(Metric::L2, points)
             .for_each_half_row(Entry::Squared, |_, row| squares.extend(row.iter().filter(|&&it| it > 0.0)));
@@ -60,7 +59,7 @@ impl Background {
         let probes = Cloud::new(Metric::L2, query.rows().spread(PROBES));
         move |set| {
             let mut nearest = vec![f32::INFINITY; probes.len()];
-            Cloud::new(Metric::L2, coordinates(metric, set)).for_each_row(
+            Cloud::new(Metric::L2, Floats::from(set).into_coordinates(metric)).for_each_row(
                 Entry::Squared,
                 &probes,
                 |_, row| {

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use super::fit::closest_line;
 use super::stretch::Stretch;
 use super::{Background, Trace};
-use crate::align::{COLUMNS_PER_SAMPLE, best_line};
-use crate::points::{Cloud, Entry, Floats, Metric};
+use crate::align::{COLUMNS_PER_SAMPLE, Line, best_line, best_run};
+use crate::points::{Cloud, Entry, Metric, median};
 
 /// The samples for which a line of another speed stays on course.
 const WINDOW: usize = 64;
@@ -53,14 +54,11 @@ impl<'a> Window<'a> {
         background: Background,
         step_s: f32,
     ) -> Window<'a> {
-        let points = a.cloud.points();
-        let numbers = rows.iter().flat_map(|row| points.point(row.unwrap_or_default())).copied().collect();
+        let points = a.cloud.points().select(rows.iter().map(|row| row.unwrap_or_default()));
         let mut squares = Vec::new();
-        Cloud::new(Metric::L2, Floats::new(numbers, points.dimension())).for_each_row(
-            Entry::Squared,
-            &b.cloud,
-            |_, row| squares.push(columns.iter().map(|it| it.map_or(f32::INFINITY, |it| row[it])).collect()),
-        );
+        Cloud::new(Metric::L2, points).for_each_row(Entry::Squared, &b.cloud, |_, row| {
+            squares.push(columns.iter().map(|it| it.map_or(f32::INFINITY, |it| row[it])).collect())
+        });
         Window { traces, rows: rows.to_vec(), columns, squares, background, step_s }
     }
 
@@ -93,21 +91,30 @@ impl<'a> Window<'a> {
             Some(_) => squares.iter().map(|square| (1.0 - square / near).max(WORST_GAIN)).collect(),
             None => vec![WORST_GAIN; squares.len()],
         });
-        let line = best_line(&gains.collect::<Vec<_>>())?;
+        let (gains, worst): (Vec<Vec<_>>, _) = (gains.collect(), near * (1.0 - WORST_GAIN));
+        let line = closest_line(&best_line(&gains)?, &self.squares, worst);
+        // At its true speed, a line may go on for longer.
+        let gain =
+            |row: usize| self.column(&line, row).map_or(f32::NEG_INFINITY, |column| gains[row][column]);
+        let rows = best_run((0..gains.len()).map(gain));
         let (mut pairs, mut squares) = (Vec::new(), Vec::new());
-        for row in line.rows.clone() {
-            let column =
-                ((line.at(row) * COLUMNS_PER_SAMPLE as f32).round() as usize).min(self.columns.len() - 1);
+        for row in rows.clone() {
+            let column = self.column(&line, row)?;
             // Damaged frames are passed, and not held against the stretch.
             if let Some((a, b)) = self.rows[row].zip(self.columns[column])
-                && self.squares[row][column] < near * (1.0 - WORST_GAIN)
+                && self.squares[row][column] < worst
             {
                 pairs.push([a, b]);
                 squares.push(self.squares[row][column]);
             }
         }
-        squares.sort_by(f32::total_cmp);
-        let median = *squares.get(squares.len() / 2)?;
-        Some((line.rows, Stretch::new(pairs, self.traces, self.background, self.step_s), median))
+        let median = median(&mut squares)?;
+        Some((rows, Stretch::new(pairs, self.traces, self.background, self.step_s), median))
+    }
+
+    /// `None` where the line is outside the table.
+    fn column(&self, line: &Line, row: usize) -> Option<usize> {
+        let column = (line.at(row) * COLUMNS_PER_SAMPLE as f32).round();
+        (0.0..self.columns.len() as f32).contains(&column).then_some(column as usize)
     }
 }

@@ -4,7 +4,10 @@
 //! run this close for this long, going by the distances in their collection.
 
 mod background;
+mod evidence;
+mod fit;
 mod lines;
+mod moves;
 mod stretch;
 #[cfg(test)]
 mod tests;

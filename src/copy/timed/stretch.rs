@@ -1,18 +1,10 @@
-//! Points of two traces that run side by side, and the evidence that this is no chance.
+//! Points of two traces that run side by side.
 
-use super::trace::square;
+use super::evidence::{MATCH_EVIDENCE, evidence};
 use super::{Background, Trace};
 use crate::align::Span;
 use crate::copy::{Segment, Transform};
 
-/// The evidence of a match, as minus the logarithm of a chance: a search tries some billions of lines.
-const MATCH_EVIDENCE: f32 = 25.0;
-/// What it counts for when one trace follows the other for the width of the gap between them, or more.
-const EVIDENCE_PER_TURN: f32 = 1.5;
-/// With their means taken away, copies correlate at least this well. Other moments of one scene do not.
-const MIN_CORRELATION: f64 = 0.3;
-/// Stretches within this share of the usual squared distance match even if nothing in them moves.
-const STILL_SHARE: f32 = 0.02;
 /// Two stretches are one if the second starts within this many steps of where the first would be.
 const JOINING_STEPS: f32 = 3.0;
 
@@ -30,7 +22,7 @@ impl Stretch {
         background: Background,
         step_s: f32,
     ) -> Stretch {
-        Stretch { evidence: evidence(&pairs, traces, background), pairs, step_s }
+        Stretch { evidence: evidence_of(&pairs, traces, background), pairs, step_s }
     }
 
     pub(super) fn evidence(&self) -> f32 {
@@ -56,7 +48,7 @@ impl Stretch {
         // A long stretch is judged by its end, so that joining takes no longer as it grows.
         let tail = &self.pairs[self.pairs.len().saturating_sub(2 * next.pairs.len().max(32))..];
         let [before, together] =
-            [tail, &[tail, &next.pairs].concat()].map(|it| evidence(it, traces, background));
+            [tail, &[tail, &next.pairs].concat()].map(|it| evidence_of(it, traces, background));
         let is_one = together >= before.max(next.evidence) || before.min(next.evidence) >= MATCH_EVIDENCE;
         if is_one {
             self.evidence = (self.evidence + together - before).max(self.evidence).max(next.evidence);
@@ -96,43 +88,7 @@ impl Stretch {
     }
 }
 
-/// How unlikely it is that the traces are this near at all, and that they then move together as they do.
-fn evidence(pairs: &[[usize; 2]], traces: [&Trace; 2], background: Background) -> f32 {
-    let point = |side: usize, pair: &[usize; 2]| traces[side].cloud.points().point(pair[side]);
-    let count = pairs.len() as f64;
-    let means = [0, 1].map(|side| {
-        let mut mean = vec![0.0; point(side, &pairs[0]).len()];
-        for pair in pairs {
-            mean.iter_mut()
-                .zip(point(side, pair))
-                .for_each(|(mean, &number)| *mean += f64::from(number) / count);
-        }
-        mean
-    });
-    let (mut aa, mut bb, mut ab) = (0.0, 0.0, 0.0);
-    for pair in pairs {
-        let centred =
-            |side: usize| point(side, pair).iter().zip(&means[side]).map(|(&it, mean)| f64::from(it) - mean);
-        for (a, b) in centred(0).zip(centred(1)) {
-            (aa, bb, ab) = (aa + a * a, bb + b * b, ab + a * b);
-        }
-    }
-    // An edit shifts all of a copy's points alike, so the gap that counts for motion is without that shift.
-    let gap = (((aa + bb - 2.0 * ab) / count) as f32).max(background.same());
-    let shift: f64 = means[0].iter().zip(&means[1]).map(|(a, b)| (a - b) * (a - b)).sum();
-    let apart = gap + shift as f32;
-
-    let turns = |side: usize| {
-        let mut anchor = point(side, &pairs[0]);
-        let moved = pairs.iter().filter(|pair| {
-            (square(anchor, point(side, pair)) > 4.0 * gap).then(|| anchor = point(side, pair)).is_some()
-        });
-        moved.count()
-    };
-    // Two pairs fit any line of the right speed and shift.
-    let evidence =
-        background.surprise(apart) + EVIDENCE_PER_TURN * turns(0).min(turns(1)).saturating_sub(2) as f32;
-    let is_one_moment = (pairs.len() > 2 && ab > MIN_CORRELATION * (aa * bb).sqrt())
-        || apart <= STILL_SHARE * background.usual;
-    if is_one_moment { evidence } else { evidence.min(MATCH_EVIDENCE / 3.0) }
+fn evidence_of(pairs: &[[usize; 2]], traces: [&Trace; 2], background: Background) -> f32 {
+    let run = |side: usize| traces[side].cloud.points().select(pairs.iter().map(|pair| pair[side]));
+    evidence(&[run(0), run(1)], background)
 }

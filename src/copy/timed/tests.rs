@@ -59,6 +59,41 @@ fn another_speed_and_another_rate_are_followed() {
     }
 }
 
+/// Frames that each lie a small step from the last, so that a whole stretch of them is near.
+fn walk(random: &mut Random, count: usize, dimension: usize) -> Vec<Vec<f32>> {
+    let mut frame = noise(random, dimension);
+    let next = |_| {
+        frame = noisy(random, std::slice::from_ref(&frame), 0.1).remove(0);
+        frame.clone()
+    };
+    (0..count).map(next).collect()
+}
+
+#[test]
+fn a_slowed_copy_of_a_slow_drift_has_its_own_speed_and_time() {
+    let mut random = Random::new(5);
+    let whole = walk(&mut random, 400, 16);
+    for len in [30, 200] {
+        let slowed = Vec::from_iter((0..len).map(|at| whole[100 + (3 * at + 2) / 4].clone()));
+        let found = timed(&noisy(&mut random, &slowed, 0.05), 1.0).align(&timed(&whole, 1.0), Metric::L2);
+        let found = found.unwrap();
+        let best = found.segments()[0];
+        assert!(found.query_coverage() > 0.9 && (best.transform.speed - 0.75).abs() < 0.05, "{found:?}");
+        assert!((best.item.start_s - best.query.start_s * 0.75 - 100.0).abs() <= 1.0, "{found:?}");
+    }
+}
+
+#[test]
+fn a_few_wide_frames_match_by_their_moves_where_the_spread_tells_little() {
+    let mut random = Random::new(6);
+    let whole = walk(&mut random, 400, 128);
+    let excerpt = timed(&noisy(&mut random, &whole[200..208], 0.05), 1.0);
+    let found = excerpt.align(&timed(&whole, 1.0), Metric::L2).unwrap();
+    assert_eq!((found.relation(), found.segments()[0].item.start_s), (Some(Relation::PartOf), 200.0));
+    // What follows is as near, and moves otherwise.
+    assert!(!excerpt.align(&timed(&whole[208..], 1.0), Metric::L2).unwrap().is_match());
+}
+
 #[test]
 fn each_piece_of_a_compilation_is_a_segment() {
     let mut random = Random::new(3);

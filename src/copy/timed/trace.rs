@@ -1,7 +1,7 @@
 //! A timed set, in the order of its times.
 
 use crate::align::Span;
-use crate::points::{Cloud, ContentHash, Floats, Metric, PointSet, Row, Rows};
+use crate::points::{Cloud, ContentHash, Metric, PointSet, Row, Rows, median};
 
 /// A trace is sampled at most this many times for each point, however long its pauses are.
 const MAX_SAMPLES_PER_POINT: f32 = 8.0;
@@ -22,24 +22,21 @@ pub(crate) struct Trace {
 impl Trace {
     /// `None` unless the set has two different times.
     pub(crate) fn new(metric: Metric, set: &PointSet) -> Option<Trace> {
-        let (times_s, points) = (set.times()?, coordinates(metric, set.rows()));
+        let (times_s, points) = (set.times()?, set.floats().into_coordinates(metric));
         let mut order: Vec<_> = (0..times_s.len()).collect();
         order.sort_by(|&a, &b| times_s[a].total_cmp(&times_s[b]));
-        let numbers = order.iter().flat_map(|&row| points.point(row)).copied().collect();
+        let points = points.select(order.iter().copied());
         let times_s: Vec<_> = order.iter().map(|&row| times_s[row]).collect();
 
         let mut gaps: Vec<_> = times_s.windows(2).map(|it| it[1] - it[0]).filter(|&gap| gap > 0.0).collect();
-        gaps.sort_by(f32::total_cmp);
         // Times are often rounded, so the gaps near the median are averaged.
-        let median = *gaps.get(gaps.len() / 2)?;
-        gaps.retain(|gap| (0.6 * median..1.6 * median).contains(gap));
+        let middle = median(&mut gaps)?;
+        gaps.retain(|gap| (0.6 * middle..1.6 * middle).contains(gap));
         let usual = (gaps.iter().copied().map(f64::from).sum::<f64>() / gaps.len() as f64) as f32;
         let least = (times_s.last()? - times_s[0]) / (MAX_SAMPLES_PER_POINT * times_s.len() as f32);
-        let points = Floats::new(numbers, points.dimension());
         let mut moves: Vec<_> =
             points.points().zip(points.points().skip(1)).map(|(a, b)| square(a, b)).collect();
-        moves.sort_by(f32::total_cmp);
-        let (cloud, usual_move) = (Cloud::new(Metric::L2, points), moves[moves.len() / 2]);
+        let (cloud, usual_move) = (Cloud::new(Metric::L2, points), median(&mut moves)?);
         Some(Trace { cloud, times_s, period_s: usual.max(least), usual_move, hash: set.hash() })
             .filter(|trace| trace.period_s.is_normal())
     }
@@ -70,11 +67,6 @@ impl Trace {
         };
         (0..=((self.times_s[last] - first) / step_s).round() as usize).map(nearest).collect()
     }
-}
-
-/// Points whose l2 distances stand for the metric's.
-pub(super) fn coordinates(metric: Metric, rows: Rows<'_>) -> Floats {
-    if metric == Metric::Cosine { Cloud::new(metric, rows.into()).coordinates().clone() } else { rows.into() }
 }
 
 pub(super) fn square(a: &[f32], b: &[f32]) -> f32 {
