@@ -1,6 +1,6 @@
 //! ε₀ from the data: the length that best parts the edges within groups from those between them.
 
-use statrs::function::gamma::ln_gamma;
+use statrs::function::{factorial::ln_binomial, gamma::ln_gamma};
 
 use super::partition::Partition;
 use crate::points::median;
@@ -27,13 +27,17 @@ pub(crate) fn natural_threshold(node_count: usize, mut edges: Vec<([usize; 2], f
     edges.sort_unstable_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
     // The slack keeps rounding in the running sum from passing for merit.
     let (mut merit, mut evidence, mut most, mut threshold) = (0.0, 0.0, 1e-6, 0.0);
+    let mut group_count = 0;
     for pair in branches(node_count, &edges).windows(2) {
         let (length, next) = (pair[0].length, pair[1].length);
         (merit, evidence) = (merit + pair[0].merit, evidence + pair[0].evidence);
+        group_count = group_count + 1 - pair[0].groups_joined;
+        // Any nodes might have been the ones that chance put in groups.
+        let tries = ln_binomial(node_count as u64, group_count as u64);
         let floor = length.max(next / MAX_CONTRAST);
         // A gap in the lengths of all branches outweighs the few pairs that chance has put beyond it.
         let score = merit * (1.0 + (next / floor).ln());
-        if score > most && next > length && evidence > (node_count as f64).ln() {
+        if score > most && next > length && evidence > tries {
             // Inside the gap, so that the groups' other edges count towards their density.
             (most, threshold) = (score + 1e-6, floor.sqrt() * next.sqrt());
         }
@@ -47,6 +51,8 @@ struct Branch {
     length: f64,
     merit: f64,
     evidence: f64,
+    /// How many of its two ends are groups, and not single nodes.
+    groups_joined: usize,
 }
 
 /// Shortest first, as `edges` are.
@@ -72,6 +78,7 @@ fn branches(node_count: usize, edges: &[([usize; 2], f32)]) -> Vec<Branch> {
             let evidence = surprise - CHANCE_SURPRISE;
             (born.merit, born.evidence) = (born.merit + merit, born.evidence + evidence);
             (branch.merit, branch.evidence) = (branch.merit - merit, branch.evidence - evidence);
+            branch.groups_joined += 1;
         }
         partition.join(edge);
         last_branch[sets[0]] = Some(branches.len());
