@@ -59,13 +59,14 @@ impl<'db> Batch<'db> {
 
     /// Stores a video or a point set under a new name. Content that is known is not stored again.
     pub fn insert(&mut self, name: impl Into<Occurrence>, content: impl Into<Content>) -> Result<()> {
-        self.replace(self.unused(name.into())?, content)
+        self.put_new(self.unused(name.into())?, None, &content.into())
     }
 
     /// Like [`Batch::insert`], but takes the place of any item of that name, metadata and all.
     pub fn replace(&mut self, name: impl Into<Occurrence>, content: impl Into<Content>) -> Result<()> {
-        let content = self.add_content(&content.into())?;
-        self.put(name.into(), content).inspect_err(|_| _ = self.endangered.insert(content))
+        let occurrence = name.into();
+        let former = self.occurrence(&occurrence.name)?;
+        self.put_new(occurrence, former, &content.into())
     }
 
     /// Gives stored content another name, as for a file that is identical to a stored one.
@@ -142,10 +143,31 @@ impl<'db> Batch<'db> {
         }
     }
 
+    fn put_new(
+        &mut self,
+        occurrence: Occurrence,
+        former: Option<OccurrenceRecord>,
+        content: &Content,
+    ) -> Result<()> {
+        let content = self.add_content(content)?;
+        self.put_over(occurrence, former, content).inspect_err(|_| _ = self.endangered.insert(content))
+    }
+
     pub(super) fn put(&mut self, occurrence: Occurrence, content: ContentId) -> Result<()> {
+        let former = self.occurrence(&occurrence.name)?;
+        self.put_over(occurrence, former, content)
+    }
+
+    /// `former` is the item that has the name now.
+    fn put_over(
+        &mut self,
+        occurrence: Occurrence,
+        former: Option<OccurrenceRecord>,
+        content: ContentId,
+    ) -> Result<()> {
         let Occurrence { name, metadata, place, stamp } = occurrence;
         let place = place.map(|place| self.place_record(place)).transpose()?;
-        let (former, mut totals) = (self.occurrence(&name)?, self.totals()?);
+        let mut totals = self.totals()?;
         let id = former.as_ref().map_or(totals.next_occurrence, |former| former.id);
         if former.is_none() {
             totals.next_occurrence = id.checked_add(1).ok_or(Error::Full)?;

@@ -10,6 +10,7 @@ mod codec;
 mod column;
 mod copy;
 mod disk;
+mod early_sync;
 mod entries;
 mod error;
 mod folder;

@@ -8,6 +8,7 @@ use redb::backends::FileBackend;
 use redb::{BackendError, StorageBackend};
 
 use super::disk::{Access, Disk, DiskFile, FileIdentity, Mapping, Sharing, Span};
+use super::early_sync::EarlySync;
 
 pub(crate) struct OsDisk;
 
@@ -61,7 +62,11 @@ impl Disk for OsDisk {
     fn open(&self, path: &Path, access: Access) -> io::Result<Box<dyn DiskFile>> {
         let (write, create) = (access != Access::Read, access == Access::Create);
         let file = OpenOptions::new().read(true).write(write).create(create).truncate(false).open(path)?;
-        Ok(Box::new(OsFile { portable: FileBackend::new(file.try_clone()?), file }))
+        Ok(Box::new(OsFile {
+            portable: FileBackend::new(file.try_clone()?),
+            file,
+            early_sync: EarlySync::default(),
+        }))
     }
 
     #[cfg(unix)]
@@ -90,6 +95,7 @@ struct OsFile {
     file: File,
     /// The same open file. redb has positioned I/O and locks on ranges for each system, and `std` has not.
     portable: FileBackend,
+    early_sync: EarlySync,
 }
 
 impl DiskFile for OsFile {
@@ -102,7 +108,9 @@ impl DiskFile for OsFile {
     }
 
     fn write_at(&self, offset_bytes: u64, bytes: &[u8]) -> io::Result<()> {
-        Ok(self.portable.write(offset_bytes, bytes)?)
+        self.portable.write(offset_bytes, bytes)?;
+        self.early_sync.after_write(&self.file, bytes.len());
+        Ok(())
     }
 
     fn truncate(&self, len_bytes: u64) -> io::Result<()> {
@@ -110,6 +118,7 @@ impl DiskFile for OsFile {
     }
 
     fn sync(&self) -> io::Result<()> {
+        self.early_sync.finish()?;
         self.file.sync_data()
     }
 

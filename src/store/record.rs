@@ -71,9 +71,13 @@ impl RecordBuffer {
         header[12..].copy_from_slice(&checksum.to_le_bytes());
         self.0.push(bytemuck::cast(header));
 
-        let start = self.0.len();
-        self.0.resize(start + payload.len().div_ceil(UNIT_BYTES), 0);
-        bytemuck::cast_slice_mut(&mut self.0[start..])[..payload.len()].copy_from_slice(payload);
+        let (units, rest) = payload.as_chunks::<UNIT_BYTES>();
+        self.0.extend(units.iter().copied().map(u128::from_ne_bytes));
+        if !rest.is_empty() {
+            let mut last = [0; UNIT_BYTES];
+            last[..rest.len()].copy_from_slice(rest);
+            self.0.push(u128::from_ne_bytes(last));
+        }
         checksum
     }
 

@@ -52,7 +52,7 @@ impl<K: Key, V: Serialize + DeserializeOwned> Table<K, V> {
     }
 
     fn key_bytes(&self, key: &impl Key) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(32);
+        let mut bytes = Vec::with_capacity(40);
         bytes.push(self.number);
         key.write(&mut bytes);
         bytes
