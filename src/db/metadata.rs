@@ -22,6 +22,19 @@ pub enum Value {
     Text(String),
 }
 
+impl Value {
+    /// A number or a truth value if that would print as the same text, and otherwise the text, as for `007`.
+    pub fn from_text(text: &str) -> Value {
+        let is_fraction = |number: &f64| number.is_finite() && number.fract() != 0.0;
+        let typed = [
+            text.parse().ok().map(Value::Bool),
+            text.parse().ok().map(Value::Integer),
+            text.parse().ok().filter(is_fraction).map(Value::Float),
+        ];
+        typed.into_iter().flatten().find(|value| value.to_string() == text).unwrap_or_else(|| text.into())
+    }
+}
+
 macro_rules! value_from {
     ($variant:ident: $($source:ty),*) => {$(
         impl From<$source> for Value {

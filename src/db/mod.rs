@@ -15,6 +15,7 @@ mod error;
 mod evaluation;
 #[cfg_attr(not(feature = "ffmpeg"), allow(dead_code, reason = "only ingest writes these"))]
 mod failure;
+mod files;
 mod graph;
 mod handle;
 mod info;

@@ -1,4 +1,4 @@
-//! The catalog's tables. All of them can be derived again from the records.
+//! The catalog's tables. All can be derived again from the records, or from the user's files.
 //!
 //! The numbers, and the order of fields, are the file format. FORMAT.md lists them.
 
@@ -10,7 +10,7 @@ use super::segments::IndexState;
 use super::{Failure, Name, Redundancy, Verdict};
 use crate::align::Spans;
 use crate::copy::Comparison;
-use crate::points::ContentHash;
+use crate::points::{ContentHash, Coordinates};
 use crate::store::{Key, Offset, Table};
 
 pub(super) const TOTALS: Table<(), Totals> = Table::new(16);
@@ -48,6 +48,9 @@ pub(super) const NEAREST: Table<ContentId, Vec<(ContentId, f32)>> = Table::new(3
 pub(super) const FAILURES: Table<Name, Failure> = Table::new(48);
 /// By a content and the kept content that it was checked against: the check's revision, and its result.
 pub(super) const REDUNDANCY: Table<(ContentHash, ContentHash), (u32, Redundancy)> = Table::new(49);
+pub(super) const COORDINATES: Table<(), Coordinates> = Table::new(50);
+/// For each file of many sets, how many it had, which tells that one was removed since.
+pub(super) const MEMBER_COUNTS: Table<Name, usize> = Table::new(51);
 
 /// The next numbers to give out, and the size of what is live.
 #[derive(Default, PartialEq, Serialize, Deserialize)]

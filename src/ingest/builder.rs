@@ -183,7 +183,7 @@ impl Ingest<'_> {
         self
     }
 
-    /// The metric of a new store, [`Metric::L2`] by default. A store that exists must have it.
+    /// The metric of a new store, by default [`Metric::L2`] or that of an export. A store that exists must have it.
     pub fn metric(mut self, metric: Metric) -> Self {
         self.tables.metric = Some(metric);
         self

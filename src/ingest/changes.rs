@@ -46,6 +46,9 @@ impl<'a> Changes<'a> {
                     let occurrence = Occurrence::new(&report.name).at(input.place(), *stamp);
                     self.store(batch, occurrence, part, formers.remove(&report.name), report)?;
                 }
+                if harvest.parts.iter().any(|part| part.member.is_some()) {
+                    batch.set_member_count(&(&input.path).into(), harvest.parts.len())?;
+                }
                 let mut gone: Vec<Name> = formers.into_keys().collect();
                 gone.sort();
                 self.removed += gone.len();

@@ -1,10 +1,10 @@
 //! What was learned about one input, before it is committed.
 
-use std::io;
 use std::sync::Arc;
+use std::{io, iter};
 
 use crate::db::{Content, Failure, Item, Metadata, Name, Stamp};
-use crate::points::ContentHash;
+use crate::points::{ContentHash, Coordinates};
 use crate::source::DecodeError;
 
 /// What was learned about one input.
@@ -16,6 +16,24 @@ pub(super) enum Finding {
     Unread(Refusal),
     /// The file was read, so any item from another state of it is stale.
     Read(Stamp, Reading),
+}
+
+impl Finding {
+    /// Puts the numbers of its points in the known order, or turns into a refusal.
+    pub(super) fn arrange(&mut self, known: &mut Coordinates) {
+        let Finding::Read(stamp, Ok(harvest)) = self else { return };
+        let names = harvest.coordinates.clone();
+        // A harvest that is shared is copied only if it has to change.
+        let parts = iter::once(harvest).flat_map(|harvest| &mut Arc::make_mut(harvest).parts);
+        let sets = parts.filter_map(|part| match &mut part.content {
+            Content::Points(set) => Some(set),
+            Content::Video(_) => None,
+        });
+        if let Err(error) = known.arrange(&names, sets) {
+            let refusal = Refusal { reason: error.to_string(), is_other_kind: false, may_pass: true };
+            *self = Finding::Read(*stamp, Err(refusal));
+        }
+    }
 }
 
 /// What is reported of an item whose file was not read.
@@ -42,13 +60,17 @@ impl Stored {
 pub(super) type Reading = Result<Arc<Harvest>, Refusal>;
 
 /// The items in one file.
+#[derive(Clone)]
 pub(super) struct Harvest {
     pub(super) parts: Vec<Part>,
+    /// What the file calls the numbers of its points, if anything.
+    pub(super) coordinates: Vec<String>,
     /// The hash of the file, if it was claimed by that.
     pub(super) claim: Option<ContentHash>,
 }
 
 /// One item of a file.
+#[derive(Clone)]
 pub(super) struct Part {
     /// What follows `#` in its name, if the file can hold many.
     pub(super) member: Option<String>,
@@ -61,7 +83,7 @@ impl Harvest {
     /// A file that was claimed, and is one item.
     pub(super) fn whole(content: impl Into<Content>, claim: ContentHash) -> Arc<Harvest> {
         let part = Part { member: None, content: content.into(), metadata: Metadata::new() };
-        Arc::new(Harvest { parts: vec![part], claim: Some(claim) })
+        Arc::new(Harvest { parts: vec![part], coordinates: Vec::new(), claim: Some(claim) })
     }
 }
 

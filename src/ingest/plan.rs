@@ -95,13 +95,15 @@ impl Planner<'_> {
     }
 
     fn known(&self, input: &Input, stamp: &Stamp) -> Result<Option<Finding>> {
-        let items = input.items(&self.snapshot)?;
+        let (file, items) = (Name::from(&input.path), input.items(&self.snapshot)?);
         if !items.is_empty() {
-            let is_unchanged = items.iter().all(|item| is_from(item, stamp));
+            let is_whole = items[0].name == file
+                || self.snapshot.member_count(&file)?.is_none_or(|count| count == items.len());
+            let is_unchanged = is_whole && items.iter().all(|item| is_from(item, stamp));
             let stored = items.into_iter().map(|item| Stored::of(item, self.metadata));
             return Ok(is_unchanged.then(|| Finding::Unchanged(stored.collect())));
         }
-        let failure = self.snapshot.failure(&(&input.path).into())?;
+        let failure = self.snapshot.failure(&file)?;
         let failure = failure.filter(|failure| !self.retry_failed && failure.stamp.is_unchanged(stamp));
         Ok(failure.map(|failure| Finding::Unread(failure.into())))
     }

@@ -8,11 +8,11 @@ use super::plan::Input;
 use super::progress::Monitor;
 use super::reader::Parse;
 use super::target::Target;
-use crate::db::{Content, Error, Result};
+use crate::db::{Content, Error, Result, Stamp};
 use crate::picture::Descriptor;
 use crate::points::{Element, Metric, PointSet, Space};
 use crate::source::is_surely_video;
-use crate::table::{NamedSet, SetReader};
+use crate::table::{Legend, NamedSet, SetReader};
 
 /// A video can have a few tables beside it. Among more than this for each, it is the video that is the stray.
 const MAX_SIDECARS: usize = 10;
@@ -67,7 +67,7 @@ impl Tables {
                 .take_if(|finding| first_set(finding).is_some_and(|set| !fits(set, target.space.as_ref())));
         }
         let reader = TableReader { reader, has_space: target.space.is_some() };
-        Ok(Some(Box::new(move |input| reader.read(input))))
+        Ok(Some(Box::new(move |input| reader.read(input).0)))
     }
 
     fn told(&self, space: Space) -> Space {
@@ -86,14 +86,14 @@ impl Tables {
         for input in
             inputs.iter_mut().filter(|input| input.settled.is_none()).take_while(|_| !monitor.should_stop())
         {
-            let finding = reader.read(input);
+            let (finding, legend) = reader.read(input);
             let Some(set) = first_set(&finding) else {
                 let is_flawed =
                     matches!(finding, Finding::Read(_, Err(Refusal { is_other_kind: false, .. })));
                 has_flawed |= (is_flawed || input.is_named) && SetReader::recognizes(&input.path);
                 continue;
             };
-            shapes.push((set.dimension(), set.element()));
+            shapes.push((set.dimension(), set.element(), legend));
             sampled_bytes += input.size_bytes();
             input.settled = Some(finding);
             if input.is_named || shapes.len() >= SAMPLE_FILES || sampled_bytes >= SAMPLE_BYTES {
@@ -101,12 +101,15 @@ impl Tables {
             }
         }
         let alike = |dimension| shapes.iter().filter(move |shape| shape.0 == dimension);
-        let space =
-            shapes.iter().rev().max_by_key(|shape| alike(shape.0).count()).map(|&(dimension, element)| {
-                let element =
-                    if alike(dimension).all(|shape| shape.1 == element) { element } else { Element::F32 };
-                Space { element, ..Space::euclidean(dimension) }
-            });
+        let commonest = shapes.iter().rev().max_by_key(|shape| alike(shape.0).count());
+        let space = commonest.map(|&(dimension, element, _)| {
+            let element =
+                if alike(dimension).all(|shape| shape.1 == element) { element } else { Element::F32 };
+            let exported =
+                alike(dimension).find_map(|(.., legend)| Some((legend.metric?, legend.tag.clone())));
+            let (metric, tag) = exported.unwrap_or((Metric::L2, String::new()));
+            Space { dimension, element, metric, tag }
+        });
         (space, has_flawed)
     }
 }
@@ -147,22 +150,31 @@ struct TableReader {
 }
 
 impl TableReader {
-    /// A refusal is never remembered, since other settings may mend it.
-    fn read(&self, input: &Input) -> Finding {
+    fn read(&self, input: &Input) -> (Finding, Arc<Legend>) {
         let stamp = match stamp_of(&input.path) {
             Ok(stamp) => stamp,
-            Err(cause) => return Finding::Unread(cause.into()),
+            Err(cause) => return (Finding::Unread(cause.into()), Arc::default()),
         };
+        let sets = self.sets(input, stamp);
+        let legend = sets.iter().flatten().next().map(|set| set.legend.clone()).unwrap_or_default();
+        let part = |NamedSet { member, set, metadata, .. }| Part { member, content: set.into(), metadata };
+        let reading = sets.map(|sets| {
+            let parts = sets.into_iter().map(part).collect();
+            Arc::new(Harvest { parts, coordinates: legend.coordinates.clone(), claim: None })
+        });
+        (Finding::Read(stamp, reading), legend)
+    }
+
+    /// A refusal is never remembered, since other settings may mend it.
+    fn sets(&self, input: &Input, stamp: Stamp) -> Result<Vec<NamedSet>, Refusal> {
         let refused = |reason, is_other_kind| Err(Refusal { reason, is_other_kind, may_pass: true });
         if !input.is_named && !SetReader::recognizes(&input.path) {
-            return Finding::Read(stamp, refused("not a table or an array of points".into(), true));
+            return refused("not a table or an array of points".into(), true);
         }
-        let part = |NamedSet { member, set, metadata }| Part { member, content: set.into(), metadata };
-        let reading = match self.reader.read(&input.path) {
+        match self.reader.read(&input.path) {
             Err(error) => refused(error.reason(), error.is_not_points()),
             Ok(_) if !has_stamp(&input.path, stamp) || !self.has_space => Err(Refusal::changed_meanwhile()),
-            Ok(sets) => Ok(Arc::new(Harvest { parts: sets.into_iter().map(part).collect(), claim: None })),
-        };
-        Finding::Read(stamp, reading)
+            Ok(sets) => Ok(sets),
+        }
     }
 }

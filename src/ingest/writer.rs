@@ -74,11 +74,16 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn commit(&mut self) -> Result<()> {
-        let (db, findings) = (self.target.get_or_create()?, mem::take(&mut self.waiting));
+        let (db, mut findings) = (self.target.get_or_create()?, mem::take(&mut self.waiting));
         (self.waiting_files, self.waiting_points) = (0, 0);
         // A run that changes nothing takes no turn to write.
         let db = db.filter(|_| findings.iter().any(|(_, finding)| is_change(finding)));
         let mut batch = db.map(|db| db.write()).transpose()?;
+        if let Some(batch) = &mut batch {
+            let mut known = batch.coordinates()?;
+            findings.iter_mut().for_each(|(_, finding)| finding.arrange(&mut known));
+            batch.set_coordinates(&known)?;
+        }
         let mut all_reports = Vec::with_capacity(findings.len());
         for (input, finding) in &findings {
             let mut reports = reports(input, finding);

@@ -4,6 +4,7 @@ mod axes;
 mod cells;
 mod cloud;
 mod code;
+mod coordinates;
 mod dominant;
 mod element;
 #[cfg(test)]
@@ -35,6 +36,7 @@ pub(crate) use self::{
 pub use half::f16;
 
 pub use self::{
+    coordinates::Coordinates,
     floats::Floats,
     hash::ContentHash,
     metric::Metric,

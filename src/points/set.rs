@@ -39,6 +39,15 @@ pub enum PointsError {
         first.0, first.1, second.0, second.1
     )]
     Unlike { first: (usize, Element), second: (usize, Element) },
+    /// Coordinates have some of the names of earlier ones, in other places.
+    #[error(
+        "the coordinates {given} share only some names with the earlier {known}; name them alike, or give \
+         --columns by position"
+    )]
+    Names { known: String, given: String },
+    /// Two stores have the same coordinates in different orders.
+    #[error("one store has the coordinates {known} and the other {given}; export one, and use that file")]
+    Order { known: String, given: String },
 }
 
 /// The numbers of a set as it holds them, point after point.

@@ -1,10 +1,12 @@
 //! Rows as they are read, checked and grouped into sets.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::error::{Fault, Result, flaw, quoted};
+use super::legend::Legend;
 use super::limits::{Budget, SET_OVERHEAD_BYTES};
-use crate::db::{Metadata, Name};
+use crate::db::{Metadata, Name, Value};
 use crate::points::{Element, Metric, PointSet, Space};
 
 /// From here on (11 days) times are read off a clock, and `f32` could not tell neighbours apart. They are counted
@@ -24,6 +26,8 @@ pub struct NamedSet {
     pub set: PointSet,
     /// The set's class as `label`, if the file gives one.
     pub metadata: Metadata,
+    /// What the file says of all its sets.
+    pub legend: Arc<Legend>,
 }
 
 impl NamedSet {
@@ -57,6 +61,7 @@ pub(super) struct Collector<'a> {
     /// The smallest type that the file's own fits in.
     pub(super) element: Element,
     pub(super) budget: Budget,
+    pub(super) legend: Legend,
     dimension: Option<usize>,
     drafts: Vec<Draft>,
     places: HashMap<String, usize>,
@@ -66,8 +71,17 @@ pub(super) struct Collector<'a> {
 
 impl<'a> Collector<'a> {
     pub(super) fn new(space: Option<&'a Space>, budget: Budget) -> Collector<'a> {
-        let (drafts, places) = Default::default();
-        Collector { space, element: Element::F32, budget, dimension: None, drafts, places, current: 0 }
+        let (legend, drafts, places) = Default::default();
+        Collector {
+            space,
+            element: Element::F32,
+            budget,
+            legend,
+            dimension: None,
+            drafts,
+            places,
+            current: 0,
+        }
     }
 
     /// `column` names the place of a point's number in the file.
@@ -128,18 +142,22 @@ impl<'a> Collector<'a> {
         Ok(&mut self.drafts[self.current])
     }
 
-    /// Whether each of several rows has an id of its own that starts like a number, as a measurement would.
-    pub(super) fn has_only_numbered_points(&self) -> bool {
-        let is_numbered = |id: &String| !id.starts_with(|first: char| first.is_alphabetic() || first == '/');
-        let is_lone = |draft: &Draft| Some(draft.numbers.len()) == self.dimension;
-        self.drafts.len() > 1
-            && self.drafts.iter().all(|it| is_lone(it) && it.id.as_ref().is_some_and(is_numbered))
+    /// The ids, if each set is one point.
+    pub(super) fn ids_of_lone_points(&self) -> Option<Vec<&str>> {
+        self.drafts.iter().map(|draft| self.id_if_lone(draft)).collect()
     }
 
     /// The id of the last of several sets, if that is one point.
     pub(super) fn lone_last_id(&self) -> Option<&str> {
-        let last = self.drafts.get(1..)?.last()?;
-        last.id.as_deref().filter(|_| Some(last.numbers.len()) == self.dimension)
+        self.id_if_lone(self.drafts.get(1..)?.last()?)
+    }
+
+    fn id_if_lone<'d>(&self, draft: &'d Draft) -> Option<&'d str> {
+        draft.id.as_deref().filter(|_| Some(draft.numbers.len()) == self.dimension)
+    }
+
+    pub(super) fn are_times_sorted(&self) -> bool {
+        self.drafts.iter().all(|draft| draft.times_s.is_sorted())
     }
 
     /// The points of the first set.
@@ -147,9 +165,13 @@ impl<'a> Collector<'a> {
         self.drafts.iter().take(1).flat_map(|draft| draft.numbers.chunks_exact(self.dimension.unwrap_or(1)))
     }
 
-    pub(super) fn finish(self) -> Result<Vec<NamedSet>> {
+    pub(super) fn finish(mut self) -> Result<Vec<NamedSet>> {
         let dimension = self.dimension.ok_or(Fault::Empty)?;
         let (element, metric) = self.space.map_or((self.element, Metric::L2), |it| (it.element, it.metric));
+        if self.legend.coordinates.len() != dimension {
+            self.legend.coordinates.clear();
+        }
+        let legend = Arc::new(self.legend);
         let finish = |Draft { id, mut numbers, times_s, label }| {
             numbers.shrink_to_fit();
             let set = PointSet::from_flat(numbers, dimension).and_then(|set| match relative(&times_s) {
@@ -160,8 +182,9 @@ impl<'a> Collector<'a> {
                 Some(id) => flaw!("set {}: {error}", quoted(id)),
                 None => flaw!("{error}"),
             })?;
-            let metadata = label.map(|label| ("label".into(), label.as_str().into())).into_iter().collect();
-            Ok(NamedSet { member: id, set, metadata })
+            let metadata =
+                label.map(|label| ("label".into(), Value::from_text(&label))).into_iter().collect();
+            Ok(NamedSet { member: id, set, metadata, legend: legend.clone() })
         };
         self.drafts.into_iter().map(finish).collect()
     }

@@ -8,6 +8,7 @@ use zip::ZipArchive;
 use super::array::Array;
 use super::collector::{Collector, Row};
 use super::error::{Fault, Result, flaw, quoted};
+use super::legend::{LEGEND_KEY, Legend};
 use super::limits::Budget;
 use super::{SetReader, npy};
 
@@ -40,6 +41,9 @@ pub(super) fn read(file: File, options: &SetReader, sets: &mut Collector) -> Res
     let shapes = [rows, &[rows, &[1]].concat(), &[rows, &[2]].concat()];
     let times = times.map(|times| fitted(times, TIMES, &shapes)).transpose()?;
 
+    if let Some(legend) = archive.array(None, &[LEGEND_KEY])? {
+        sets.legend = Legend::parse(&legend.text(&[])?)?;
+    }
     sets.element = points.element();
     let mut span_s = Vec::new();
     npy::for_each_row(&points, |index, point| {
@@ -58,7 +62,7 @@ fn fitted(array: Array, usual: &[&str], shapes: &[&[usize]]) -> Result<Array> {
         return Ok(array);
     }
     Err(flaw!(
-        "the {} have the shape {:?} and the points need {:?}; give one for each row",
+        "the {} have the shape {:?} and the points need {:?}; give one for each row, or use --ignore-column",
         usual[0],
         array.shape,
         shapes[0]

@@ -1,12 +1,8 @@
 //! What each column of a table is for.
 
 use super::SetReader;
-use super::collector::Collector;
 use super::error::{Fault, Result, flaw, quoted};
-use super::vocabulary::{Role, is_for_notes, is_summary, role_by_name, simplified, time_unit};
-
-/// A column that has counted up for this many rows is no measurement.
-const COUNTER_ROWS: usize = 8;
+use super::vocabulary::{Role, is_for_notes, is_id, role_by_name, simplified, time_unit};
 
 /// What a column's cells hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +45,7 @@ impl Roles {
         let (chosen, ignored) = (told(&options.columns)?, told(&options.ignored_columns)?);
         let (id, time) = (told(options.id_column.as_slice())?, told(options.time_column.as_slice())?);
         let has_list = columns.iter().any(|column| column.kind == Kind::List);
-        let role_of = |place: usize| match usual_role(&columns[place], place) {
+        let role_of = |place: usize| match usual_role(columns, place) {
             _ if id.contains(&place) => Role::Id,
             _ if time.contains(&place) => Role::Time,
             _ if ignored.contains(&place) => Role::Unused,
@@ -101,46 +97,23 @@ impl Roles {
         Ok(Roles { coordinates, id, time, per_second: unit.unwrap_or(1.0), label })
     }
 
-    /// Refuses a table whose rows, now that all are read, put a guess in doubt.
-    pub(super) fn confirm(&self, columns: &[Column], options: &SetReader, rows: &Collector) -> Result<()> {
-        let name = |place: usize| columns[place].name.as_deref().map(simplified).unwrap_or_default();
-        if let Some(id) = self.id.filter(|&id| options.id_column.is_none() && !name(id).ends_with("_id"))
-            && rows.has_only_numbered_points()
-        {
-            return Err(flaw!(
-                "{} differs in every row; give it as --id-column for sets of one point, or as --ignore-column \
-                 for one set",
-                describe(columns, id)
-            ));
-        }
-        if let Some(id) = rows.lone_last_id().filter(|id| is_summary(id)) {
-            return Err(flaw!("the last row, {}, sums up the others; drop it", quoted(id)));
-        }
-        let may_count = columns[0].kind == Kind::Number && name(0) != "x" && options.columns.is_empty();
-        if self.id.is_none() && self.coordinates[0] == 0 && may_count && starts_with_counter(rows) {
-            return Err(flaw!(
-                "{} counts up like an id or an index; give it as --id-column, --time-column or --ignore-column, \
-                 or among --columns if it is a coordinate",
-                describe(columns, 0)
-            ));
-        }
-        Ok(())
+    /// The names of the coordinates, unless they have none or were chosen by position.
+    pub(super) fn names(&self, columns: &[Column], options: &SetReader) -> Vec<String> {
+        let is_by_name = options.columns.iter().all(|wanted| named(columns, wanted).is_some());
+        let names = self.coordinates.iter().map(|&place| columns[place].name.clone().filter(|_| is_by_name));
+        names.collect::<Option<_>>().unwrap_or_default()
     }
 }
 
-/// Whether the first number goes up by steps of 0 and 1, beside others that are not whole.
-fn starts_with_counter(rows: &Collector) -> bool {
-    let points = rows.first_points();
-    let mut steps = points.clone().zip(points.clone().skip(1)).map(|(a, b)| (a[0].fract(), b[0] - a[0]));
-    steps.clone().all(|step| step == (0.0, 0.0) || step == (0.0, 1.0))
-        && steps.any(|(_, step)| step > 0.0)
-        && points.clone().count() >= COUNTER_ROWS
-        && points.flatten().any(|number| number.fract() != 0.0)
-}
-
-fn usual_role(column: &Column, place: usize) -> Role {
-    let name = column.name.as_deref();
+fn usual_role(columns: &[Column], place: usize) -> Role {
+    let (column, name) = (&columns[place], columns[place].name.as_deref());
+    let is_grid = || {
+        named(columns, "row") == Some(place) && named(columns, "col").or(named(columns, "column")).is_some()
+    };
     match (name.and_then(role_by_name), column.kind) {
+        (Some(Role::Id), Kind::Fraction) if name.is_some_and(is_id) => Role::Id,
+        (Some(role @ (Role::Id | Role::Label)), Kind::Time) => role,
+        (Some(Role::Unused), Kind::Number) if is_grid() => Role::Coordinate,
         // A glove has an index finger, and the words of a title can pass for names.
         (Some(Role::Unused | Role::Id), Kind::Fraction) => Role::Coordinate,
         (Some(Role::Unused), Kind::Number) if place > 0 && name == Some("index") => Role::Coordinate,
@@ -155,13 +128,16 @@ fn usual_role(column: &Column, place: usize) -> Role {
     }
 }
 
+/// The column of this name, or else of this name in another case.
+fn named(columns: &[Column], wanted: &str) -> Option<usize> {
+    let names = || columns.iter().map(|column| column.name.as_deref());
+    let in_any_case = |name: Option<&str>| name.is_some_and(|name| name.eq_ignore_ascii_case(wanted));
+    names().position(|name| name == Some(wanted)).or_else(|| names().position(in_any_case))
+}
+
 /// The columns that a name, a position from 1, or a range such as `2-4` stands for.
 fn find(columns: &[Column], wanted: &str) -> Result<Vec<usize>> {
-    let named =
-        |is_it: &dyn Fn(&str) -> bool| columns.iter().position(|it| it.name.as_deref().is_some_and(is_it));
-    if let Some(place) =
-        named(&|name| name == wanted).or_else(|| named(&|name| name.eq_ignore_ascii_case(wanted)))
-    {
+    if let Some(place) = named(columns, wanted) {
         return Ok(vec![place]);
     }
     let (first, last) = wanted.split_once('-').unwrap_or((wanted, wanted));

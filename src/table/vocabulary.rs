@@ -7,6 +7,7 @@ const ID_NAMES: &[&str] = &[
     "file",
     "file_name",
     "filename",
+    "gesture",
     "id",
     "ids",
     "instance",
@@ -17,7 +18,10 @@ const ID_NAMES: &[&str] = &[
     "sequence",
     "series",
     "set",
+    "stroke",
+    "trace",
     "track",
+    "trajectory",
     "trial",
     "video",
 ];
@@ -72,6 +76,11 @@ pub(super) fn is_for_notes(name: &str) -> bool {
     NOTE_NAMES.contains(&&*simplified(name))
 }
 
+/// Whether a name has the word `id` last, which no measurement's has.
+pub(super) fn is_id(name: &str) -> bool {
+    matches!(simplified(name).rsplit('_').next(), Some("id" | "ids"))
+}
+
 pub(super) fn is_summary(id: &str) -> bool {
     SUMMARIES.contains(&&*simplified(id))
 }
@@ -92,10 +101,7 @@ pub(super) fn role_by_name(name: &str) -> Option<Role> {
         Some(Role::Unused)
     } else if LABEL_NAMES.contains(&name) {
         Some(Role::Label)
-    } else if ID_NAMES.contains(&name)
-        || ["id", "ids"].contains(&ending)
-        || (ID_NAMES.contains(&stem) && ending == "name")
-    {
+    } else if ID_NAMES.contains(&name) || is_id(name) || (ID_NAMES.contains(&stem) && ending == "name") {
         Some(Role::Id)
     } else {
         let has_unit = TIME_NAMES.contains(&stem) && time_unit(ending).is_some();

@@ -6,6 +6,7 @@ mod descriptors;
 mod interruption;
 mod kills;
 mod names;
+mod point_sets;
 mod redundant;
 mod sandbox;
 mod searching;

@@ -96,7 +96,7 @@ fn deferred_clusters_are_flagged_and_the_next_ingest_makes_them() {
     sandbox.render("videos/b.mp4", &format!("{},scale=96:72", footage(1, 4)));
     sandbox.ingest("videos --defer", 0);
     assert_eq!(sandbox.json("info store")[0]["pending"], 2);
-    assert_says(&sandbox.run("clusters store").ending(0).stderr, "2 videos not matched yet");
+    assert_says(&sandbox.run("clusters store").ending(0).stderr, "2 items not matched yet");
     assert_eq!(column(&sandbox.json("search store --item videos/a.mp4"), "item"), ["videos/b.mp4"]);
 
     sandbox.ingest("videos", 0);

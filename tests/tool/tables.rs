@@ -74,12 +74,70 @@ fn the_sets_of_a_file_follow_it_through_changes_and_moves() {
 #[test]
 fn a_table_that_is_refused_leaves_no_store_and_can_be_read_with_an_option() {
     let sandbox = Sandbox::new();
-    sandbox.write("a.csv", "id,x\n1,0.5\n2,0.7\n");
+    sandbox.write("a.csv", "id,x\n1.5,0.5\n2.5,0.7\n");
     assert_says(&sandbox.run("ingest store a.csv").ending(3).stderr, "--ignore-column");
     assert!(!sandbox.path("store").exists());
     assert_eq!(sandbox.ingest("a.csv --ignore-column id", 0), ["a.csv added"]);
-    assert_eq!(sandbox.ingest("a.csv --id-column id", 0), ["a.csv#1 added", "a.csv#2 added"]);
-    assert_eq!(sandbox.stored(), ["a.csv#1", "a.csv#2"]);
+    assert_eq!(sandbox.ingest("a.csv --id-column id", 0), ["a.csv#1.5 added", "a.csv#2.5 added"]);
+    assert_eq!(sandbox.stored(), ["a.csv#1.5", "a.csv#2.5"]);
+}
+
+#[test]
+fn coordinates_are_matched_by_name() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/a.csv", "x,y,z\n1,2,3\n4,5,9\n");
+    sandbox.write("in/b.csv", "z,x,y\n3,1,2\n9,4,5\n");
+    sandbox.write("c.csv", "Y,X,Z\n2,1,3\n5,4,9\n");
+    sandbox.write("odd.csv", "y,z,w\n1,2,3\n4,5,9\n");
+    let distances = |line: &str| Vec::from_iter(sandbox.json(line).iter().map(|it| it["distance"].clone()));
+    assert_eq!(distances("compare in/a.csv in/b.csv"), [0.0]);
+    assert_says(&sandbox.run("compare in/a.csv odd.csv").ending(1).stderr, "share only some names");
+
+    sandbox.ingest("in", 0);
+    sandbox.json("compact store");
+    sandbox.ingest("c.csv", 0);
+    assert_eq!(sandbox.ingest("odd.csv", 3), ["odd.csv failed"]);
+    sandbox.ingest("odd.csv --columns 1-3", 0);
+    assert_eq!(sandbox.json("info store")[0]["contents"], 1);
+    assert_eq!(sandbox.json("list store")[0]["metadata"], json!({}));
+    sandbox.json("merge merged store");
+    assert_eq!(distances("search merged in/b.csv"), [0.0; 4]);
+
+    sandbox.json("ingest other in/b.csv");
+    for line in ["merge store other", "search store --queries-from other"] {
+        assert_says(&sandbox.run(line).ending(1).stderr, "x,y,z and the other z,x,y");
+    }
+    for file in ["other.npz", "other.parquet"] {
+        sandbox.json(&format!("export other {file}"));
+        assert_eq!(distances(&format!("search store {file}")), [0.0; 4]);
+    }
+}
+
+#[test]
+fn a_removed_set_comes_back_with_its_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.csv", "id,x\np,1\nq,2\n");
+    sandbox.ingest("a.csv", 0);
+    sandbox.json("remove store a.csv#q");
+    sandbox.json("compact store");
+    assert_eq!(sandbox.ingest("a.csv", 0), ["a.csv#p unchanged", "a.csv#q added"]);
+}
+
+#[test]
+fn an_export_makes_a_store_of_the_same_space() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.csv", "1,2\n3,4\n");
+    sandbox.ingest("a.csv --metric cosine --element f16 --tag pen", 0);
+    for file in ["a.npz", "a.parquet"] {
+        sandbox.json(&format!("export store {file}"));
+        sandbox.json(&format!("ingest {file}.simdb {file}"));
+        assert_eq!(
+            sandbox.json(&format!("info {file}.simdb"))[0]["space"],
+            sandbox.json("info store")[0]["space"]
+        );
+    }
+    sandbox.json("ingest told a.npz --metric l1");
+    assert_eq!(sandbox.json("info told")[0]["space"]["metric"], "l1");
 }
 
 #[test]
@@ -93,6 +151,7 @@ fn a_videos_points_are_exported_with_their_times() {
     let sets = simdb::SetReader::new().read(sandbox.path("points.npz")).unwrap();
     assert_eq!(sets[0].member.as_deref(), sandbox.path("in/a.avi").to_str());
     assert_eq!((sets[0].set.element(), sets[0].set.times().unwrap()[3]), (simdb::Element::I8, 1.0));
+    assert_eq!(sandbox.json("ingest sets points.npz").len(), 2);
 
     assert_eq!(sandbox.json("export store signatures.npz --what signatures")[0]["rows"], 2);
     assert_eq!(sandbox.json("export store edges.parquet --what edges")[0]["rows"], 1);

@@ -29,20 +29,11 @@ pub fn distance(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|distance: &f32| !distance.is_nan()).ok_or("give a number")
 }
 
-/// `KEY=VALUE`. The value is a number or a truth value only if it would print the same, so `007` stays text.
+/// `KEY=VALUE`.
 pub fn key_value(text: &str) -> Result<(String, Value), &'static str> {
     let (key, text) =
         text.split_once('=').filter(|(key, _)| !key.is_empty()).ok_or("write it as KEY=VALUE")?;
-    let typed = [
-        text.parse().ok().map(Value::Bool),
-        text.parse().ok().map(Value::Integer),
-        text.parse()
-            .ok()
-            .filter(|number: &f64| number.is_finite() && number.fract() != 0.0)
-            .map(Value::Float),
-    ];
-    let exact = typed.into_iter().flatten().find(|value| value.to_string() == text);
-    Ok((key.into(), exact.unwrap_or_else(|| text.into())))
+    Ok((key.into(), Value::from_text(text)))
 }
 
 /// The stored item that an argument means: by its very name, or by any path to its file.

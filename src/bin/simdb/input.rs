@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rayon::prelude::*;
-use simdb::{Content, DecimalMark, DecodeError, Descriptor, Element, Name, SetReader, Space};
+use simdb::{
+    Content, Coordinates, DecimalMark, DecodeError, Descriptor, Element, Name, NamedSet, SetReader, Space,
+};
 
 use crate::arguments::Decoding;
 use crate::exit::Result;
@@ -31,7 +33,13 @@ impl Input {
     /// Reads files in parallel. Only what stops them all, such as a missing ffmpeg, is an error.
     ///
     /// With a store's space they are read as its kind of item. With none, each is read as what it is.
-    pub fn read(&self, paths: &[PathBuf], space: Option<&Space>) -> Result<Vec<Contents>> {
+    /// Columns are put in the order of a store's coordinates, or with none, in that of the first file.
+    pub fn read(
+        &self,
+        paths: &[PathBuf],
+        space: Option<&Space>,
+        stored: Option<&Coordinates>,
+    ) -> Result<Vec<Contents>> {
         let descriptor = self.descriptor.or_else(|| space.and_then(Descriptor::of));
         let is_table =
             |path: &PathBuf| descriptor.is_none() && (space.is_some() || SetReader::recognizes(path));
@@ -44,9 +52,13 @@ impl Input {
                 .map(|(path, _)| path.clone())
                 .collect()
         };
-        let sets: Vec<_> = of_kind(true).par_iter().map(|path| self.sets(path, space)).collect();
-        let (mut sets, mut videos) =
-            (sets.into_iter(), self.videos(&of_kind(false), descriptor.unwrap_or_default())?.into_iter());
+        let (tables, mut known) = (of_kind(true), Coordinates::default());
+        let sets: Vec<_> = tables.par_iter().map(|path| self.sets(path, space)).collect();
+        let mut sets = tables
+            .iter()
+            .zip(sets)
+            .map(|(path, sets)| arranged(path, sets?, stored.cloned().as_mut().unwrap_or(&mut known)));
+        let mut videos = self.videos(&of_kind(false), descriptor.unwrap_or_default())?.into_iter();
         Ok(are_tables
             .iter()
             .filter_map(|&is_table| if is_table { sets.next() } else { videos.next() })
@@ -63,13 +75,18 @@ impl Input {
         contents.collect()
     }
 
-    fn sets(&self, path: &Path, space: Option<&Space>) -> Contents {
+    fn sets(&self, path: &Path, space: Option<&Space>) -> std::result::Result<Vec<NamedSet>, String> {
         // A search rounds its query itself, if that fits the store.
         let floats = space.map(|space| Space { element: Element::F32, ..space.clone() });
         let reader = floats.into_iter().fold(self.tables.reader(), SetReader::space);
-        let (file, sets) = (Name::of_file(path), reader.read(path).map_err(|error| error.reason())?);
-        Ok(sets.into_iter().map(|named| (named.name(&file), named.set.into())).collect())
+        reader.read(path).map_err(|error| error.reason())
     }
+}
+
+fn arranged(path: &Path, mut sets: Vec<NamedSet>, known: &mut Coordinates) -> Contents {
+    let (file, legend) = (Name::of_file(path), sets.first().map(|it| it.legend.clone()).unwrap_or_default());
+    known.arrange(&legend.coordinates, sets.iter_mut().map(|it| &mut it.set)).map_err(|it| it.to_string())?;
+    Ok(sets.into_iter().map(|named| (named.name(&file), named.set.into())).collect())
 }
 
 /// How tables of points are read.

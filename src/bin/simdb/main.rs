@@ -7,6 +7,7 @@ mod input;
 mod interrupt;
 mod json;
 mod method;
+mod operand;
 mod output;
 mod plot;
 mod progress;

@@ -7,7 +7,10 @@ use super::rebuild::{BATCH_CONTENTS, Renumbering};
 use crate::db::content::ContentId;
 use crate::db::graph::Node;
 use crate::db::segments::IndexState;
-use crate::db::tables::{COMMON, FAILURES, GROUPS, GroupEntry, INDEX, MATCHES, NEAREST, REDUNDANCY, REMATCH};
+use crate::db::tables::{
+    COMMON, COORDINATES, FAILURES, GROUPS, GroupEntry, INDEX, MATCHES, MEMBER_COUNTS, NAMES, NEAREST,
+    REDUNDANCY, REMATCH,
+};
 use crate::db::{Batch, Db, Result, Snapshot};
 use crate::store::View;
 
@@ -58,11 +61,20 @@ impl Db {
         Ok(turn.commit(draft.view)?)
     }
 
-    /// What ingest and the check for redundant files remember, to save time.
+    /// What ingest and the check for redundant files remember.
     fn carry_notes(&self, old: &View) -> Result<()> {
         let (turn, mut draft) = self.take_turn()?;
         for (name, failure) in old.scan(FAILURES, &())? {
             draft.view.put(FAILURES, &name, &failure)?;
+        }
+        if let Some(coordinates) = old.get(COORDINATES, &())? {
+            draft.view.put(COORDINATES, &(), &coordinates)?;
+        }
+        for (file, count) in old.scan(MEMBER_COUNTS, &())? {
+            // The name of a file whose sets are all removed must not live on.
+            if !draft.view.scan(NAMES, &file.member(""))?.is_empty() {
+                draft.view.put(MEMBER_COUNTS, &file, &count)?;
+            }
         }
         for ((copy, kept), found) in old.scan(REDUNDANCY, &())? {
             if draft.has_content(copy)? && draft.has_content(kept)? {

@@ -77,6 +77,7 @@ impl Db {
         if source.space() != self.space() {
             return Err(Error::WrongSpace { store: self.space().clone(), given: source.space().to_string() });
         }
+        self.join_coordinates(source)?;
         let (observer, mut merger, count) =
             (Observer(&observe), Merger::default(), source.totals()?.next_content);
         let (meter, mut ids) = (observer.meter(CareStage::Copying, count.into()), (0..count).map(ContentId));
@@ -109,6 +110,18 @@ impl Db {
         Decisions::of_catalog(&source.view)?.iter().try_for_each(|it| merger.decide(&mut batch, it))?;
         batch.commit_deferred()?;
         observer.maintain(self).map(|()| merger)
+    }
+
+    fn join_coordinates(&self, source: &Snapshot) -> Result<()> {
+        let theirs = source.coordinates()?;
+        if theirs.names().is_empty() {
+            return Ok(());
+        }
+        let mut batch = self.write()?;
+        let mut coordinates = batch.coordinates()?;
+        coordinates.join(&theirs)?;
+        batch.set_coordinates(&coordinates)?;
+        batch.commit_deferred()
     }
 }
 

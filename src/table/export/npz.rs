@@ -11,6 +11,7 @@ use zip::{CompressionMethod, ZipWriter};
 use super::Stop;
 use super::sheet::{Number, Sheet};
 use crate::points::Element;
+use crate::table::legend::LEGEND_KEY;
 
 /// An array starts with its shape, so numbers wait in nameless files in `folder` until all rows are counted.
 pub(super) fn write(sheet: Sheet, file: &File, folder: &Path) -> Result<usize, Stop> {
@@ -27,14 +28,10 @@ pub(super) fn write(sheet: Sheet, file: &File, folder: &Path) -> Result<usize, S
     let mut zip = ZipWriter::new(BufWriter::new(file));
     let options = SimpleFileOptions::default().large_file(true);
     for (place, [name, _]) in sheet.texts.iter().enumerate() {
-        let letters = runs.iter().map(|(_, texts)| texts[place].chars().count()).fold(1, usize::max);
-        zip.start_file(format!("{name}.npy"), options.compression_level(Some(1)))?;
-        write_header(&mut zip, &format!("<U{letters}"), &[rows])?;
-        for (rows, texts) in &runs {
-            let mut cell: Vec<u32> = texts[place].chars().map(u32::from).collect();
-            cell.resize(letters, 0);
-            (0..*rows).try_for_each(|_| zip.write_all(bytemuck::cast_slice(&cell)))?;
-        }
+        write_texts(&mut zip, name, runs.iter().map(|(rows, texts)| (*rows, &*texts[place])))?;
+    }
+    if let Some(legend) = &sheet.legend {
+        write_texts(&mut zip, LEGEND_KEY, [(1, &**legend)].into_iter())?;
     }
     for (field, spool) in sheet.fields.iter().zip(spools) {
         // Floats hardly shrink.
@@ -55,6 +52,24 @@ pub(super) fn write(sheet: Sheet, file: &File, folder: &Path) -> Result<usize, S
     }
     zip.finish()?.flush()?;
     Ok(rows)
+}
+
+/// An array of texts, each repeated for its count of rows.
+fn write_texts<'a>(
+    zip: &mut ZipWriter<BufWriter<&File>>,
+    name: &str,
+    runs: impl Iterator<Item = (usize, &'a str)> + Clone,
+) -> Result<(), Stop> {
+    let letters = runs.clone().map(|(_, text)| text.chars().count()).fold(1, usize::max);
+    let options = SimpleFileOptions::default().large_file(true).compression_level(Some(1));
+    zip.start_file(format!("{name}.npy"), options)?;
+    write_header(&mut *zip, &format!("<U{letters}"), &[runs.clone().map(|(rows, _)| rows).sum()])?;
+    for (rows, text) in runs {
+        let mut cell: Vec<u32> = text.chars().map(u32::from).collect();
+        cell.resize(letters, 0);
+        (0..rows).try_for_each(|_| zip.write_all(bytemuck::cast_slice(&cell)))?;
+    }
+    Ok(())
 }
 
 fn write_header(to: impl Write, kind: &str, shape: &[usize]) -> io::Result<()> {

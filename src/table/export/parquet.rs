@@ -6,6 +6,7 @@ use std::sync::Arc;
 use parquet::basic::Compression;
 use parquet::data_type::{ByteArray, ByteArrayType, DataType, FixedLenByteArrayType, FloatType, Int32Type};
 use parquet::errors::{ParquetError, Result};
+use parquet::file::metadata::KeyValue;
 use parquet::file::properties::WriterProperties;
 use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 use parquet::schema::parser::parse_message_type;
@@ -13,6 +14,7 @@ use parquet::schema::parser::parse_message_type;
 use super::Stop;
 use super::sheet::{Field, Number, Run, Sheet};
 use crate::points::Element;
+use crate::table::legend::LEGEND_KEY;
 
 /// The rows of a group wait in memory until they take about this much.
 const GROUP_BYTES: usize = 64 << 20;
@@ -25,6 +27,9 @@ pub(super) fn write(sheet: Sheet, file: &File) -> Result<usize, Stop> {
     let schema = parse_message_type(&format!("message simdb {{ {columns} }}"))?;
     let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).build();
     let mut writer = SerializedFileWriter::new(file, Arc::new(schema), Arc::new(properties))?;
+    if let Some(legend) = sheet.legend {
+        writer.append_key_value_metadata(KeyValue::new(LEGEND_KEY.into(), legend));
+    }
 
     let (mut runs, mut rows) = (sheet.runs.peekable(), 0);
     while runs.peek().is_some() {

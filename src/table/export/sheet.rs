@@ -2,9 +2,10 @@
 
 use super::Export;
 use crate::db::{Content, Item, Name, Result, Snapshot};
-use crate::picture::{CODE_LEN, SAMPLES_PER_SECOND, Video};
+use crate::picture::{CODE_LEN, Descriptor, SAMPLES_PER_SECOND, Video};
 use crate::points::{Element, PointSet};
 use crate::signature::SEED_COUNT;
+use crate::table::Legend;
 
 /// A column's name in `.npz`, and in Parquet.
 pub(super) type Names = [&'static str; 2];
@@ -13,6 +14,8 @@ pub(super) type Names = [&'static str; 2];
 pub(super) struct Sheet<'a> {
     pub(super) texts: Vec<Names>,
     pub(super) fields: Vec<Field>,
+    /// As JSON, for points.
+    pub(super) legend: Option<String>,
     pub(super) runs: Box<dyn Iterator<Item = Result<Run>> + 'a>,
 }
 
@@ -82,7 +85,14 @@ fn points(store: &Snapshot) -> Result<Sheet<'_>> {
         width: Some(space.dimension),
     };
     let time = Field { names: ["timestamps", "time"], number: Number::Of(Element::F32), width: None };
+    let legend = Legend {
+        coordinates: store.coordinates()?.names().into(),
+        metric: Some(space.metric),
+        // A descriptor's tag would make a store of videos.
+        tag: if Descriptor::of(space).is_some() { String::new() } else { space.tag.clone() },
+    };
     Ok(Sheet {
+        legend: serde_json::to_string(&legend).ok(),
         texts: [["video_ids", "item_id"]]
             .into_iter()
             .chain(has_labels.then_some(["labels", "label"]))
@@ -111,6 +121,7 @@ fn signatures(store: &Snapshot) -> Result<Sheet<'_>> {
     };
     let field = |name| Field { names: [name; 2], number: Number::U32, width: Some(SEED_COUNT) };
     Ok(Sheet {
+        legend: None,
         texts: vec![["item_id"; 2]],
         fields: vec![field("rows"), field("ranks")],
         runs: Box::new(store.items()?.map(run).filter_map(Result::transpose)),
@@ -122,7 +133,7 @@ fn edges(store: &Snapshot) -> Result<Sheet<'_>> {
         Ok(Run { rows: 1, texts: vec![text(&edge.a), text(&edge.b)], numbers: vec![bytes(&[edge.distance])] })
     });
     let distance = Field { names: ["distance"; 2], number: Number::Of(Element::F32), width: None };
-    Ok(Sheet { texts: vec![["a"; 2], ["b"; 2]], fields: vec![distance], runs: Box::new(runs) })
+    Ok(Sheet { legend: None, texts: vec![["a"; 2], ["b"; 2]], fields: vec![distance], runs: Box::new(runs) })
 }
 
 fn bytes<T: bytemuck::Pod>(numbers: &[T]) -> Vec<u8> {

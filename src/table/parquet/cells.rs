@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use half::f16;
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
-use parquet::data_type::DataType;
+use parquet::data_type::{ByteArray, DataType};
 use parquet::file::reader::RowGroupReader;
 
 use super::schema::Leaf;
@@ -24,14 +24,18 @@ pub(super) struct Cells {
     numbers: Vec<f64>,
     /// The same values exactly, if they are whole numbers or text.
     exact: Exact,
-    /// Where each row's values start, and then where they end.
+    /// In a column of lists, where each row's values start, and then where they end.
     starts: Vec<usize>,
 }
+
+/// Some values, as numbers and exactly.
+type Batch = (Vec<f64>, Exact);
 
 enum Exact {
     None,
     Wholes(Vec<Option<i128>>),
-    Texts(Vec<Option<String>>),
+    /// Empty for a null.
+    Texts(Vec<ByteArray>),
 }
 
 /// Parquet's account of nulls and lists: a definition and a repetition level for each value.
@@ -43,12 +47,13 @@ struct Levels {
 }
 
 impl Levels {
-    /// The next values, with `None` for each null.
-    fn read<T: DataType, V>(
+    /// The next values, with `null` for each that is missing.
+    fn read<T: DataType, V: Clone>(
         &mut self,
         reader: &mut ColumnReaderImpl<T>,
+        null: V,
         convert: impl Fn(T::T) -> V,
-    ) -> Result<Vec<Option<V>>> {
+    ) -> Result<Vec<V>> {
         let mut values = Vec::new();
         self.definitions.clear();
         self.repetitions.clear();
@@ -59,12 +64,40 @@ impl Levels {
             &mut values,
         )?;
         let mut values = values.into_iter().map(convert);
-        Ok(match self.defined {
-            0 => values.map(Some).collect(),
-            defined => {
-                self.definitions.iter().map(|&level| (level == defined).then(|| values.next())?).collect()
-            }
-        })
+        if values.len() >= self.definitions.len() {
+            return Ok(values.collect());
+        }
+        let value =
+            |&level| (level == self.defined).then(|| values.next()).flatten().unwrap_or_else(|| null.clone());
+        Ok(self.definitions.iter().map(value).collect())
+    }
+
+    fn floats<T: DataType>(
+        &mut self,
+        reader: &mut ColumnReaderImpl<T>,
+        convert: impl Fn(T::T) -> f64,
+    ) -> Result<Batch> {
+        Ok((self.read(reader, f64::NAN, convert)?, Exact::None))
+    }
+
+    fn wholes<T: DataType>(
+        &mut self,
+        reader: &mut ColumnReaderImpl<T>,
+        leaf: Leaf,
+        convert: impl Fn(T::T) -> i128,
+    ) -> Result<Batch> {
+        let wholes = self.read(reader, None, |value| Some(convert(value)))?;
+        let numbers = wholes.iter().map(|whole| whole.map_or(f64::NAN, |it| it as f64 / leaf.divisor));
+        Ok((numbers.collect(), Exact::Wholes(wholes)))
+    }
+
+    fn texts<T: DataType>(
+        &mut self,
+        reader: &mut ColumnReaderImpl<T>,
+        convert: impl Fn(T::T) -> ByteArray,
+    ) -> Result<Batch> {
+        let texts = self.read(reader, ByteArray::from(""), convert)?;
+        Ok((vec![f64::NAN; texts.len()], Exact::Texts(texts)))
     }
 }
 
@@ -82,72 +115,55 @@ impl Cells {
 
     /// Decodes the next rows, and counts them.
     pub(super) fn advance(&mut self, mut budget: Budget) -> Result<usize> {
-        let Cells { reader, leaf, levels, .. } = self;
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        let (floats, exact) = match reader {
-            ColumnReader::FloatColumnReader(it) => (levels.read(it, f64::from)?, Exact::None),
-            ColumnReader::DoubleColumnReader(it) => (levels.read(it, |number| number)?, Exact::None),
-            ColumnReader::FixedLenByteArrayColumnReader(it) if leaf.element == Element::F16 => {
-                let half = |bytes: &[u8]| bytes.try_into().map_or(f16::NAN, f16::from_le_bytes);
-                (levels.read(it, |bytes| half(bytes.data()).into())?, Exact::None)
-            }
-            other => (
-                Vec::new(),
-                match other {
-                    ColumnReader::BoolColumnReader(it) => Exact::Wholes(levels.read(it, i128::from)?),
-                    ColumnReader::Int32ColumnReader(it) if leaf.is_unsigned => {
-                        Exact::Wholes(levels.read(it, |n| (n as u32).into())?)
-                    }
-                    ColumnReader::Int32ColumnReader(it) => Exact::Wholes(levels.read(it, i128::from)?),
-                    ColumnReader::Int64ColumnReader(it) if leaf.is_unsigned => {
-                        Exact::Wholes(levels.read(it, |n| (n as u64).into())?)
-                    }
-                    ColumnReader::Int64ColumnReader(it) => Exact::Wholes(levels.read(it, i128::from)?),
-                    ColumnReader::Int96ColumnReader(it) => {
-                        Exact::Wholes(levels.read(it, |time| time.to_nanos().into())?)
-                    }
-                    ColumnReader::FixedLenByteArrayColumnReader(it) if leaf.is_decimal => {
-                        Exact::Wholes(levels.read(it, |bytes| big_endian(bytes.data()))?)
-                    }
-                    ColumnReader::FixedLenByteArrayColumnReader(it) => {
-                        Exact::Texts(levels.read(it, |bytes| {
-                            bytes.data().iter().map(|byte| format!("{byte:02x}")).collect()
-                        })?)
-                    }
-                    ColumnReader::ByteArrayColumnReader(it) if !leaf.is_decimal => {
-                        Exact::Texts(levels.read(it, |bytes| text(bytes.data()))?)
-                    }
-                    _ => return Err(Fault::damaged("a column of an unusual type")),
-                },
-            ),
-        };
-        self.numbers.clear();
-        match &exact {
-            Exact::None => self.numbers.extend(floats.iter().map(|number| number.unwrap_or(f64::NAN))),
-            Exact::Wholes(wholes) => {
-                self.numbers
-                    .extend(wholes.iter().map(|whole| whole.map_or(f64::NAN, |it| it as f64 / leaf.divisor)));
-            }
-            Exact::Texts(texts) => self.numbers.resize(texts.len(), f64::NAN),
-        }
+        (self.numbers, self.exact) = self.decode()?;
         budget.spend(self.numbers.len())?;
-        self.exact = exact;
-        let is_start = |&at: &usize| levels.repetitions.get(at).is_none_or(|&level| level == 0);
         self.starts.clear();
+        if self.levels.repetitions.is_empty() {
+            return Ok(self.numbers.len());
+        }
+        let is_start = |&at: &usize| self.levels.repetitions.get(at).is_none_or(|&level| level == 0);
         self.starts.extend((0..=self.numbers.len()).filter(is_start));
         Ok(self.starts.len() - 1)
     }
 
+    fn decode(&mut self) -> Result<Batch> {
+        use ColumnReader::*;
+        let (levels, leaf) = (&mut self.levels, self.leaf);
+        match &mut self.reader {
+            FloatColumnReader(it) => levels.floats(it, f64::from),
+            DoubleColumnReader(it) => levels.floats(it, |number| number),
+            BoolColumnReader(it) => levels.wholes(it, leaf, i128::from),
+            Int32ColumnReader(it) if leaf.is_unsigned => levels.wholes(it, leaf, |n| (n as u32).into()),
+            Int32ColumnReader(it) => levels.wholes(it, leaf, i128::from),
+            Int64ColumnReader(it) if leaf.is_unsigned => levels.wholes(it, leaf, |n| (n as u64).into()),
+            Int64ColumnReader(it) => levels.wholes(it, leaf, i128::from),
+            Int96ColumnReader(it) => levels.wholes(it, leaf, |time| time.to_nanos().into()),
+            FixedLenByteArrayColumnReader(it) if leaf.element == Element::F16 => {
+                levels.floats(it, |bytes| bytes.data().try_into().map_or(f16::NAN, f16::from_le_bytes).into())
+            }
+            FixedLenByteArrayColumnReader(it) if leaf.is_decimal => {
+                levels.wholes(it, leaf, |bytes| big_endian(bytes.data()))
+            }
+            FixedLenByteArrayColumnReader(it) => levels.texts(it, |bytes| hexadecimal(bytes.data())),
+            ByteArrayColumnReader(it) if !leaf.is_decimal => levels.texts(it, |bytes| bytes),
+            ByteArrayColumnReader(_) => Err(Fault::damaged("a column of an unusual type")),
+        }
+    }
+
+    fn start(&self, row: usize) -> usize {
+        self.starts.get(row).copied().unwrap_or(row)
+    }
+
     /// One number, or those of a list. A null or an empty list is one NaN.
     pub(super) fn numbers(&self, row: usize) -> &[f64] {
-        &self.numbers[self.starts[row]..self.starts[row + 1]]
+        &self.numbers[self.start(row)..self.start(row + 1)]
     }
 
     /// Empty for a null.
     pub(super) fn text(&self, row: usize) -> Cow<'_, str> {
-        let at = self.starts[row];
+        let at = self.start(row);
         match &self.exact {
-            Exact::Texts(texts) => texts[at].as_deref().unwrap_or_default().into(),
+            Exact::Texts(texts) => String::from_utf8_lossy(texts[at].data()),
             _ if self.numbers[at].is_nan() => "".into(),
             Exact::Wholes(wholes) if self.leaf.divisor == 1.0 => {
                 wholes[at].unwrap_or_default().to_string().into()
@@ -163,6 +179,10 @@ impl Cells {
             _ => self.numbers(row)[0],
         }
     }
+}
+
+fn hexadecimal(bytes: &[u8]) -> ByteArray {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>().into_bytes().into()
 }
 
 fn big_endian(bytes: &[u8]) -> i128 {

@@ -1,7 +1,8 @@
 //! What the columns of a Parquet file hold.
 
 use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type};
-use parquet::file::metadata::FileMetaData;
+use parquet::file::metadata::ParquetMetaData;
+use parquet::file::statistics::Statistics;
 use parquet::schema::types::ColumnDescriptor;
 use serde_json::Value;
 
@@ -27,12 +28,12 @@ pub(super) struct Leaf {
 }
 
 impl Schema {
-    pub(super) fn of(file: &FileMetaData) -> Schema {
-        let pandas = file.key_value_metadata().into_iter().flatten().find(|entry| entry.key == "pandas");
+    pub(super) fn of(file: &ParquetMetaData) -> Schema {
         let pandas: Value =
-            pandas.and_then(|it| serde_json::from_str(it.value.as_ref()?).ok()).unwrap_or_default();
+            note(file, "pandas").and_then(|it| serde_json::from_str(it).ok()).unwrap_or_default();
+        let descriptions = file.file_metadata().schema_descr().columns().iter().enumerate();
         let (columns, leaves) =
-            file.schema_descr().columns().iter().map(|column| describe(column, &pandas)).unzip();
+            descriptions.map(|(place, column)| describe(column, &pandas, has_fractions(file, place))).unzip();
         Schema { columns, leaves }
     }
 
@@ -43,7 +44,22 @@ impl Schema {
     }
 }
 
-fn describe(column: &ColumnDescriptor, pandas: &Value) -> (Column, Leaf) {
+/// What the program that wrote the file noted under this key.
+pub(super) fn note<'a>(file: &'a ParquetMetaData, key: &str) -> Option<&'a str> {
+    file.file_metadata().key_value_metadata()?.iter().find(|entry| entry.key == key)?.value.as_deref()
+}
+
+/// Going by the least and the greatest number of each group of rows.
+fn has_fractions(file: &ParquetMetaData, place: usize) -> bool {
+    let bounds = file.row_groups().iter().flat_map(|group| match group.column(place).statistics() {
+        Some(Statistics::Float(it)) => [it.min_opt(), it.max_opt()].map(|it| it.copied().map(f64::from)),
+        Some(Statistics::Double(it)) => [it.min_opt().copied(), it.max_opt().copied()],
+        _ => [None; 2],
+    });
+    bounds.flatten().any(|bound| bound.fract().abs() > 0.0)
+}
+
+fn describe(column: &ColumnDescriptor, pandas: &Value, has_fractions: bool) -> (Column, Leaf) {
     let is_list = column.max_rep_level() > 0;
     let name = if is_list { column.path().parts()[0].clone() } else { column.path().string() };
     let (logical, converted) = (column.logical_type_ref(), column.converted_type());
@@ -74,6 +90,7 @@ fn describe(column: &ColumnDescriptor, pandas: &Value) -> (Column, Leaf) {
         Some(_) => Kind::Time,
         None if is_index && is_usual_name(&name) => Kind::Index,
         None if is_index => Kind::Key,
+        None if has_fractions => Kind::Fraction,
         None => Kind::Number,
     };
     let divisor = per_second.unwrap_or(if is_decimal { 10f64.powi(column.type_scale()) } else { 1.0 });

@@ -13,7 +13,7 @@ fn read_with(reader: &SetReader, bytes: impl AsRef<[u8]>) -> Result<Vec<NamedSet
 /// The sets in one line, such as `a: 1 2, 3 4 at 0 0.5 | b: 5 6 at 0`, or the reason for refusing them.
 fn shown_with(reader: &SetReader, bytes: impl AsRef<[u8]>) -> String {
     let words = |numbers: &[f32]| numbers.iter().map(f32::to_string).collect::<Vec<_>>().join(" ");
-    let show = |NamedSet { member, set, metadata }: &NamedSet| {
+    let show = |NamedSet { member, set, metadata, .. }: &NamedSet| {
         let parts = [
             member.as_ref().map(|id| format!("{id}:")),
             Some(set.floats().points().map(words).collect::<Vec<_>>().join(", ")),

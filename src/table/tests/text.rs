@@ -14,6 +14,7 @@ const SAVED: &[&str] = &[
     "   1.5   -2.25 \n 1.0005e3\t4\n",
     "1,5 -2,25\n1000,5 4\n",
     "Pen strokes, 3 May 2024\n\nx,y\nmm,mm\n1.5,-2.25\n1000.5,4\n",
+    "Session,12\nx,y\n1.5,-2.25\n1000.5,4\n",
     "Run 7\n1.5,-2.25\n1000.5,4\n",
     "Run 7 of 12\n1.5 -2.25\n1000.5 4\n",
     "Strokes;;\n;;\n;x;y\n;1,5;-2,25\n;1000,5;4\n",
@@ -54,12 +55,39 @@ fn ids_times_and_labels_are_no_coordinates() {
         ("id,x\n#1,5\n#1,6\n", "#1: 5, 6"),
         ("thumb,index\n0.5,0.25\n0.5,0.75\n", "0.5 0.25, 0.5 0.75"),
         ("0,1,2\n3,4,5\n", "0 1 2, 3 4 5"),
+        ("0,1,2,3\n4,5,6,7\n", "0 1 2 3, 4 5 6 7"),
         ("7\n", "7"),
+        ("id,x\n#a,1\nb,2\n", "#a: 1 | b: 2"),
+        ("id,x\n1,5\n2,6\n", "1: 5 | 2: 6"),
+        ("id,x\n1.1,5\n1.1,6\n1.10,7\n", "1.1: 5, 6 | 1.10: 7"),
+        ("id,x\nNA,5\nnan,6\n", "NA: 5 | nan: 6"),
+        ("id,x\n2024-01-01,5\n2024-01-02,6\n", "2024-01-01: 5 | 2024-01-02: 6"),
+        ("sample,x\n0,5\n0,6\n1,7\n", "0: 5, 6 | 1: 7"),
+        ("sample,x\n0,5\n1,6\n", "5, 6"),
+        ("row,col\n5,3\n2,8\n", "5 3, 2 8"),
         ("1\t2\t3\n4\t5\t6\n7  8\t9\n", "1 2 3, 4 5 6, 7 8 9"),
     ];
     for (text, sets) in cases {
         assert_eq!(shown(text), sets, "{text:?}");
     }
+}
+
+#[test]
+fn a_first_column_that_counts_the_rows_is_a_coordinate() {
+    let rows: String = (0..9).map(|row| format!("{row},0.5\n")).collect();
+    for header in ["", "x,y\n", "a,b\n"] {
+        assert!(shown(format!("{header}{rows}")).starts_with("0 0.5, 1 0.5"), "{header}");
+    }
+    assert_refused(format!("id,x\n{rows}"), "differs in every row");
+}
+
+#[test]
+fn coordinates_are_named_unless_they_are_chosen_by_position() {
+    let names = |columns: &[&str]| {
+        let sets = read_with(&SetReader::new().columns(columns.to_vec()), "y,x\nmm,mm\n1,2\n").unwrap();
+        sets[0].legend.coordinates.join(",")
+    };
+    assert_eq!([names(&[]), names(&["x", "y"]), names(&["1-2"])], ["y,x", "x,y", ""]);
 }
 
 #[test]
@@ -94,9 +122,11 @@ fn what_could_be_read_in_two_ways_needs_a_setting() {
     let reader = SetReader::new;
     let cases = [
         ("1,234\t5\n", "--decimal", reader().decimal(DecimalMark::Comma), "1.234 5"),
-        ("0,1,2,3\n4,5,6,7\n", "--header", reader().header(true), "4 5 6 7"),
+        ("0,1,2,3\n4,5,6,9\n", "--header", reader().header(true), "4 5 6 9"),
+        ("0,1\n0.29552,0.955336\n", "--header", reader().header(false), "0 1, 0.29552 0.955336"),
+        ("P,T\n1,20\n2,19\n", "up and down", reader().columns(["P", "T"]), "1 20, 2 19"),
         ("x\n1,5\n2,5\n", "--delimiter", reader().delimiter(b';'), "1.5, 2.5"),
-        ("id,x\n1,5\n2,6\n", "--ignore-column", reader().ignore_column("id"), "5, 6"),
+        ("id,x\n1.5,5\n2.5,6\n", "--ignore-column", reader().ignore_column("id"), "5, 6"),
         ("user_id,trial,x\n1,2,3\n", "--id-column", reader().id_column("trial"), "2: 3"),
         ("t,time,x,y\n1,2,3,4\n", "--time-column", reader().time_column("2").columns(["y", "x"]), "4 3 at 2"),
         (&counted, "counts up", reader().id_column("1"), "0: 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5 | 1: 0.5"),

@@ -27,7 +27,8 @@ impl Head {
         } else {
             Fault::Empty
         })?;
-        let mut first_row = lines.iter().position(|line| is_like(line, typical)).unwrap_or_default();
+        let is_row = |&place: &usize| is_like(&lines[place], typical) && !is_title(&lines[place..], typical);
+        let mut first_row = (0..lines.len()).find(is_row).unwrap_or_default();
         let is_header = match options.header {
             Some(true) => {
                 !lines[..first_row].iter().any(|line| names(line, source.delimiter).len() == typical.width())
@@ -42,9 +43,7 @@ impl Head {
         let (header_place, header) = found.unzip();
         // Nothing with a number in it is passed over below a header.
         let mut below = header_place.map_or(first_row, |place| place + 1)..first_row;
-        first_row = below
-            .find(|&place| lines[place].has_numbers() && !lines[place].is_comment())
-            .unwrap_or(first_row);
+        first_row = below.find(|&place| lines[place].has_numbers()).unwrap_or(first_row);
         let rows: Vec<&Line> =
             lines[first_row..].iter().filter(|row| !row.is_comment() || typical.is_comment()).collect();
         let width = header.as_ref().map_or(typical.width(), Vec::len);
@@ -118,6 +117,15 @@ fn is_like(line: &Line, typical: &Line) -> bool {
     is_row && (!line.is_comment() || typical.is_comment())
 }
 
+/// Whether the first line has a word in place of a number, and a header as wide follows it, as with `Session,12`.
+fn is_title(lines: &[Line], typical: &Line) -> bool {
+    let [line, next, ..] = lines else { return false };
+    line.cells().zip(typical.cells()).any(|(cell, usual)| is_text(cell) && is_number(usual))
+        && next.width() == line.width()
+        && !next.is_comment()
+        && next.cells().all(|cell| is_text(cell) && !is_garbled(cell))
+}
+
 /// Whether text is a number gone wrong, such as `#DIV/0!` or `about 1.5`, rather than a name.
 fn is_garbled(cell: &str) -> bool {
     let letters: Vec<char> = cell.chars().collect();
@@ -133,12 +141,16 @@ fn kind(rows: &[&Line], place: usize, name: Option<&str>) -> Kind {
     let first: Vec<&str> = cells.clone().filter(|cell| !cell.is_empty()).take(KIND_ROWS).collect();
     let texts = first.iter().filter(|cell| is_text(cell)).count();
     let is_index = name.is_some_and(|name| ["", "#", "index"].contains(&&*name.to_lowercase()));
+    // A `sample` counts readings, unless it stays the same from row to row.
+    let is_sample = place == 0 && name.is_some_and(|name| name.eq_ignore_ascii_case("sample"));
     let has_fraction =
-        |cell: &str| cell.replace(',', ".").parse().is_ok_and(|number: f64| number.fract() != 0.0);
+        |cell: &str| cell.replace(',', ".").parse().is_ok_and(|number: f64| number.fract().abs() > 0.0);
     if 2 * texts > first.len() || (first.is_empty() && name.is_some_and(is_for_notes)) {
         if first.first().is_some_and(|cell| seconds_of(cell).is_some()) { Kind::Time } else { Kind::Text }
     } else if cells.clone().any(has_fraction) {
         Kind::Fraction
+    } else if is_sample && cells.clone().zip(cells.clone().skip(1)).any(|(a, b)| a == b) {
+        Kind::Key
     } else if is_index
         && (place == 0 || name != Some(""))
         && cells.clone().zip(cells.skip(1)).all(|(a, b)| is_next(a, b))

@@ -1,5 +1,7 @@
 //! The line that names the columns of a table.
 
+use std::collections::HashSet;
+
 use super::cells::{BLANKS, Line, Lines};
 use super::notation::{is_missing, is_number, is_text};
 use crate::table::error::{Result, flaw};
@@ -7,6 +9,9 @@ use crate::table::vocabulary::is_usual_name;
 
 /// Among whole numbers, a shorter first row of 0, 1, 2 is likelier a point than a header.
 const NUMBERED_HEADER_CELLS: usize = 4;
+
+/// C's `%g` writes no more digits than this, and so do people.
+const SHORT_DIGITS: usize = 6;
 
 /// Whether a line that looks like a row names the columns, as with `id,400,410` or pandas' `,0,1,2`.
 pub(super) fn is_header(line: &Line, below: &[Line]) -> Result<bool> {
@@ -24,11 +29,14 @@ pub(super) fn is_header(line: &Line, below: &[Line]) -> Result<bool> {
         return Ok(false);
     }
     // pandas numbers the columns of an array, and writes every float with a fraction or an exponent.
-    let are_floats =
-        below.iter().flat_map(|row| row.cells().skip(words)).all(|cell| cell.contains(['.', ',', 'e']));
-    match (line.width() - words, are_floats) {
-        (2.., true) => Ok(true),
-        (1, true) | (NUMBERED_HEADER_CELLS.., false) => {
+    let mut cells = below.iter().flat_map(|row| row.cells().skip(words));
+    let are_floats = cells.clone().all(|cell| cell.contains(['.', ',', 'e']));
+    let count = line.width() - words;
+    match (count, are_floats) {
+        (3.., true) => Ok(true),
+        (2, true) if cells.any(is_like_pandas) => Ok(true),
+        (_, false) if is_counting(next.cells().skip(words), count) => Ok(false),
+        (1 | 2, true) | (NUMBERED_HEADER_CELLS.., false) => {
             Err(flaw!("this could be a point, or number the columns; give --header yes or --header no"))
         }
         _ => Ok(false),
@@ -36,7 +44,17 @@ pub(super) fn is_header(line: &Line, below: &[Line]) -> Result<bool> {
 }
 
 fn is_numbering(line: &Line, from: usize) -> bool {
-    line.width() > from && line.cells().skip(from).zip(0..).all(|(cell, number)| cell == number.to_string())
+    line.width() > from && is_counting(line.cells().skip(from), 0)
+}
+
+fn is_counting<'a>(cells: impl Iterator<Item = &'a str>, first: usize) -> bool {
+    cells.zip(first..).all(|(cell, number)| cell == number.to_string())
+}
+
+/// A program that writes `4.0`, or every digit, is no likely writer of the point `0,1`.
+fn is_like_pandas(cell: &str) -> bool {
+    let digits = cell.trim_start_matches(['-', '0', '.', ',']).bytes().take_while(|&byte| byte != b'e');
+    cell.ends_with(".0") || cell.ends_with(",0") || digits.filter(u8::is_ascii_digit).count() > SHORT_DIGITS
 }
 
 /// A line's cells as names. NumPy writes a header as a comment.
@@ -73,7 +91,10 @@ pub(super) fn header<'l>(
     };
     let candidates: Vec<_> = above.iter().enumerate().rev().filter_map(fitting).collect();
     let known = candidates.iter().find(|(_, names)| names.iter().any(|name| is_usual_name(name)));
-    if let Some(header) = known.or(candidates.first()) {
+    // Units repeat, and names do not.
+    let distinct =
+        candidates.iter().find(|(_, names)| HashSet::<&&str>::from_iter(names).len() == names.len());
+    if let Some(header) = known.or(distinct).or(candidates.first()) {
         return Ok(Some(header.clone()));
     }
     let Some(last) = above.iter().rfind(|line| !line.is_comment()) else { return Ok(None) };

@@ -30,6 +30,7 @@ pub(super) fn read(text: &str, options: &SetReader, sets: &mut Collector) -> Res
     }
     let head = Head::of(&first_lines, &lines, options)?;
     let roles = Roles::assign(&head.columns, options)?;
+    sets.legend.coordinates = roles.names(&head.columns, options);
     let first_rows = &first_lines[head.first_row..];
 
     let numeric: Vec<usize> = roles.coordinates.iter().copied().chain(roles.time).collect();

@@ -70,7 +70,7 @@ fn rows(store: &Name, info: &Info) -> impl Iterator<Item = (&'static str, String
     let clusters = match info.pending as usize {
         0 => "current".into(),
         pending => {
-            format!("{} not matched yet; ingest again, without --defer", text::count(pending, "video"))
+            format!("{} not matched yet; ingest again, without --defer", text::count(pending, "item"))
         }
     };
     let rows = [

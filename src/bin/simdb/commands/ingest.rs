@@ -46,7 +46,7 @@ pub struct Arguments {
     #[arg(long, short)]
     verbose: bool,
 
-    /// For a new store of point sets, the distance between two points: l1, l2 or cosine [default: l2]
+    /// For a new store of point sets, the distance between two points: l1, l2 or cosine [default: l2, or an export's]
     #[arg(long, value_parser = metric)]
     metric: Option<Metric>,
 

@@ -1,6 +1,5 @@
 //! `simdb compare`
 
-mod operand;
 mod sets;
 mod videos;
 
@@ -8,10 +7,10 @@ use std::path::PathBuf;
 
 use simdb::{Content, Descriptor, Measure, Metric, PointSet, SetReader, Space};
 
-use self::operand::Operand;
 use crate::exit::{Result, Usage};
 use crate::input::Input;
 use crate::method::MethodOptions;
+use crate::operand::Operand;
 use crate::output::Output;
 use crate::plot::PlotFile;
 
@@ -41,7 +40,7 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
     let plot = arguments.plot.as_deref().map(PlotFile::new).transpose()?;
 
     let space = descriptor.map(Descriptor::space);
-    let files = arguments.input.read(&operands.each_ref().map(|it| it.file.clone()), space.as_ref())?;
+    let files = arguments.input.read(&operands.each_ref().map(|it| it.file.clone()), space.as_ref(), None)?;
     let items = operands.iter().zip(files).map(|(operand, contents)| operand.choose(contents));
     let (names, contents): (Vec<_>, Vec<_>) = items.collect::<Result<_>>()?;
     let names = [&names[0], &names[1]];

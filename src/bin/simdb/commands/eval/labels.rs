@@ -11,6 +11,16 @@ use crate::text;
 
 pub type Labels = BTreeMap<Name, String>;
 
+/// What programs write for a label that is not known. `NA` and `none` can be classes.
+const MISSING: [&str; 7] = ["", "#N/A", "<NA>", "N/A", "n/a", "NaN", "nan"];
+
+/// The count of items whose label no other has.
+pub fn lone_count(labels: &Labels) -> usize {
+    let mut counts = BTreeMap::new();
+    labels.values().for_each(|label| *counts.entry(label).or_insert(0) += 1);
+    counts.into_values().filter(|&count| count == 1).count()
+}
+
 /// The metadata `label`, which ingest takes from a UEA file or from a table's column of that name.
 pub fn from_metadata(snapshot: &Snapshot) -> Result<Labels> {
     let mut labels = Labels::new();
@@ -24,7 +34,7 @@ pub fn from_metadata(snapshot: &Snapshot) -> Result<Labels> {
     Ok(labels)
 }
 
-/// Reads a table with the columns `name` and `label`. A row without a label is left out.
+/// Reads a table with the columns `name` and `label`. A row with a missing label is left out.
 pub fn from_file(path: &Path, snapshot: &Snapshot) -> Result<Labels> {
     let fail = |cause: String| text::plain(format_args!("{}: {cause}", path.display()));
     let bytes = std::fs::read(path).map_err(|cause| fail(cause.to_string()))?;
@@ -65,8 +75,12 @@ fn rows(content: &str, delimiter: u8) -> Option<std::result::Result<Vec<Row>, St
                 "line {line}: it has more cells than the header; put its name in quotes"
             )));
         }
-        let (name, label) = (record.get(name)?.into(), record.get(label).filter(|it| !it.is_empty())?.into());
-        Some(Ok(Row { line, name, label }))
+        let (name, label) = (record.get(name)?, record.get(label).filter(|it| !MISSING.contains(it))?);
+        // Two labels that differ only in such letters would become one.
+        if label.contains(char::REPLACEMENT_CHARACTER) {
+            return Some(Err(format!("line {line}: the label is not UTF-8; save the file as UTF-8")));
+        }
+        Some(Ok(Row { line, name: name.into(), label: label.into() }))
     };
     Some(records.filter_map(row).collect())
 }

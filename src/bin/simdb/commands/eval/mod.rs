@@ -58,6 +58,9 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
     if unlabelled > 0 {
         note(format_args!("Leaving out {} without a label.", text::count(unlabelled, "item")));
     }
+    if let lone @ 1.. = labels::lone_count(&labels) {
+        note(format_args!("Not asking with {} whose label no other has.", text::count(lone, "item")));
+    }
 
     let mut evaluations = Vec::new();
     for method in methods {

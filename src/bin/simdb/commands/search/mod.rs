@@ -13,6 +13,7 @@ use crate::arguments::{distance, item_name, key_value};
 use crate::exit::{Exit, Result};
 use crate::input::Input;
 use crate::method::MethodOptions;
+use crate::operand::Operand;
 use crate::output::Output;
 
 /// Queries are taken this many for each thread at a time: enough to keep all busy, and a bound on memory.
@@ -26,7 +27,7 @@ pub struct Arguments {
     /// The store's folder
     store: PathBuf,
 
-    /// Videos, still pictures or files of point sets to look for
+    /// Videos, still pictures or files of point sets to look for; FILE#ID takes one set of many
     #[arg(value_name = "QUERY", required_unless_present_any = ["item", "queries_from"])]
     queries: Vec<PathBuf>,
 
@@ -80,16 +81,23 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result<Exit> {
             Error::WrongSpace { store: snapshot.space().clone(), given: other.space().to_string() }.into()
         );
     }
+    let coordinates = snapshot.coordinates()?;
+    if let Some(other) = &other {
+        coordinates.clone().join(&other.coordinates()?)?;
+    }
 
     let ask = |name: &Name, search: Search| arguments.ask(name.clone(), search.measure(method.clone()));
     let mut printer = Printer::new(output, arguments.all);
     let round = QUERIES_PER_THREAD * rayon::current_num_threads();
     for paths in arguments.queries.chunks(round) {
         let mut queries = Vec::new();
-        for (path, contents) in paths.iter().zip(arguments.input.read(paths, Some(snapshot.space()))?) {
-            match contents {
+        let operands: Vec<_> = paths.iter().map(|path| Operand::new(path)).collect();
+        let files: Vec<_> = operands.iter().map(|operand| operand.file.clone()).collect();
+        let files = arguments.input.read(&files, Some(snapshot.space()), Some(&coordinates))?;
+        for (operand, contents) in operands.iter().zip(files) {
+            match operand.narrow(contents) {
                 Ok(contents) => queries.extend(contents.into_iter().map(|(name, query)| (name, Ok(query)))),
-                Err(reason) => queries.push((Name::of_file(path), Err(reason))),
+                Err(reason) => queries.push((Name::of_file(operand.given), Err(reason))),
             }
         }
         for queries in queries.chunks(round) {

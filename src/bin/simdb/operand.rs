@@ -1,4 +1,4 @@
-//! One of the two things to compare: a file, or one set of a file that has many.
+//! A thing to compare or to look for: a file, or one set of a file that has many.
 
 use std::path::{Path, PathBuf};
 
@@ -35,25 +35,34 @@ impl<'a> Operand<'a> {
             .map_err(|cause| self.error(format_args!("cannot read it: {cause}")))?)
     }
 
-    /// The item that is meant, among those of the file.
-    pub fn choose(&self, contents: Contents) -> Result<(Name, Content)> {
-        let mut items = contents.map_err(|reason| self.error(reason))?;
-        let file = Name::of_file(&self.file);
-        let place = match &self.id {
-            Some(id) => items.iter().position(|(name, _)| *name == file.member(id)),
-            None => (items.len() == 1).then_some(0),
-        };
-        if let Some(place) = place {
-            return Ok(items.swap_remove(place));
+    /// The items that are meant, among those of the file.
+    pub fn narrow(&self, contents: Contents) -> Contents {
+        let mut items = contents?;
+        let Some(id) = &self.id else { return Ok(items) };
+        let wanted = Name::of_file(&self.file).member(id);
+        match items.iter().position(|(name, _)| *name == wanted) {
+            Some(place) => Ok(vec![items.swap_remove(place)]),
+            None => Err(format!("it has no set with the id {id:?}; {}", self.advice(&items))),
         }
+    }
+
+    /// The one item that is meant.
+    pub fn choose(&self, contents: Contents) -> Result<(Name, Content)> {
+        let items = self.narrow(contents).map_err(|reason| self.error(reason))?;
+        let [item] = <[_; 1]>::try_from(items).map_err(|items| {
+            self.error(format_args!("it holds {}; {}", text::count(items.len(), "set"), self.advice(&items)))
+        })?;
+        Ok(item)
+    }
+
+    fn advice(&self, items: &[(Name, Content)]) -> String {
+        let file = Name::of_file(&self.file);
         let suffix = items.first().and_then(|(name, _)| name.as_bytes().strip_prefix(file.as_bytes()));
-        let example =
-            format!("{}{}", self.file.display(), String::from_utf8_lossy(suffix.unwrap_or_default()));
-        let cause = match &self.id {
-            Some(id) => format!("it has no set with the id {id:?}"),
-            None => format!("it holds {}", text::count(items.len(), "set")),
-        };
-        Err(self.error(format_args!("{cause}; name one, as in {example}")).into())
+        format!(
+            "name one, as in {}{}",
+            self.file.display(),
+            String::from_utf8_lossy(suffix.unwrap_or_default())
+        )
     }
 
     fn error(&self, cause: impl std::fmt::Display) -> String {
