@@ -1,7 +1,7 @@
 //! The first lines of a table: titles to pass over, the header, and where the rows begin.
 
 use super::cells::{Line, Lines};
-use super::header::{header, is_header, names};
+use super::header::{are_distinct, header, is_header, names};
 use super::notation::{is_missing, is_number, is_text};
 use super::time::seconds_of;
 use crate::table::SetReader;
@@ -123,6 +123,7 @@ fn is_title(lines: &[Line], typical: &Line) -> bool {
     line.cells().zip(typical.cells()).any(|(cell, usual)| is_text(cell) && is_number(usual))
         && next.width() == line.width()
         && !next.is_comment()
+        && are_distinct(&Vec::from_iter(next.cells()))
         && next.cells().all(|cell| is_text(cell) && !is_garbled(cell))
 }
 

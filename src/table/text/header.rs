@@ -90,10 +90,12 @@ pub(super) fn header<'l>(
             .then_some((place, names))
     };
     let candidates: Vec<_> = above.iter().enumerate().rev().filter_map(fitting).collect();
-    let known = candidates.iter().find(|(_, names)| names.iter().any(|name| is_usual_name(name)));
-    // Units repeat, and names do not.
-    let distinct =
-        candidates.iter().find(|(_, names)| HashSet::<&&str>::from_iter(names).len() == names.len());
+    // A title such as `Recording,12` has a usual name too.
+    let is_title = |place: usize| above[place].has_numbers() && place != candidates[0].0;
+    let known = candidates
+        .iter()
+        .find(|(place, names)| !is_title(*place) && names.iter().any(|name| is_usual_name(name)));
+    let distinct = candidates.iter().find(|(_, names)| are_distinct(names));
     if let Some(header) = known.or(distinct).or(candidates.first()) {
         return Ok(Some(header.clone()));
     }
@@ -115,6 +117,11 @@ pub(super) fn header<'l>(
         return Err(flaw!("{cause}; name every column, or give --header no").at(source.place(last)));
     }
     Ok(None)
+}
+
+/// Units repeat, and names do not.
+pub(super) fn are_distinct(cells: &[&str]) -> bool {
+    HashSet::<&&str>::from_iter(cells).len() == cells.len()
 }
 
 fn is_row_name(cell: &str) -> bool {
