@@ -43,10 +43,17 @@ pub(super) fn evidence(runs: &[Floats; 2], background: Background) -> f32 {
     if is_one_moment { evidence } else { evidence.min(MATCH_EVIDENCE / 3.0) }
 }
 
-/// How often the run gets twice the root of `gap` away from where it last did.
+/// How often the run gets twice the root of `gap` away, both from where it last did and from where it was then
+/// heading. A smooth curve that merely goes on is no news.
 fn turns(run: &Floats, gap: f32) -> usize {
-    let mut anchor = run.point(0);
-    run.points()
-        .filter(|&point| (square(anchor, point) > 4.0 * gap).then(|| anchor = point).is_some())
-        .count()
+    let (mut before, mut last, mut count) = (0, 0, 0);
+    for (row, point) in run.points().enumerate() {
+        let ahead = (row - last) as f32 / (last - before).max(1) as f32;
+        let heading =
+            run.point(before).iter().zip(run.point(last)).map(|(from, to)| to + (to - from) * ahead);
+        if square(run.point(last), point).min(square(&Vec::from_iter(heading), point)) > 4.0 * gap {
+            (before, last, count) = (last, row, count + 1);
+        }
+    }
+    count
 }

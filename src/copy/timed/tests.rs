@@ -95,6 +95,19 @@ fn a_few_wide_frames_match_by_their_moves_where_the_spread_tells_little() {
 }
 
 #[test]
+fn smooth_waves_seldom_match_by_chance() {
+    let mut random = Random::new(7);
+    let mut wave = |len: usize| {
+        let parts =
+            [(); 2].map(|()| [20 + random.below(280), random.below(7000)].map(|it| it as f32 / 1000.0));
+        let at = |at: usize| vec![parts.iter().map(|[rate, phase]| (at as f32 * rate + phase).sin()).sum()];
+        timed(&Vec::from_iter((0..len).map(at)), 1.0)
+    };
+    let matches = (0..300).filter(|_| wave(60).align(&wave(200), Metric::L2).unwrap().is_match()).count();
+    assert!(matches <= 2, "{matches}");
+}
+
+#[test]
 fn each_piece_of_a_compilation_is_a_segment() {
     let mut random = Random::new(3);
     let (whole, other) = (frames(&mut random, 200, 32), frames(&mut random, 20, 32));
