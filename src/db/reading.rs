@@ -27,8 +27,8 @@ pub(super) trait Records {
 
     fn rows(&self, space: &Space, record: &ContentRecord) -> Result<Rows<'_>> {
         self.read(POINTS, record.points_at, records::ROWS, |bytes| {
-Rows::from_bytes(space, bytes).filter(|rows| rows.len() > 0 && rows.len() == record.point_count)
-})
+            Rows::from_bytes(space, bytes).filter(|rows| rows.len() > 0 && rows.len() == record.point_count)
+        })
     }
 
     /// A video's points are computed from its thumbnails, and not read.

@@ -1,0 +1,154 @@
+//! Which segments there are, and when they merge.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::index::Column;
+use crate::store::FileEntry;
+
+/// This many segments of one tier merge into one of the next, so each item is indexed about log₄ n times.
+const MERGE_WIDTH: usize = 4;
+
+/// Segments grow no larger, which bounds the time of one merge. This is about 370 hours of video.
+const MAX_SEGMENT_POINTS: u64 = 4 << 20;
+
+pub(super) const MODEL: &str = "model";
+
+/// The stems of the index's files.
+pub(in crate::db) const STEMS: [&str; 6] = [
+    Column::Signatures.name(),
+    Column::Projections.name(),
+    Column::Lists.name(),
+    Column::Places.name(),
+    Column::Distances.name(),
+    MODEL,
+];
+
+/// How far maintenance has come. Contents are counted by their numbers.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(in crate::db) struct IndexState {
+    /// The mark: the contents before it are matched and clustered.
+    pub(in crate::db) matched: u32,
+    /// The first content of the open block.
+    pub(in crate::db) block_start: u32,
+    /// The points of the closed blocks.
+    pub(super) points: u64,
+    /// The number of the model's file. There is none until a block with a picture in it has closed.
+    pub(in crate::db) model: Option<u32>,
+    /// The columns that the model gives each segment.
+    pub(super) columns: Vec<Column>,
+    /// In order, covering the first contents without a gap. All are built with the one model.
+    pub(in crate::db) segments: Vec<Segment>,
+    last_file_number: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(in crate::db) struct Segment {
+    pub(in crate::db) contents: Range<u32>,
+    pub(super) points: u64,
+    blocks: u32,
+    /// The number of its files; `None` only while it is being planned.
+    pub(super) number: Option<u32>,
+}
+
+impl Segment {
+    fn tier(&self) -> u32 {
+        self.blocks.ilog(MERGE_WIDTH as u32)
+    }
+
+    pub(super) fn file_name(&self, column: Column) -> String {
+        FileEntry::name_for(column.name(), self.number.unwrap_or_default())
+    }
+
+    /// One segment in place of these neighbours, unless it would be too large.
+    fn merged(parts: &[Segment]) -> Option<Segment> {
+        let merged = Segment {
+            contents: parts.first()?.contents.start..parts.last()?.contents.end,
+            points: parts.iter().map(|part| part.points).sum(),
+            blocks: parts.iter().map(|part| part.blocks).sum(),
+            number: None,
+        };
+        (merged.points <= MAX_SEGMENT_POINTS).then_some(merged)
+    }
+}
+
+impl IndexState {
+    /// For a new generation, whose first contents are matched already. Its files count on from its number.
+    pub(in crate::db) fn unindexed(matched: u32, generation: u32) -> IndexState {
+        IndexState { matched, last_file_number: generation, ..IndexState::default() }
+    }
+
+    /// The contents before this are in segments.
+    pub(in crate::db) fn indexed(&self) -> u32 {
+        self.segments.last().map_or(0, |segment| segment.contents.end)
+    }
+
+    pub(in crate::db) fn file_names(&self) -> Vec<String> {
+        let of_segments =
+            self.segments.iter().flat_map(|it| self.columns.iter().map(|&column| it.file_name(column)));
+        of_segments.chain(self.model.map(|number| FileEntry::name_for(MODEL, number))).collect()
+    }
+
+    /// Plans a segment for the contents that have none. With a new model every segment has to be built
+    /// again, so they may as well be as few as can be.
+    pub(super) fn plan(&mut self, has_new_model: bool) {
+        let points = self.points - self.segments.iter().map(|segment| segment.points).sum::<u64>();
+        let newest = Segment { contents: self.indexed()..self.block_start, points, blocks: 1, number: None };
+        self.segments.push(newest);
+        if has_new_model {
+            for segment in std::mem::take(&mut self.segments) {
+                self.segments.push(Segment { number: None, ..segment });
+                self.merge_last(2, |_| true);
+            }
+        }
+        while self.merge_last(MERGE_WIDTH, |parts| parts.iter().all(|part| part.tier() == parts[0].tier())) {}
+    }
+
+    fn merge_last(&mut self, count: usize, is_due: impl Fn(&[Segment]) -> bool) -> bool {
+        let Some(first) = self.segments.len().checked_sub(count) else { return false };
+        let parts = &self.segments[first..];
+        let Some(merged) = Segment::merged(parts).filter(|_| is_due(parts)) else { return false };
+        self.segments.splice(first.., [merged]);
+        true
+    }
+
+    pub(super) fn next_file_number(&mut self) -> u32 {
+        self.last_file_number += 1;
+        self.last_file_number
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Closes blocks of ten contents, and gives the number of blocks in each segment.
+    fn close(state: &mut IndexState, blocks: u32, points: u64, has_new_model: bool) -> Vec<u32> {
+        for _ in 0..blocks {
+            state.block_start += 10;
+            state.points += points;
+            state.plan(has_new_model);
+        }
+        let bounds: Vec<_> =
+            state.segments.iter().flat_map(|it| [it.contents.start, it.contents.end]).collect();
+        assert_eq!((bounds[0], state.indexed()), (0, state.block_start));
+        assert!(bounds[1..].chunks_exact(2).all(|pair| pair[0] == pair[1]));
+        state.segments.iter().map(|segment| segment.blocks).collect()
+    }
+
+    #[test]
+    fn segments_merge_in_tiers_and_all_at_once_for_a_new_model() {
+        let mut state = IndexState::default();
+        assert_eq!(close(&mut state, 27, 9000, false), [16, 4, 4, 1, 1, 1]);
+        assert_eq!(close(&mut state, 1, 9000, false), [16, 4, 4, 4]);
+        assert_eq!(close(&mut state, 1, 9000, true), [29]);
+    }
+
+    #[test]
+    fn no_merge_exceeds_the_cap() {
+        let mut state = IndexState::default();
+        assert_eq!(close(&mut state, 17, MAX_SEGMENT_POINTS / 8, false), [4, 4, 4, 4, 1]);
+        assert_eq!(close(&mut state, 1, MAX_SEGMENT_POINTS / 8, true), [8, 8, 2]);
+    }
+}
