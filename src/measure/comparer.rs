@@ -12,6 +12,8 @@ use crate::signature::Signature;
 
 /// A method learns from at most this many sets. That fixes a deviation or a median to a few hundredths.
 pub(crate) const SAMPLE_SETS: usize = 256;
+/// With fewer points in a set, some tests cannot reject at the level 0.05, however far apart the sets are.
+const MIN_TESTABLE_POINTS: usize = 8;
 
 /// A method that has taken what it needs from a collection, such as a kernel's width or the seeds.
 ///
@@ -33,7 +35,11 @@ pub struct Comparer {
 }
 
 /// A set as one [`Comparer`] has summarised it. It is of no use to another.
-pub struct Prepared(AnySummary);
+pub struct Prepared {
+    summary: AnySummary,
+    /// After sampling.
+    point_count: usize,
+}
 
 /// How unlike two sets are.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -86,7 +92,8 @@ impl Comparer {
     }
 
     pub(crate) fn prepare_rows(&self, rows: Rows<'_>) -> Result<Prepared, MeasureError> {
-        self.measure.0.summarize(self.points_of(rows)?).map(Prepared)
+        let points = self.points_of(rows)?;
+        Ok(Prepared { point_count: points.point_count(), summary: self.measure.0.summarize(points)? })
     }
 
     /// A set's points as the measure gets them: normalised and sampled.
@@ -104,7 +111,7 @@ impl Comparer {
 
     /// Lower is more alike.
     pub fn distance(&self, a: &Prepared, b: &Prepared) -> f64 {
-        self.measure.0.distance(&a.0, &b.0)
+        self.measure.0.distance(&a.summary, &b.summary)
     }
 
     /// The distance, and for a test its statistic and p-value.
@@ -115,11 +122,11 @@ impl Comparer {
     /// The pairs of [points](Comparer::points) that the measure joins, such as DTW's path or the spanning
     /// tree of Friedman-Rafsky. Those of `b` are numbered after those of `a`.
     pub fn links(&self, a: &Prepared, b: &Prepared) -> Vec<[usize; 2]> {
-        self.measure.0.links(&a.0, &b.0)
+        self.measure.0.links(&a.summary, &b.summary)
     }
 
     pub(crate) fn test(&self, a: &Prepared, b: &Prepared) -> Option<Test> {
-        self.measure.0.test(&a.0, &b.0)
+        self.measure.0.test(&a.summary, &b.summary)
     }
 
     pub(crate) fn is_euclidean(&self) -> bool {
@@ -128,7 +135,10 @@ impl Comparer {
 
     /// About how much memory a set takes that was prepared from `rows`.
     pub(crate) fn size_bytes(&self, set: &Prepared, rows: Rows<'_>) -> usize {
-        self.measure.0.size_bytes(&set.0).unwrap_or(3 * rows.len() * rows.dimension() * size_of::<f32>())
+        self.measure
+            .0
+            .size_bytes(&set.summary)
+            .unwrap_or(3 * rows.len() * rows.dimension() * size_of::<f32>())
     }
 
     pub(crate) fn is_metric(&self) -> bool {
@@ -141,21 +151,26 @@ impl Comparer {
     }
 
     pub(crate) fn lower_bound(&self, a: &Prepared, b: &Prepared) -> f64 {
-        self.measure.0.lower_bound(&a.0, &b.0)
+        self.measure.0.lower_bound(&a.summary, &b.summary)
     }
 
     pub(crate) fn distance_within(&self, a: &Prepared, b: &Prepared, limit: f64) -> f64 {
-        self.measure.0.distance_within(&a.0, &b.0, limit)
+        self.measure.0.distance_within(&a.summary, &b.summary, limit)
     }
 }
 
 impl Prepared {
+    /// Whether the set is large enough that passing a test says something.
+    pub(crate) fn is_testable(&self) -> bool {
+        self.point_count >= MIN_TESTABLE_POINTS
+    }
+
     pub(crate) fn signature(&self) -> Option<&Signature> {
-        self.0.downcast_ref::<(Signature, Floats)>().map(|(signature, _)| signature)
+        self.summary.downcast_ref::<(Signature, Floats)>().map(|(signature, _)| signature)
     }
 
     pub(crate) fn sketch(&self) -> Option<&Sketch> {
-        self.0.downcast_ref()
+        self.summary.downcast_ref()
     }
 }
 

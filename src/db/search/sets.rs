@@ -51,7 +51,10 @@ impl Search<'_> {
                 (Some(verdict), ..) => verdict == Verdict::Same,
                 _ if self.within.is_some() => true,
                 (None, Some(radii), _) => distance <= radii.of_match && self.can_match(rows, hash, id)?,
-                (None, None, Some(test)) => test.p_value >= TEST_LEVEL,
+                (None, None, Some(test)) if query.is_testable() && shelf.get(snapshot, id)?.is_testable() => {
+                    test.p_value >= TEST_LEVEL
+                }
+                (None, None, Some(_)) => snapshot.record(id)?.hash == hash,
                 (None, None, None) => distance <= 0.0,
             };
             if !is_match && radii.is_some() && self.lists_only_matches() {

@@ -107,6 +107,23 @@ fn a_callers_own_metric_is_pruned_once_that_pays() {
 }
 
 #[test]
+fn a_set_too_small_to_fail_a_test_matches_only_itself() {
+    let mut random = Random::new(6);
+    let sets = [(1, 50.0), (2, -50.0), (7, 90.0), (7, 0.0), (30, 20.0)].map(|(count, along)| {
+        let numbers = noise(&mut random, count * DIMENSION).iter().map(|number| number + along).collect();
+        PointSet::from_flat(numbers, DIMENSION).unwrap()
+    });
+    let (_folder, db) = store_of(&sets, 5);
+    for measure in [Measure::Mmd, Measure::FriedmanRafsky, Measure::CrossMatch] {
+        for (number, set) in sets.iter().enumerate() {
+            let hits = db.read().unwrap().search(set).measure(measure).run().unwrap();
+            let matches = hits.iter().filter(|hit| hit.is_match).map(|hit| hit.name.to_string());
+            assert_eq!(Vec::from_iter(matches), [number.to_string()], "{measure}");
+        }
+    }
+}
+
+#[test]
 fn what_an_abandoned_batch_searched_is_forgotten() {
     let mut random = Random::new(3);
     let [first, dropped, kept] = [(); 3].map(|()| scattered(&mut random, 9.0));
