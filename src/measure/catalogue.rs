@@ -2,7 +2,7 @@
 
 use super::chamfer::Chamfer;
 use super::collection::Collection;
-use super::covariance::Covariance;
+use super::covariance;
 use super::dtw::Dtw;
 use super::edits::Edits;
 use super::epsilon::usual_epsilon;
@@ -14,6 +14,7 @@ use super::pooled::{CrossMatch, Ivs, Runs};
 use super::principal::{Bcs, Eros};
 use super::seeded::{Ranked, Signer};
 use super::set_measure::AnyMeasure;
+use super::sketch::Sketched;
 use super::{MeasureError, Method, Sliced};
 
 named_choice! {
@@ -86,8 +87,11 @@ impl Measure {
         let epsilon = || method.epsilon.unwrap_or_else(|| usual_epsilon(metric, collection.sets()));
         Ok(match self {
             Measure::Copy => return Err(MeasureError::NotForSets(self)),
-            Measure::Sliced => AnyMeasure::new(Sliced::new(metric, collection.dimension())),
-            Measure::Covariance => AnyMeasure::new(Covariance),
+            Measure::Sliced => {
+                let sliced = Sliced::new(metric, collection.dimension());
+                AnyMeasure::new(Sketched(move |set| Ok(sliced.sketch(set))))
+            }
+            Measure::Covariance => AnyMeasure::new(Sketched(covariance::sketch)),
 
             // Distances between the points themselves.
             Measure::Chamfer => AnyMeasure::new(Chamfer { metric }),

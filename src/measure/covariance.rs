@@ -1,6 +1,6 @@
 //! The distance between two sets' covariance matrices, each taken to the power of a third.
 
-use super::{MeasureError, SetMeasure, Sketch};
+use super::{MeasureError, Sketch};
 use crate::points::{Axes, Floats};
 
 /// A set's sketch has half the square of this in numbers, and finding its axes takes up to the cube.
@@ -8,50 +8,28 @@ const MAX_DIMENSION: usize = 1024;
 
 /// It compares how the columns vary together, and ignores where a set lies. The root lets the narrow axes
 /// have a say beside the widest.
-pub(super) struct Covariance;
-
-impl SetMeasure for Covariance {
-    type Summary = Sketch;
-
-    fn summarize(&self, set: Floats) -> Result<Sketch, MeasureError> {
-        let dimension = set.dimension();
-        if dimension > MAX_DIMENSION {
-            return Err(MeasureError::Refused(format!(
-                "`covariance` takes points of up to {MAX_DIMENSION} numbers, and these have {dimension}; \
+pub(super) fn sketch(set: Floats) -> Result<Sketch, MeasureError> {
+    let dimension = set.dimension();
+    if dimension > MAX_DIMENSION {
+        return Err(MeasureError::Refused(format!(
+            "`covariance` takes points of up to {MAX_DIMENSION} numbers, and these have {dimension}; \
                  choose another measure"
-            )));
+        )));
+    }
+    let axes = Axes::of(&set).axes;
+    let roots: Vec<_> = axes.iter().map(|axis| axis.variance.cbrt()).collect();
+    let mut numbers = Vec::with_capacity(dimension * (dimension + 1) / 2);
+    for row in 0..dimension {
+        let mut sums = vec![0.0; row + 1];
+        for (axis, root) in axes.iter().zip(&roots) {
+            let weight = root * axis.direction[row];
+            sums.iter_mut().zip(&axis.direction).for_each(|(sum, number)| *sum += weight * number);
         }
-        let axes = Axes::of(&set).axes;
-        let roots: Vec<_> = axes.iter().map(|axis| axis.variance.cbrt()).collect();
-        let mut numbers = Vec::with_capacity(dimension * (dimension + 1) / 2);
-        for row in 0..dimension {
-            let mut sums = vec![0.0; row + 1];
-            for (axis, root) in axes.iter().zip(&roots) {
-                let weight = root * axis.direction[row];
-                sums.iter_mut().zip(&axis.direction).for_each(|(sum, number)| *sum += weight * number);
-            }
-            // Each number off the diagonal stands for its mirror image too.
-            numbers.extend(sums[..row].iter().map(|sum| (sum * std::f64::consts::SQRT_2) as f32));
-            numbers.push(sums[row] as f32);
-        }
-        Ok(Sketch(numbers))
+        // Each number off the diagonal stands for its mirror image too.
+        numbers.extend(sums[..row].iter().map(|sum| (sum * std::f64::consts::SQRT_2) as f32));
+        numbers.push(sums[row] as f32);
     }
-
-    fn distance(&self, a: &Sketch, b: &Sketch) -> f64 {
-        a.distance(b)
-    }
-
-    fn is_metric(&self) -> bool {
-        true
-    }
-
-    fn is_euclidean(&self) -> bool {
-        true
-    }
-
-    fn size_bytes(&self, sketch: &Sketch) -> Option<usize> {
-        Some(sketch.size_bytes())
-    }
+    Ok(Sketch(numbers))
 }
 
 #[cfg(test)]

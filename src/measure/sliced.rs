@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{MeasureError, SetMeasure, Sketch};
+use super::Sketch;
 use crate::points::{Floats, Metric, Random, vectorized};
 
 /// Directions are taken this many at a time, one in each lane of a vector.
@@ -65,30 +65,6 @@ impl Sliced {
         }
         numbers.extend(mean.iter().map(|mean| (mean * PLACE_WEIGHT) as f32));
         Sketch(numbers)
-    }
-}
-
-impl SetMeasure for Sliced {
-    type Summary = Sketch;
-
-    fn summarize(&self, set: Floats) -> Result<Sketch, MeasureError> {
-        Ok(self.sketch(set))
-    }
-
-    fn distance(&self, a: &Sketch, b: &Sketch) -> f64 {
-        a.distance(b)
-    }
-
-    fn is_metric(&self) -> bool {
-        true
-    }
-
-    fn is_euclidean(&self) -> bool {
-        true
-    }
-
-    fn size_bytes(&self, sketch: &Sketch) -> Option<usize> {
-        Some(sketch.size_bytes())
     }
 }
 

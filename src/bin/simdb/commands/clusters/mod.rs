@@ -95,8 +95,13 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
         clusters.iter().try_for_each(|cluster| print_text(cluster, output))?;
         output.line(totals(&clusters, snapshot.info()?.items as usize, holds_video))?;
         if !holds_video && arguments.threshold.is_none() {
-            let threshold = text::figure(snapshot.threshold()?.into());
-            output.line(format_args!("Edges up to {threshold} count; --threshold sets another length."))?;
+            let finding = match snapshot.threshold()? {
+                0.0 => "No groups stand apart".into(),
+                threshold => format!("Edges up to {} count", text::figure(threshold.into())),
+            };
+            output.line(format_args!(
+                "{finding}; --threshold D groups by the distances of `search` up to D."
+            ))?;
         }
     }
     output.flush()?;
