@@ -28,7 +28,7 @@ fn refusals(folder: &Path) -> Outcome<[StoreError; 2]> {
 
 #[test]
 fn a_folder_of_other_files_is_left_alone() -> Outcome {
-    for name in ["holiday.mp4", "catalog.redb", "notes-2024.col"] {
+    for name in ["holiday.mp4", "catalog.redb", "catalog.new", "notes-2024.col"] {
         let folder = tempfile::tempdir()?;
         fs::write(folder.path().join(name), "not written by simdb")?;
         assert!(matches!(refusals(folder.path())?, [StoreError::NotAStore(_), StoreError::NotAStore(_)]));

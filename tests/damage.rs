@@ -31,7 +31,7 @@ fn a_flipped_bit_in_a_column_is_named_or_harmless() -> Outcome {
         bytes[at] ^= 1 << (at % 8);
         fs::write(&column, bytes)?;
         match contents(folder.path()) {
-            // Padding, and the seals, are not read.
+            // Padding, seals and echoes are not read.
             Ok(found) => assert_eq!(found, expected, "byte {at}"),
             Err(Error::Store(StoreError::Damaged { path, offset_bytes, .. })) => {
                 assert!(path == column && (offset_bytes..offset_bytes + 80).contains(&(at as u64)));
@@ -40,7 +40,7 @@ fn a_flipped_bit_in_a_column_is_named_or_harmless() -> Outcome {
             Err(other) => return Err(other.into()),
         }
     }
-    assert!(named > sound.len() / 2);
+    assert!(named > sound.len() / 3);
     Ok(())
 }
 

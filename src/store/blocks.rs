@@ -6,14 +6,14 @@ use std::sync::{Arc, OnceLock};
 
 use super::column::MappedFile;
 use super::disk::DiskFile;
-use super::manifest::FileEntry;
-use super::record::{Kind, Record, RecordBuffer, UNIT_BYTES};
+use super::manifest::{Extent, FileEntry};
+use super::record::{self, Kind, Record, RecordBuffer, UNIT_BYTES};
 use super::{Result, StoreError};
 
 /// Blocks are gathered up to this size, so that small ones do not cost a system call each.
 const BUFFER_BYTES: usize = 1 << 20;
 
-/// The last record: a header, and the directory's offset with its padding.
+/// The last record: a header, the directory's offset, the file's checksum, and padding.
 const FOOTER_BYTES: u64 = 2 * UNIT_BYTES as u64;
 
 pub(crate) struct BlockWriter {
@@ -23,29 +23,37 @@ pub(crate) struct BlockWriter {
     written_bytes: u64,
     buffer: RecordBuffer,
     directory: Vec<u8>,
+    checksum: u32,
 }
 
 impl BlockWriter {
-    pub(super) fn new(file: Box<dyn DiskFile>, name: String, path: PathBuf) -> BlockWriter {
+    /// Syncs the header first, so that whatever a power loss leaves of the file is known to be the store's.
+    pub(super) fn new(file: Box<dyn DiskFile>, name: String, path: PathBuf) -> Result<BlockWriter> {
         let buffer = RecordBuffer::with_file_header();
-        BlockWriter { file, name, path, written_bytes: 0, buffer, directory: Vec::new() }
+        let mut writer =
+            BlockWriter { file, name, path, written_bytes: 0, buffer, directory: Vec::new(), checksum: 0 };
+        writer.sync().map(|()| writer)
     }
 
     /// Adds the next block; the first is number 0.
     pub(crate) fn push(&mut self, block: &[u8]) -> Result<()> {
         self.directory.extend(self.len_bytes().to_le_bytes());
-        self.buffer.push(Kind::BLOCK, block);
+        self.checksum = record::chain(self.checksum, self.buffer.push(Kind::BLOCK, block));
         if self.buffer.bytes().len() >= BUFFER_BYTES { self.flush() } else { Ok(()) }
     }
 
     /// Syncs the file. It becomes part of the store when a commit names it.
-    pub(crate) fn finish(mut self) -> Result<FileEntry> {
+    pub(crate) fn finish(mut self) -> Result<Extent> {
         let directory_at = self.len_bytes();
-        self.buffer.push(Kind::DIRECTORY, &self.directory);
-        self.buffer.push(Kind::FOOTER, &directory_at.to_le_bytes());
+        let checksum = record::chain(self.checksum, self.buffer.push(Kind::DIRECTORY, &self.directory));
+        self.buffer.push(Kind::FOOTER, &[&directory_at.to_le_bytes()[..], &checksum.to_le_bytes()].concat());
+        self.sync()?;
+        Ok(Extent { file: FileEntry { name: self.name, len_bytes: self.written_bytes }, checksum })
+    }
+
+    fn sync(&mut self) -> Result<()> {
         self.flush()?;
-        self.file.sync().map_err(StoreError::io(&self.path))?;
-        Ok(FileEntry { name: self.name, len_bytes: self.written_bytes })
+        self.file.sync().map_err(StoreError::io(&self.path))
     }
 
     fn len_bytes(&self) -> u64 {
@@ -63,6 +71,8 @@ impl BlockWriter {
 /// Reads blocks straight from the map. Each is checked once, since every search reads many of the same.
 pub(crate) struct BlockFile {
     mapped: Arc<MappedFile>,
+    /// By the catalog. Many segments have files of one length, each sound in itself.
+    checksum: u32,
     /// Read at first use, so that opening a store costs nothing per block.
     directory: OnceLock<Vec<Slot>>,
 }
@@ -73,8 +83,8 @@ struct Slot {
 }
 
 impl BlockFile {
-    pub(super) fn new(mapped: Arc<MappedFile>) -> BlockFile {
-        BlockFile { mapped, directory: OnceLock::new() }
+    pub(super) fn new(mapped: Arc<MappedFile>, checksum: u32) -> BlockFile {
+        BlockFile { mapped, checksum, directory: OnceLock::new() }
     }
 
     pub(crate) fn block(&self, number: usize) -> Result<&[u8]> {
@@ -97,7 +107,8 @@ impl BlockFile {
             return Ok(directory);
         }
         let footer = self.checked(self.mapped.len_bytes().saturating_sub(FOOTER_BYTES), Kind::FOOTER)?;
-        let directory_at = u64::from_le_bytes(footer.try_into().map_err(|_| self.malformed())?);
+        let own = footer.split_first_chunk().filter(|(_, checksum)| *checksum == self.checksum.to_le_bytes());
+        let directory_at = u64::from_le_bytes(*own.ok_or_else(|| self.malformed())?.0);
         let (offsets, _) = self.checked(directory_at, Kind::DIRECTORY)?.as_chunks();
         let slot =
             |offset: &[u8; 8]| Slot { offset_bytes: u64::from_le_bytes(*offset), is_checked: false.into() };

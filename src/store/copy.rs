@@ -7,7 +7,6 @@ use super::folder::{Folder, NEW_CATALOG};
 use super::handle::Store;
 use super::inspection::Inspection;
 use super::locks::{FolderLock, LOCK_FILE};
-use super::manifest::FileEntry;
 use super::{Result, StoreError};
 
 /// Files are written in pieces of this size, between which the caller can stop.
@@ -22,6 +21,9 @@ impl StoreCopy {
     /// Claims a folder that is new, empty, or left by an interrupted copy.
     pub(crate) fn begin(source: &Store, path: &Path) -> Result<StoreCopy> {
         let folder = Folder::new(source.disk(), path)?;
+        if folder.is_within(&source.folder) {
+            return Err(StoreError::Nested { path: folder.path, store: source.path().to_owned() });
+        }
         Ok(StoreCopy { lock: folder.begin_creation()?, folder })
     }
 
@@ -60,9 +62,7 @@ impl StoreCopy {
 
     /// Leaves the folder empty. The mark that makes the columns disposable goes after them.
     pub(crate) fn abandon(self) -> Result<()> {
-        for name in self.folder.list()?.iter().filter(|name| FileEntry::stem_of(name).is_some()) {
-            self.folder.remove(name)?;
-        }
+        self.folder.remove_columns()?;
         self.folder.sync()?;
         self.folder.remove(NEW_CATALOG)?;
         drop(self.lock);

@@ -31,6 +31,19 @@ pub enum StoreError {
     #[error("{} is not a simdb store, and not an empty folder; choose another path", .0.display())]
     NotAStore(PathBuf),
 
+    /// Something that simdb did not write has a name that the store needs. It is left alone.
+    #[error("{} is not simdb's, and the store needs that name; move it elsewhere and try again", .0.display())]
+    InTheWay(PathBuf),
+
+    /// A backup was to go into the store's own folder.
+    #[error("{} is inside {}, and would be lost with it; choose a folder elsewhere", .path.display(), .store.display())]
+    Nested {
+        /// The destination.
+        path: PathBuf,
+        /// The store.
+        store: PathBuf,
+    },
+
     /// A later version of simdb wrote the file.
     #[error(
         "{} has format version {version}, and this simdb reads up to {FORMAT_VERSION}; upgrade simdb",
@@ -108,9 +121,10 @@ impl StoreError {
 
 /// The way out of a refusal that the system's own words do not give.
 fn advice(cause: &io::Error) -> &'static str {
-    use io::ErrorKind::{PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull};
+    use io::ErrorKind::{FileTooLarge, PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull};
     match cause.kind() {
         StorageFull | QuotaExceeded => "; what was committed is safe, so make room and try again",
+        FileTooLarge => "; what was committed is safe, so raise the limit or use another file system",
         ReadOnlyFilesystem => "; the store can be read here, and a copy of it can be changed",
         PermissionDenied => "; check the permissions of the store's folder and files",
         _ => "",

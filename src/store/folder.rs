@@ -53,6 +53,28 @@ impl Folder {
         }
     }
 
+    /// The names that a column of these stems could have.
+    pub(super) fn columns(&self, stems: &[&str]) -> Result<Vec<String>> {
+        let mut names = self.list()?;
+        names.retain(|name| FileEntry::stem_of(name).is_some_and(|stem| stems.contains(&stem)));
+        Ok(names)
+    }
+
+    /// Removes all that is named like a column. Only for a folder that is marked as disposable.
+    pub(super) fn remove_columns(&self) -> Result<()> {
+        self.list()?
+            .iter()
+            .filter(|name| FileEntry::stem_of(name).is_some())
+            .try_for_each(|name| self.remove(name))
+    }
+
+    /// Goes by identity, so that links and `..` mislead it less. The folder need not exist.
+    pub(super) fn is_within(&self, outer: &Folder) -> bool {
+        let Ok(outer) = self.disk.identity(&outer.path) else { return false };
+        let parents = self.path.ancestors().take_while(|path| !path.ends_with("..")).skip(1);
+        parents.filter_map(|path| self.disk.identity(path).ok()).any(|identity| identity == outer)
+    }
+
     pub(super) fn sync(&self) -> Result<()> {
         self.disk.sync_folder(&self.path).map_err(StoreError::io(&self.path))
     }
@@ -108,9 +130,7 @@ impl Folder {
     /// Claims a vacant folder, clears what an interrupted creation left, and marks what follows as disposable.
     pub(super) fn begin_creation(&self) -> Result<FolderLock> {
         let lock = self.lock_vacant()?;
-        for name in self.list()?.iter().filter(|name| FileEntry::stem_of(name).is_some()) {
-            self.remove(name)?;
-        }
+        self.remove_columns()?;
         self.create_file(NEW_CATALOG)?;
         self.sync()?;
         Ok(lock)
@@ -145,9 +165,10 @@ impl Folder {
         let names = self.list()?;
         let has = |name: &str| names.iter().any(|other| other == name);
         let is_column = |name: &&String| FileEntry::stem_of(name).is_some();
-        let is_own = |name: &String| {
-            name == LOCK_FILE || name == NEW_CATALOG || (is_column(&name) && has(NEW_CATALOG))
-        };
+        // A creation makes the lock before the mark, and the mark before any column.
+        let is_marked = has(NEW_CATALOG) && (has(LOCK_FILE) || !self.is_foreign(NEW_CATALOG)?);
+        let is_own =
+            |name: &String| name == LOCK_FILE || (is_marked && (name == NEW_CATALOG || is_column(&name)));
 
         // A newer simdb may have changed everything but a column's header, so that is read first.
         let mut headers = names.iter().filter(is_column).map(|name| self.check_header(&self.path.join(name)));

@@ -4,9 +4,9 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::folder::{CATALOG, Folder};
+use super::folder::{CATALOG, Folder, NEW_CATALOG};
 use super::handle::Store;
-use super::locks::{FolderLock, RebuildLock, TurnLock};
+use super::locks::{FolderLock, LOCK_FILE, RebuildLock, TurnLock};
 use super::manifest::FileEntry;
 use super::record::Kind;
 use super::view::View;
@@ -17,6 +17,9 @@ const STAGE: &str = "rebuilding";
 /// Damaged files go into a folder of this name and a number.
 const ASIDE: &str = "damaged-";
 
+/// The list of losses among the files that are set aside, in case no one reads the report.
+const LOSSES_FILE: &str = "losses.txt";
+
 /// A generation's number is this far above that of any file, and its index files count on from there. So
 /// the names stay apart, though maintenance of the old generation goes on meanwhile.
 const NUMBER_GAP: u32 = 10_000;
@@ -26,8 +29,8 @@ const NUMBER_GAP: u32 = 10_000;
 pub(crate) struct Aside {
     /// Files of the store's folder. Those that are missing are passed over.
     pub(crate) files: Vec<PathBuf>,
-    /// The name and the text of a note to leave with them.
-    pub(crate) note: Option<(&'static str, Vec<u8>)>,
+    /// The text that lists what is lost, if anything is.
+    pub(crate) losses: String,
 }
 
 impl Store {
@@ -45,9 +48,13 @@ impl Store {
         self.folder.disk().free_bytes(self.path())
     }
 
-    /// Whether a rebuild is under way, or was interrupted.
+    /// Whether a rebuild is under way, or was interrupted. A folder with anything else in it is a user's.
     pub(crate) fn has_stage(&self) -> Result<bool> {
-        Ok(self.folder.list()?.iter().any(|name| name == STAGE))
+        let is_own = |name: &String| {
+            [LOCK_FILE, CATALOG, NEW_CATALOG].contains(&name.as_str())
+                || FileEntry::number_of(name).is_some_and(|number| number >= NUMBER_GAP)
+        };
+        Ok(self.is_taken(STAGE)? && self.names_in(STAGE)?.is_some_and(|names| names.iter().all(is_own)))
     }
 
     /// Creates the next generation, empty. The arguments are those of [`Store::create`].
@@ -59,6 +66,9 @@ impl Store {
     ) -> Result<Store> {
         self.remove_stage(lock)?;
         let stage = self.subfolder(STAGE)?;
+        if self.is_taken(STAGE)? {
+            return Err(StoreError::InTheWay(stage.path));
+        }
         stage.create(self.highest_number()?.saturating_add(NUMBER_GAP), stems, first)?;
         Store::open(stage.disk, &stage.path)
     }
@@ -105,7 +115,15 @@ impl Store {
         let mut numbers: Vec<u32> =
             self.folder.list()?.iter().filter_map(|name| name.strip_prefix(ASIDE)?.parse().ok()).collect();
         numbers.sort_unstable();
-        Ok(numbers.iter().map(|number| self.path().join(format!("{ASIDE}{number}"))).collect())
+        let is_own =
+            |name: &String| name == CATALOG || name == LOSSES_FILE || FileEntry::stem_of(name).is_some();
+        let mut folders = Vec::new();
+        for name in numbers.iter().map(|number| format!("{ASIDE}{number}")) {
+            if self.names_in(&name)?.is_some_and(|names| names.iter().any(is_own)) {
+                folders.push(self.path().join(name));
+            }
+        }
+        Ok(folders)
     }
 
     pub(crate) fn catalog_path(&self) -> PathBuf {
@@ -120,17 +138,17 @@ impl Store {
     fn set_aside(&self, aside: &Aside) -> Result<()> {
         let names = self.folder.list()?;
         let is_there = |file: &&PathBuf| names.iter().any(|name| file.ends_with(name));
-        if aside.note.is_none() && !aside.files.iter().any(|file| is_there(&file)) {
+        if aside.losses.is_empty() && !aside.files.iter().any(|file| is_there(&file)) {
             return Ok(());
         }
         let name = (1..).map(|number: u64| format!("{ASIDE}{number}")).find(|name| !names.contains(name));
         let folder = self.subfolder(&name.unwrap_or_default())?;
         folder.disk().create_folder(&folder.path).map_err(StoreError::io(&folder.path))?;
-        if let Some((name, text)) = &aside.note {
-            let file = folder.create_file(name)?;
-            file.write_at(0, text)
+        if !aside.losses.is_empty() {
+            let file = folder.create_file(LOSSES_FILE)?;
+            file.write_at(0, aside.losses.as_bytes())
                 .and_then(|()| file.sync())
-                .map_err(StoreError::io(&folder.path.join(name)))?;
+                .map_err(StoreError::io(&folder.path.join(LOSSES_FILE)))?;
         }
         for file in aside.files.iter().filter(is_there) {
             move_file(file, &folder)?;
@@ -138,6 +156,18 @@ impl Store {
             self.folder.sync()?;
         }
         folder.sync()
+    }
+
+    fn is_taken(&self, name: &str) -> Result<bool> {
+        Ok(self.folder.list()?.iter().any(|other| other == name))
+    }
+
+    /// `None` if it is not a folder.
+    fn names_in(&self, subfolder: &str) -> Result<Option<Vec<String>>> {
+        match self.subfolder(subfolder)?.list() {
+            Err(StoreError::NotAStore(_)) => Ok(None),
+            names => names.map(Some),
+        }
     }
 
     fn subfolder(&self, name: &str) -> Result<Folder> {

@@ -12,7 +12,7 @@ use super::disk::{Access, Disk};
 use super::entries::Entries;
 use super::folder::{CATALOG, FIRST_GENERATION, Folder};
 use super::locks::FolderLock;
-use super::manifest::{FileEntry, MANIFEST, Manifest, VERSION};
+use super::manifest::{Extent, FileEntry, MANIFEST, Manifest, VERSION};
 use super::record::Kind;
 use super::turn::Turn;
 use super::view::{BlockFiles, View};
@@ -49,7 +49,7 @@ impl Store {
         let folder = Folder::new(disk, path)?;
         folder.expect_store()?;
         let store = Store::in_folder(folder, CATALOG);
-        store.expect_current_catalog()?;
+        store.expect_fitting_catalog()?;
         Ok(store)
     }
 
@@ -103,7 +103,10 @@ impl Store {
     pub(crate) fn create_blocks(&self, _: &FolderLock, stem: &str, number: u32) -> Result<BlockWriter> {
         let name = FileEntry::name_for(stem, number);
         let path = self.path().join(&name);
-        Ok(BlockWriter::new(self.folder.create_file(&name)?, name, path))
+        if self.folder.is_foreign(&name)? {
+            return Err(StoreError::InTheWay(path));
+        }
+        BlockWriter::new(self.folder.create_file(&name)?, name, path)
     }
 
     /// Deletes the files of these stems that the catalog does not list: replaced, or never committed.
@@ -114,26 +117,21 @@ impl Store {
         Ok(kept.map(|name| self.path().join(name)).collect())
     }
 
-    /// The files of these stems that the catalog does not list.
+    /// The store's own files of these stems that the catalog does not list.
     pub(crate) fn unlisted(&self, stems: &[&str]) -> Result<Vec<String>> {
-        let ((_, manifest), mut names) = (self.latest()?, self.folder.list()?);
-        names.retain(|name| FileEntry::stem_of(name).is_some_and(|stem| stems.contains(&stem)));
+        let ((_, manifest), mut names) = (self.latest()?, self.folder.columns(stems)?);
         names.retain(|name| manifest.files().all(|file| file.name != *name));
-        Ok(names)
+        self.folder.own_of(names)
+    }
+
+    /// The store's own files of these stems, whatever state the catalog is in.
+    pub(crate) fn own_files(&self, stems: &[&str]) -> Result<Vec<String>> {
+        self.folder.own_of(self.folder.columns(stems)?)
     }
 
     pub(super) fn latest(&self) -> Result<(Entries, Manifest)> {
         let entries = self.catalog.read()?;
         manifest_in(&entries).map(|manifest| (entries, manifest))
-    }
-
-    /// An old copy of the catalog would hide the commits since. One that was only just overtaken is no fault.
-    fn expect_current_catalog(&self) -> Result<()> {
-        let (_, manifest) = self.latest()?;
-        match self.expect_not_behind(&manifest) {
-            Err(_) if self.latest()?.1.primary.number != manifest.primary.number => Ok(()),
-            outcome => outcome,
-        }
     }
 
     pub(super) fn open_files(&self, manifest: &Manifest) -> Result<(Vec<Column>, BlockFiles)> {
@@ -150,10 +148,10 @@ impl Store {
             maps.columns.insert(extent.file.name.clone(), mapped.clone());
             columns.push(Column::new(extent, mapped));
         }
-        for file in &manifest.derived {
+        for Extent { file, checksum } in &manifest.derived {
             let blocks = match cached.block_files.get(&file.name) {
                 Some(blocks) => blocks.clone(),
-                None => Arc::new(BlockFile::new(map(file)?)),
+                None => Arc::new(BlockFile::new(map(file)?, *checksum)),
             };
             maps.block_files.insert(file.name.clone(), blocks);
         }

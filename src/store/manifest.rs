@@ -40,15 +40,15 @@ impl FileEntry {
 
     fn parts_of(name: &str) -> Option<(&str, u32)> {
         let (stem, number) = name.strip_suffix(".col")?.rsplit_once('-')?;
-        Some((stem, number.parse().ok()?))
+        Some((stem, number.parse().ok()?)).filter(|&(stem, number)| FileEntry::name_for(stem, number) == name)
     }
 }
 
-/// How far a primary column reaches.
+/// How far a column reaches, and what tells it from any other of its length.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Extent {
+pub(crate) struct Extent {
     pub(super) file: FileEntry,
-    /// The CRC-32 of the checksums of all of its records, in order.
+    /// The CRC-32 of the checksums of all of its records, in order. A footer does not count.
     pub(super) checksum: u32,
 }
 
@@ -67,11 +67,11 @@ pub(super) struct Manifest {
     /// The last seal, except that its own column reaches to after it.
     pub(super) primary: Seal,
     /// The write-once files. A name that was committed is never used again.
-    pub(super) derived: Vec<FileEntry>,
+    pub(super) derived: Vec<Extent>,
 }
 
 impl Manifest {
     pub(super) fn files(&self) -> impl Iterator<Item = &FileEntry> {
-        self.primary.columns.iter().map(|extent| &extent.file).chain(&self.derived)
+        self.primary.columns.iter().chain(&self.derived).map(|extent| &extent.file)
     }
 }

@@ -5,7 +5,7 @@ use super::column::open_at_least;
 use super::disk::{Access, DiskFile};
 use super::handle::Store;
 use super::locks::TurnLock;
-use super::manifest::{ColumnId, FileEntry, MANIFEST};
+use super::manifest::{ColumnId, Extent, MANIFEST};
 use super::record::Kind;
 use super::view::View;
 use super::{Result, StoreError, encode};
@@ -35,7 +35,7 @@ impl<'a> Turn<'a> {
             let (path, committed_bytes) = (column.path(), column.len_bytes());
             let (file, len_bytes) = open_at_least(store.folder.disk(), path, Access::Write, committed_bytes)?;
             if len_bytes > committed_bytes {
-                store.expect_not_behind(&view.manifest)?;
+                store.expect_fit(&view.manifest)?;
                 file.truncate(committed_bytes).map_err(StoreError::io(path))?;
             }
             files.push(file);
@@ -61,11 +61,11 @@ impl<'a> Turn<'a> {
     pub(crate) fn commit_files(
         self,
         mut view: View,
-        added: Vec<FileEntry>,
+        added: Vec<Extent>,
         keep: impl Fn(&str) -> bool,
     ) -> Result<()> {
         self.store.folder.sync()?;
-        view.manifest.derived.retain(|file| keep(&file.name));
+        view.manifest.derived.retain(|extent| keep(&extent.file.name));
         view.manifest.derived.extend(added);
         MANIFEST.put(&mut view.entries.changes, &(), &view.manifest)?;
         self.commit(view)

@@ -10,7 +10,7 @@ use crate::db::{Db, Error, Result};
 use crate::store::StoreCopy;
 
 impl Db {
-    /// Copies the store, as of its last commit, into a folder that is new or empty, and verifies the copy.
+    /// Copies the store, as of its last commit, into a new or empty folder outside it, and verifies the copy.
     ///
     /// Writers go on meanwhile. The copy is a store like any other, but only once it has passed: an
     /// interrupted backup does not open, and can be run again.

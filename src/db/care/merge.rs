@@ -131,8 +131,7 @@ impl Merger {
         for mut occurrence in occurrences {
             let mut present = batch.item(&occurrence.name)?;
             if present.as_ref().is_some_and(|item| item.hash != hash) {
-                let suffix = format!("@{}", &hash.to_string()[..SUFFIX_DIGITS]);
-                let name = Name::from([occurrence.name.as_bytes(), suffix.as_bytes()].concat());
+                let name = suffixed(&occurrence.name, hash);
                 present = batch.item(&name)?;
                 self.renamed.push((std::mem::replace(&mut occurrence.name, name.clone()), name));
             }
@@ -166,8 +165,11 @@ impl Merger {
                 own.is_some()
             }
             Decision::Verdict(VerdictRecord::Keep(hash, name)) => {
-                if let Some((_, new)) = self.renamed.iter().find(|(old, _)| old == name) {
-                    name.clone_from(new);
+                let renamed = suffixed(name, *hash);
+                if batch.item(&*name)?.is_some_and(|item| item.hash != *hash)
+                    && batch.item(&renamed)?.is_some()
+                {
+                    *name = renamed;
                 }
                 view.get(CHOSEN, hash)?.is_some()
             }
@@ -175,4 +177,9 @@ impl Merger {
         self.decisions += u64::from(!is_decided);
         if is_decided { Ok(()) } else { batch.decide(decision) }
     }
+}
+
+/// The name for an item whose own stands for other content.
+fn suffixed(name: &Name, hash: ContentHash) -> Name {
+    Name::from([name.as_bytes(), b"@", &hash.to_string().as_bytes()[..SUFFIX_DIGITS]].concat())
 }

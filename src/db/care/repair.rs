@@ -12,10 +12,7 @@ use super::verify::verify;
 use crate::db::handle::DEFAULT_WRITE_TIMEOUT;
 use crate::db::records::COLUMNS;
 use crate::db::{Db, Error, Result};
-use crate::store::{Aside, Disk, FileEntry, OsDisk, RebuildLock, Store};
-
-/// The list of losses among the files that are set aside, in case no one reads the report.
-const LOSSES_FILE: &str = "losses.txt";
+use crate::store::{Aside, Disk, OsDisk, RebuildLock, Store};
 
 /// What [`Db::repair`] did.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -114,14 +111,11 @@ impl Repair {
         files.extend(self.damage.iter().map(|it| it.path.clone()).filter(|path| !own.contains(path)));
         if survey.catalog.is_err() {
             // With no catalog to say so, it is only likely that other generations are leftovers.
-            for generation in store.generations(&COLUMNS)? {
-                let paths = COLUMNS.map(|stem| store.path().join(FileEntry::name_for(stem, generation)));
-                files.extend(paths.into_iter().filter(|path| !own.contains(path)));
-            }
+            let others = store.own_files(&COLUMNS)?.into_iter().map(|name| store.path().join(name));
+            files.extend(others.filter(|path| !own.contains(path)));
         }
         files.dedup();
         let line = |loss: &Loss| format!("{:?}\t{}\n", loss.name, loss.kind);
-        let text: String = self.losses.iter().map(line).collect();
-        Ok(Aside { files, note: (!text.is_empty()).then(|| (LOSSES_FILE, text.into_bytes())) })
+        Ok(Aside { files, losses: self.losses.iter().map(line).collect() })
     }
 }

@@ -156,6 +156,14 @@ impl Salvage {
         self.small.range(part).filter_map(move |(&at, &kind)| Some((at, change(at, kind)?)))
     }
 
+    /// The last content before any damage to the points column.
+    pub(super) fn last_undamaged_content(&self) -> Option<(Offset, ContentRecord)> {
+        let end = self.flaws[POINTS.0].iter().map(|flaw| flaw.bytes.start).min().unwrap_or(u64::MAX);
+        let (&at, _) =
+            self.small.iter().rfind(|(at, kind)| at.bytes() < end && **kind == records::CONTENT)?;
+        Some((at, self.small(at, records::CONTENT).ok()?))
+    }
+
     /// Whether a record is sound where it stands.
     pub(super) fn is_sound(&self, column: ColumnId, at: Offset, kind: Kind) -> bool {
         self.columns.get(column.0).is_some_and(|column| column.read(at, kind).is_ok())

@@ -9,6 +9,7 @@ use super::salvage::Salvage;
 use crate::db::content::ContentId;
 use crate::db::reading::Records;
 use crate::db::records::{self, COLUMNS, ContentRecord, OccurrenceRecord, POINTS};
+use crate::db::tables::{CONTENTS, HASHES};
 use crate::db::{Content, Error, Name, Occurrence, Result};
 use crate::points::{ContentHash, Space};
 use crate::store::{Inspection, Offset, RawColumn, Store, View};
@@ -46,7 +47,15 @@ impl Survey {
         }
         let salvage = Salvage::new(primary, observer)?;
         let space = salvage.space.clone().ok_or_else(|| Error::BeyondRepair(store.path().to_owned()))?;
-        if salvage.damage().next().is_none() && Ledger::of_records(salvage.changes(..)).0 != ledger {
+        let fits = match salvage.damage().next() {
+            None => Ledger::of_records(salvage.changes(..)).0 == ledger,
+            // Another store's longer catalog looks like a column that is cut off.
+            Some(_) => match salvage.last_undamaged_content() {
+                Some((at, record)) => is_listed(&view, at, &record)?,
+                None => true,
+            },
+        };
+        if !fits {
             return Err(view.inconsistent("it does not fit the columns").into());
         }
         let (nameless, unsealed) = Default::default();
@@ -126,6 +135,12 @@ impl Survey {
             Err(_) => (read(false).unwrap_or_else(|_| Occurrence::new(&line.name)), false),
         }
     }
+}
+
+/// Whether the catalog has this content where the column has it.
+fn is_listed(view: &View, at: Offset, record: &ContentRecord) -> Result<bool> {
+    let Some(entry) = view.get(CONTENTS, &record.id)? else { return Ok(false) };
+    Ok(entry.record_at == at && (!entry.is_live || view.get(HASHES, &record.hash)? == Some(record.id)))
 }
 
 /// The name for content whose own is lost.

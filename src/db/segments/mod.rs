@@ -12,7 +12,7 @@ use super::tables::INDEX;
 use super::{Result, Snapshot};
 use crate::index::{Column, Model, build_segment};
 use crate::points::Rows;
-use crate::store::{BlockFile, FileEntry, FolderLock, decode, encode};
+use crate::store::{BlockFile, Extent, FileEntry, FolderLock, decode, encode};
 
 /// The model that was decoded last, with the number of its file.
 #[derive(Default)]
@@ -83,7 +83,7 @@ impl Snapshot {
         block_end: u32,
         block_points: u64,
         check: &(dyn Fn() -> Result<()> + Sync),
-    ) -> Result<(IndexState, Vec<FileEntry>)> {
+    ) -> Result<(IndexState, Vec<Extent>)> {
         let (mut state, mut files) = (self.index_state()?, Vec::new());
         state.block_start = block_end;
         state.points += block_points;

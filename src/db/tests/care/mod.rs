@@ -4,6 +4,8 @@ mod auditing;
 mod backups;
 mod compacting;
 mod merging;
+mod mixups;
+mod neighbours;
 mod repairing;
 mod salvaging;
 
@@ -13,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use super::ordeal::STORE;
 use crate::db::{Batch, CareProgress, Db, Loss, LossKind, Repair, Result, Verification};
-use crate::store::{Moment, SimulatedDisk};
+use crate::store::{Access, Moment, SimulatedDisk};
 
 /// A disk with a store on it, whose files a test can get at.
 struct Bench(SimulatedDisk);
@@ -76,6 +78,15 @@ impl Bench {
         let mut bytes = self.bytes(start);
         edit(&mut bytes);
         self.0.overwrite(&self.path(start), bytes);
+    }
+
+    /// Puts a file into the store's folder, or into a subfolder.
+    fn put(&self, name: &str, bytes: &[u8]) -> PathBuf {
+        let (disk, path) = (self.0.shared(), Path::new(STORE).join(name));
+        disk.create_folder(path.parent().unwrap()).unwrap();
+        disk.open(&path, Access::Create).unwrap();
+        self.0.overwrite(&path, bytes.to_vec());
+        path
     }
 
     fn delete(&self, start: &str) {

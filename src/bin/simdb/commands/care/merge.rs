@@ -36,7 +36,7 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result<Exit> {
             .into());
         }
         if dest.is_some() && source.path().canonicalize().ok() == dest {
-            return Err(format!("{path} is the destination; name it only first").into());
+            return Err(format!("{path} is the destination; leave it out of the sources").into());
         }
     }
     let db = Db::open_or_create(&arguments.dest, first.space().clone())?;
