@@ -100,3 +100,24 @@ fn reading_writes_to_no_file() -> Outcome {
     assert!(files(folder.path())? == before);
     Ok(())
 }
+
+#[cfg(unix)]
+#[test]
+fn a_private_store_stays_private() -> Outcome {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = tempfile::tempdir()?;
+    let db = store(folder.path(), &["a"])?;
+    for (path, _) in files(folder.path())? {
+        fs::set_permissions(path, fs::Permissions::from_mode(0o600))?;
+    }
+    let mut batch = db.write()?;
+    (1..300).try_for_each(|number| batch.insert(number.to_string(), support::set(number)))?;
+    batch.commit()?;
+    db.compact()?;
+    assert_eq!(db.read()?.info()?.segments, 1);
+    for (path, _) in files(folder.path())? {
+        assert_eq!(path.metadata()?.permissions().mode() & 0o777, 0o600, "{}", path.display());
+    }
+    Ok(())
+}

@@ -12,7 +12,7 @@ use super::record::Kind;
 use super::view::View;
 use super::{Result, StoreError};
 
-const STAGE: &str = "rebuilding";
+pub(super) const STAGE: &str = "rebuilding";
 
 /// Damaged files go into a folder of this name and a number.
 const ASIDE: &str = "damaged-";

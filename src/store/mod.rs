@@ -24,6 +24,7 @@ mod origin;
 mod os;
 mod ownership;
 mod pages;
+mod permissions;
 mod record;
 mod salvage;
 #[cfg(test)]

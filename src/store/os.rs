@@ -9,6 +9,7 @@ use redb::{BackendError, StorageBackend};
 
 use super::disk::{Access, Disk, DiskFile, FileIdentity, Mapping, Sharing, Span};
 use super::early_sync::EarlySync;
+use super::permissions;
 
 pub(crate) struct OsDisk;
 
@@ -60,8 +61,13 @@ impl Disk for OsDisk {
     }
 
     fn open(&self, path: &Path, access: Access) -> io::Result<Box<dyn DiskFile>> {
-        let (write, create) = (access != Access::Read, access == Access::Create);
-        let file = OpenOptions::new().read(true).write(write).create(create).truncate(false).open(path)?;
+        let mut options = OpenOptions::new();
+        let file = match options.read(true).write(access != Access::Read).open(path) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound && access == Access::Create => {
+                permissions::create(path, &mut options)?
+            }
+            file => file?,
+        };
         Ok(Box::new(OsFile {
             portable: FileBackend::new(file.try_clone()?),
             file,
