@@ -160,9 +160,7 @@ def main() -> None:
         for form in forms(recording(random, 9, 3), recording(random, 9, 3)):
             form()
     say(f"BLAS kernels: {[pool.get('architecture') for pool in threadpoolctl.threadpool_info()]}")
-    print(
-        "| Points | Dimensions | DTW: simdb / faster peer | MMD: simdb / NumPy | FR: simdb / SciPy |"
-    )
+    print("| Points | Dimensions | DTW: simdb / faster peer | MMD: simdb / NumPy | FR: simdb / SciPy |")
     print("| ---: | ---: | ---: | ---: | ---: |")
     for size, dimension in itertools.product(SIZES, DIMENSIONS):
         x, y = recording(random, size, dimension), recording(random, size, dimension)
