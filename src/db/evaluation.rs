@@ -49,16 +49,25 @@ impl Snapshot {
         if ids.len() > MAX_LABELLED_ITEMS {
             return Err(Error::TooManyLabels(ids.len()));
         }
+        let (method, labels) = (method.into().or(&self.shared.profile.method), &labels[..]);
+        self.in_parallel(|| self.rank(&method, &ids, labels))
+    }
+
+    fn rank<L: PartialEq + Sync>(
+        &self,
+        method: &Method,
+        ids: &[ContentId],
+        labels: &[L],
+    ) -> Result<Evaluation> {
         let first = *ids.first().ok_or(Error::NoSharedLabel)?;
-        let method = method.into().or(&self.shared.profile.method);
         let table = if self.holds_video() && method.measure() == Some(Measure::Copy) {
-            Table::fill(&ids, |id| self.footage(id), |a, b| 1.0 - compare(a, b).score())?
+            Table::fill(ids, |id| self.footage(id), |a, b| 1.0 - compare(a, b).score())?
         } else {
-            let shelf = self.shelf(&method, self.points_of(first.0)?)?;
-            Table::fill(&ids, |id| shelf.get(self, id), |a, b| shelf.comparer().distance(a, b) as f32)?
+            let shelf = self.shelf(method, self.points_of(first.0)?)?;
+            Table::fill(ids, |id| shelf.get(self, id), |a, b| shelf.comparer().distance(a, b) as f32)?
         };
         let ranking =
-            leave_one_out(&labels, |a, b| table.rows[a.max(b)][a.min(b)]).ok_or(Error::NoSharedLabel)?;
+            leave_one_out(labels, |a, b| table.rows[a.max(b)][a.min(b)]).ok_or(Error::NoSharedLabel)?;
         Ok(Evaluation {
             measure: method.measure(),
             ranking,

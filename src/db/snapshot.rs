@@ -84,6 +84,11 @@ impl Snapshot {
         Ok(Snapshot { view: self.shared.store.read()?, shared: self.shared.clone(), is_draft: false })
     }
 
+    /// Runs parallel work: on the caller's threads, unless this is a writer's and so holds the lock.
+    pub(super) fn in_parallel<T: Send>(&self, job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        if self.is_draft { self.shared.workers.run(job) } else { job() }
+    }
+
     pub(super) fn holds_video(&self) -> bool {
         self.shared.holds_video
     }

@@ -160,7 +160,7 @@ impl Search<'_> {
 
     /// The hits, best first, and ties by name.
     pub fn run(self) -> Result<Vec<Hit>> {
-        if self.snapshot.is_draft { self.snapshot.shared.workers.run(|| self.hits()) } else { self.hits() }
+        self.snapshot.in_parallel(|| self.hits())
     }
 
     fn hits(&self) -> Result<Vec<Hit>> {

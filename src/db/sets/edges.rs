@@ -66,7 +66,7 @@ impl Snapshot {
                 .collect())
         };
         let edges = self.view.scan(NEAREST, &())?.into_par_iter().map(edges_of);
-        Ok(edges.collect::<Result<Vec<Vec<_>>>>()?.concat())
+        Ok(self.in_parallel(|| edges.collect::<Result<Vec<Vec<_>>>>())?.concat())
     }
 
     /// The threshold that the sets are grouped at unless another is given.
