@@ -93,6 +93,16 @@ pub struct Test {
     pub p_value: f64,
 }
 
+impl Test {
+    /// The customary level of significance.
+    pub const LEVEL: f64 = 0.05;
+
+    /// Whether the distributions differ at that level.
+    pub fn is_significant(self) -> bool {
+        self.p_value < Test::LEVEL
+    }
+}
+
 pub(super) type AnySummary = Box<dyn Any + Send + Sync>;
 
 /// A measure of any type. Clones are equal.

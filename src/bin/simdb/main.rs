@@ -35,7 +35,7 @@ simdb never changes or deletes your files.
 
 Exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some inputs failed, 130 interrupted.";
 
-/// Finds copies of videos, however they were cut, cropped or dressed up.
+/// Finds copies of videos, however they were cut, cropped or dressed up, and similar sets of points.
 #[derive(Parser)]
 #[command(version, after_help = AFTER_HELP)]
 struct Cli {

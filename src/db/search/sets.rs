@@ -8,9 +8,6 @@ use crate::measure::Method;
 use crate::picture::Radii;
 use crate::points::{ContentHash, Rows};
 
-/// Under a statistical test, two sets match unless it rejects at this level.
-const TEST_LEVEL: f64 = 0.05;
-
 impl Search<'_> {
     pub(super) fn sets(&self, method: &Method, rows: Rows<'_>, hash: ContentHash) -> Result<Vec<Hit>> {
         let (snapshot, profile) = (self.snapshot, &self.snapshot.shared.profile);
@@ -52,7 +49,7 @@ impl Search<'_> {
                 _ if self.within.is_some() => true,
                 (None, Some(radii), _) => distance <= radii.of_match && self.can_match(rows, hash, id)?,
                 (None, None, Some(test)) if query.is_testable() && shelf.get(snapshot, id)?.is_testable() => {
-                    test.p_value >= TEST_LEVEL
+                    !test.is_significant()
                 }
                 (None, None, Some(_)) => snapshot.record(id)?.hash == hash,
                 (None, None, None) => distance <= 0.0,

@@ -9,9 +9,6 @@ use crate::output::Output;
 use crate::plot::{PlotFile, SetsPlot};
 use crate::text::{self, figure};
 
-/// The customary level, used only to put a p-value into words.
-const LEVEL: f64 = 0.05;
-
 pub struct Pair<'a> {
     pub names: [&'a Name; 2],
     /// As they were typed, for the plot.
@@ -99,11 +96,12 @@ impl Pair<'_> {
         let distance = style(format!("Distance {}", figure(outcome.distance))).bold();
         output.line(format_args!("\n{distance} by {measure}; lower is more alike"))?;
         if let Some(test) = outcome.test {
-            let finding = if test.p_value <= LEVEL { "differ" } else { "do not differ" };
+            let finding = if test.is_significant() { "differ" } else { "do not differ" };
             output.line(format_args!(
-                "  Statistic {}, {}: their distributions {finding} significantly at the level {LEVEL}.",
+                "  Statistic {}, {}: their distributions {finding} significantly at the level {}.",
                 figure(test.statistic),
-                p_value(test)
+                p_value(test),
+                Test::LEVEL
             ))?;
         }
         Ok(())
