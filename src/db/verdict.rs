@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::content::ContentId;
 use super::graph::Node;
 use super::records::{self, VerdictRecord};
 use super::tables::{CHOSEN, HASHES, RETIRED, TOTALS, VERDICTS};
@@ -109,4 +110,9 @@ impl Snapshot {
         }
         Ok(verdicts)
     }
+}
+
+/// The one among [`Snapshot::verdicts_of`] that concerns this content.
+pub(super) fn verdict_on(verdicts: &[(Node, Verdict)], id: ContentId) -> Option<Verdict> {
+    verdicts.iter().find(|(node, _)| node.id == id).map(|&(_, verdict)| verdict)
 }

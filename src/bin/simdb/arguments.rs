@@ -36,6 +36,11 @@ pub fn key_value(text: &str) -> Result<(String, Value), &'static str> {
     Ok((key.into(), Value::from_text(text)))
 }
 
+/// The name of every stored item, in order.
+pub fn all_names<C: FromIterator<Name>>(snapshot: &Snapshot) -> simdb::Result<C> {
+    snapshot.items()?.map(|item| Ok(item?.name)).collect()
+}
+
 /// The stored item that an argument means: by its very name, or by any path to its file.
 pub fn item_name(snapshot: &Snapshot, given: &Path) -> simdb::Result<Name> {
     let names = [Some(given.into()), Some(Name::of_file(given)), given.canonicalize().ok().map(Name::from)];

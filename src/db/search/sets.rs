@@ -3,6 +3,7 @@
 use super::{Hit, Search};
 use crate::db::content::ContentId;
 use crate::db::sets::{Reach, Wanted};
+use crate::db::verdict::verdict_on;
 use crate::db::{Error, Result, Verdict};
 use crate::measure::Method;
 use crate::picture::Radii;
@@ -43,7 +44,7 @@ impl Search<'_> {
             } else {
                 shelf.comparer().test(&query, &*shelf.get(snapshot, id)?)
             };
-            let verdict = verdicts.iter().find(|(node, _)| node.id == id).map(|&(_, verdict)| verdict);
+            let verdict = verdict_on(&verdicts, id);
             let is_match = match (verdict, radii, test) {
                 (Some(verdict), ..) => verdict == Verdict::Same,
                 _ if self.within.is_some() => true,

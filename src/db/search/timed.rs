@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::{Hit, Query, Search};
 use crate::copy::{Background, MATCH_SCORE, Trace, align};
 use crate::db::content::ContentId;
+use crate::db::verdict::verdict_on;
 use crate::db::{Content, Result};
 use crate::measure::{Measure, MeasureError, Method};
 use crate::points::PointSet;
@@ -27,7 +28,10 @@ impl Search<'_> {
             Query::Points(set) if set.times().is_some() => Some(snapshot.as_query(set)?),
             Query::Points(_) => None,
             Query::Video(video) => snapshot.check_video(video).map(|()| video.histograms().cloned())?,
-            Query::Item(name) => snapshot.content(name)?.points().cloned(),
+            Query::Item(name) => match snapshot.named(name)?.content {
+                id if snapshot.record(id)?.times_at.is_some() => snapshot.load(id)?.points().cloned(),
+                _ => None,
+            },
         };
         let Some((query, set)) = set.and_then(|set| Some((Trace::new(snapshot.space().metric, &set)?, set)))
         else {
@@ -69,7 +73,7 @@ impl Search<'_> {
             let Some(item) = snapshot.load(id)?.points().and_then(|set| Trace::new(metric, set)) else {
                 return Ok(Vec::new());
             };
-            let verdict = verdicts.iter().find(|(node, _)| node.id == id).map(|&(_, verdict)| verdict);
+            let verdict = verdict_on(&verdicts, id);
             self.hits_of(id, align(query, &item, background), verdict, false)
         };
         Ok(candidates.into_par_iter().map(hits_of).collect::<Result<Vec<_>>>()?.concat())

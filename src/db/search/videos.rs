@@ -10,6 +10,7 @@ use crate::copy::{Comparison, compare, is_only_common};
 use crate::db::candidates::{Compared, Finder};
 use crate::db::content::ContentId;
 use crate::db::tables::HASHES;
+use crate::db::verdict::verdict_on;
 use crate::db::{Error, Result, Verdict};
 use crate::index::Effort;
 use crate::picture::Footage;
@@ -33,7 +34,7 @@ impl Search<'_> {
         let query_common = self.common_in(query, &compared)?;
         let mut hits = Vec::new();
         for (id, comparison) in compared {
-            let verdict = verdicts.iter().find(|(node, _)| node.id == id).map(|&(_, verdict)| verdict);
+            let verdict = verdict_on(&verdicts, id);
             let common = verdict.is_none()
                 && is_only_common(&comparison, &query_common, &self.snapshot.common_of(id)?);
             hits.extend(self.hits_of(id, comparison, verdict, common)?);

@@ -6,7 +6,7 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use serde_json::json;
 use simdb::{Db, Error, Name, Snapshot, Value};
 
-use crate::arguments::{item_name, key_value};
+use crate::arguments::{all_names, item_name, key_value};
 use crate::exit::Result;
 use crate::output::{Output, note};
 use crate::text;
@@ -68,7 +68,7 @@ fn remove(db: &Db, arguments: &Arguments) -> Result<BTreeSet<Name>> {
 }
 
 fn chosen(snapshot: &Snapshot, arguments: &Arguments) -> Result<BTreeSet<Name>> {
-    let mut all = None;
+    let mut all: Option<BTreeSet<Name>> = None;
     let mut names = BTreeSet::new();
     for given in &arguments.names {
         match item_name(snapshot, given) {
@@ -104,10 +104,6 @@ fn chosen(snapshot: &Snapshot, arguments: &Arguments) -> Result<BTreeSet<Name>> 
         }
     }
     Ok(chosen)
-}
-
-fn all_names(snapshot: &Snapshot) -> simdb::Result<BTreeSet<Name>> {
-    snapshot.items()?.map(|item| Ok(item?.name)).collect()
 }
 
 /// The item of this path, and those below it or inside it. The path need not exist any more.

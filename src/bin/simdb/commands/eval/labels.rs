@@ -5,7 +5,7 @@ use std::path::Path;
 
 use simdb::{Name, Snapshot};
 
-use crate::arguments::item_name;
+use crate::arguments::{all_names, item_name};
 use crate::exit::Result;
 use crate::text;
 
@@ -96,8 +96,7 @@ struct Finder<'a> {
 impl<'a> Finder<'a> {
     fn new(snapshot: &'a Snapshot, file: &'a Path) -> Result<Finder<'a>> {
         let mut by_last_part: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for item in snapshot.items()? {
-            let name = item?.name;
+        for name in all_names::<Vec<_>>(snapshot)? {
             by_last_part.entry(last_part(&name.to_string()).into()).or_default().push(name);
         }
         Ok(Finder { snapshot, folder: file.parent().unwrap_or(file), by_last_part })

@@ -6,10 +6,10 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
-use simdb::{Db, Error, Measure, Name, Search, Snapshot, Space, Value};
+use simdb::{Db, Error, Measure, Name, Search, Space, Value};
 
 use self::answer::{Answer, Printer};
-use crate::arguments::{distance, item_name, key_value};
+use crate::arguments::{all_names, distance, item_name, key_value};
 use crate::exit::{Exit, Result};
 use crate::input::Input;
 use crate::method::MethodOptions;
@@ -111,7 +111,7 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result<Exit> {
         printer.print(names.par_iter().map(|name| ask(name, snapshot.search_item(name))))?;
     }
     if let Some(other) = &other {
-        for names in names_in(other)?.chunks(round) {
+        for names in all_names::<Vec<_>>(other)?.chunks(round) {
             printer.print(names.par_iter().map(|name| ask(name, snapshot.search(&other.content(name)?))))?;
         }
     }
@@ -131,8 +131,4 @@ impl Arguments {
         };
         Ok(Answer { query, hits })
     }
-}
-
-fn names_in(snapshot: &Snapshot) -> simdb::Result<Vec<Name>> {
-    snapshot.items()?.map(|item| Ok(item?.name)).collect()
 }
