@@ -19,6 +19,9 @@ mod db;
 mod index;
 #[cfg(feature = "ffmpeg")]
 mod ingest;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
 mod measure;
 mod picture;
 mod points;
@@ -33,7 +36,7 @@ mod table;
 
 #[cfg(feature = "tables")]
 pub use self::table::*;
-pub use self::{align::*, copy::*, db::*, measure::*, picture::*, points::*, store::*};
+pub use self::{align::*, copy::*, db::*, index::*, measure::*, picture::*, points::*, store::*};
 #[cfg(feature = "ffmpeg")]
 pub use self::{ingest::*, redundant::*, source::*};
 

@@ -78,6 +78,15 @@ impl Db {
     }
 }
 
+#[cfg(feature = "internals")]
+impl Db {
+    pub(crate) fn skip_matching(&self) -> Result<()> {
+        let (turn, draft) = self.take_turn()?;
+        let end = draft.totals()?.next_content;
+        commit_mark(turn, draft, end)
+    }
+}
+
 /// The contents that follow the closed blocks.
 pub(super) struct Block {
     pub(super) end: u32,

@@ -17,6 +17,7 @@ mod model;
 mod parts;
 mod pivots;
 mod segment;
+mod stages;
 mod tail;
 #[cfg(test)]
 mod tests;
@@ -24,6 +25,7 @@ mod tree;
 mod votes;
 mod wholes;
 
+pub use self::stages::Stage;
 pub(crate) use self::{
     column::{Column, MalformedBlock},
     frame::{CANDIDATES, Frame, PLACE_LEN, Probe},
@@ -31,6 +33,7 @@ pub(crate) use self::{
     model::Model,
     parts::PartQuery,
     segment::build_segment,
+    stages::Stages,
     tail::Tail,
     tree::build_tree,
     votes::{Effort, LINKS_PER_ITEM, MIN_VOTE_DOT, Shortlist, Votes},

@@ -8,11 +8,14 @@ use super::content::ContentId;
 use super::records::OccurrenceRecord;
 use super::{Content, Metadata, Name, Result, Snapshot, Value, Verdict};
 use crate::copy::Comparison;
+use crate::index::{Stage, Stages};
 use crate::measure::{Measure, Method, Test};
 use crate::picture::{CODE_LEN, Video};
 use crate::points::{PointSet, Rows};
 
 const DEFAULT_TOP: usize = 100;
+
+const DEFAULT_RECALL: f32 = 0.99;
 
 /// What to search for. A reference to a video or a point set converts into it.
 #[derive(Clone, Debug)]
@@ -86,6 +89,8 @@ pub struct Search<'a> {
     within: Option<f32>,
     filters: Vec<(String, Value)>,
     exhaustive: bool,
+    recall: f32,
+    stages: Stages,
 }
 
 impl Snapshot {
@@ -110,6 +115,8 @@ impl Snapshot {
             within: None,
             filters: Vec::new(),
             exhaustive: false,
+            recall: DEFAULT_RECALL,
+            stages: Stages::default(),
         }
     }
 
@@ -158,9 +165,22 @@ impl Search<'_> {
         Search { exhaustive, ..self }
     }
 
+    /// The share of the matches that pruning is to keep, as calibrated on the store's own items. The default is 0.99.
+    ///
+    /// At 1 the search is exact: it prunes by true bounds alone.
+    pub fn recall(self, recall: f32) -> Self {
+        Search { recall: if recall.is_nan() { DEFAULT_RECALL } else { recall.clamp(0.0, 1.0) }, ..self }
+    }
+
     /// The hits, best first, and ties by name.
     pub fn run(self) -> Result<Vec<Hit>> {
         self.snapshot.in_parallel(|| self.hits())
+    }
+
+    /// Like [`Search::run`], and says what each stage looked at, kept and cost.
+    pub fn explain(self) -> Result<(Vec<Hit>, Vec<Stage>)> {
+        let search = Search { stages: Stages::gathering(), ..self };
+        Ok((search.clone().run()?, search.stages.into_vec()))
     }
 
     fn hits(&self) -> Result<Vec<Hit>> {

@@ -77,7 +77,7 @@ impl Search<'_> {
     fn compare_candidates(&self, query: &Footage) -> Result<Compared> {
         let end = ContentId(self.snapshot.totals()?.next_content);
         let is_wanted = |id| Ok(!self.admitted(id)?.is_empty());
-        if !self.exhaustive {
+        if !self.exhaustive && self.recall < 1.0 {
             let (finder, mut compared) = (Finder::new(self.snapshot)?, Compared::new());
             finder.compare(query, end, Effort::search(self.top), is_wanted, &mut compared)?;
             return Ok(compared);
@@ -86,7 +86,11 @@ impl Search<'_> {
             let footage = if is_wanted(id)? { Some(self.snapshot.footage(id)?) } else { None };
             Ok(footage.map(|item| (id, compare(query, &item))).filter(|(_, found)| found.score() > 0.0))
         };
-        (0..end.0).into_par_iter().filter_map(|number| compare_with(ContentId(number)).transpose()).collect()
+        let stage = self.stages.begin("compare", "items");
+        let all = (0..end.0).into_par_iter().filter_map(|number| compare_with(ContentId(number)).transpose());
+        let compared: Compared = all.collect::<Result<_>>()?;
+        stage.end(end.0 as usize, compared.len());
+        Ok(compared)
     }
 
     /// The query's common stretches: those that its matches show, and those known if it is stored.

@@ -1,0 +1,9 @@
+//! What the benchmarks need of the library's insides. Nothing here is stable.
+
+use crate::{Db, Result};
+
+/// Indexes the items that are waiting, and matches none of them, as compaction does for those that it carries over.
+pub fn index_without_matching(db: &Db) -> Result<()> {
+    db.skip_matching()?;
+    db.maintain()
+}
