@@ -6,14 +6,10 @@ use rayon::prelude::*;
 
 use super::{
     Column, Model, build_tree,
-    column::pages,
     list::{ListBuf, codes, entries},
-    wholes::NO_SIGNATURE,
+    wholes::write_wholes,
 };
-use crate::{
-    points::{Cells, Rows},
-    signature::{Projected, SEED_COUNT, Scheme, Sieve},
-};
+use crate::points::{Cells, Rows};
 
 /// The codes gathered into lists in one pass over the points. A million video points take one pass.
 const MAX_GATHERED_BYTES: usize = 64 << 20;
@@ -33,10 +29,7 @@ pub(crate) fn build_segment<'a, E: Send>(
     points: impl Fn(u32) -> Result<Option<Rows<'a>>, E> + Sync,
     mut write: impl FnMut(Column, &[u8]) -> Result<(), E>,
 ) -> Result<(), E> {
-    if let Some(scheme) = &model.scheme {
-        pages(items.clone())
-            .try_for_each(|page| write_page(scheme, model.sieve.as_ref(), page, &points, &mut write))?;
-    }
+    write_wholes(model, items.clone(), &points, &mut write)?;
     if let Some(cells) = &model.cells {
         write_lists(cells, items.clone(), MAX_GATHERED_BYTES, &points, &mut write)?;
     }
@@ -44,38 +37,6 @@ pub(crate) fn build_segment<'a, E: Send>(
         let place = |item| points(item).map(|set| set.map(|set| (item, pivots.place(set)))).transpose();
         let places = items.into_par_iter().filter_map(place).collect::<Result<_, E>>()?;
         build_tree(places).iter().try_for_each(|block| write(Column::Places, block))?;
-    }
-    Ok(())
-}
-
-/// Writes the signatures, projections and any seed distances of one page of items.
-fn write_page<'a, E: Send>(
-    scheme: &Scheme,
-    sieve: Option<&Sieve>,
-    page: Range<u32>,
-    points: &(impl Fn(u32) -> Result<Option<Rows<'a>>, E> + Sync),
-    write: &mut impl FnMut(Column, &[u8]) -> Result<(), E>,
-) -> Result<(), E> {
-    let sign = |set| {
-        let (signature, projected) = scheme.sign(set)?;
-        let distances = sieve.map(|sieve| sieve.seed_distances(scheme, &signature, set).concat());
-        Some((signature, projected, distances))
-    };
-    let sign = |item| Ok(points(item)?.and_then(sign));
-    let signed = page.into_par_iter().map(sign).collect::<Result<Vec<_>, E>>()?;
-    for item in &signed {
-        match item {
-            Some((signature, ..)) => write(Column::Signatures, &signature.to_bytes())?,
-            None => write(Column::Signatures, &NO_SIGNATURE)?,
-        }
-        if sieve.is_some() {
-            write(Column::Distances, item.as_ref().and_then(|(.., it)| it.as_deref()).unwrap_or(&[0]))?;
-        }
-    }
-    for seed in 0..SEED_COUNT {
-        let projected = signed.iter().map(|item| item.as_ref().map(|(_, projected, _)| projected[seed]));
-        let block: Vec<Projected> = projected.map(Option::unwrap_or_default).collect();
-        write(Column::Projections, bytemuck::cast_slice(&block))?;
     }
     Ok(())
 }

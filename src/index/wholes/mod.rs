@@ -1,7 +1,10 @@
 //! The search for whole items, by their signatures.
 
+mod build;
+
 use std::ops::Range;
 
+pub(super) use self::build::write_wholes;
 use super::{Column, MalformedBlock, Model, column::pages};
 use crate::{
     points::Rows,
