@@ -114,7 +114,7 @@ impl<'a> Record<'a> {
         is_intact.then_some(self.payload).ok_or("checksum mismatch")
     }
 
-    /// For a record that was checked before.
+    /// For a record that is checked in another way.
     pub(super) fn unchecked(self) -> &'a [u8] {
         self.payload
     }
