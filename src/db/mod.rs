@@ -9,6 +9,7 @@ mod care;
 mod clusters;
 mod common;
 mod content;
+mod date;
 mod echo;
 mod edges;
 mod error;
@@ -16,6 +17,7 @@ mod evaluation;
 #[cfg_attr(not(feature = "ffmpeg"), allow(dead_code, reason = "only ingest writes these"))]
 mod failure;
 mod files;
+mod filter;
 mod graph;
 mod handle;
 mod info;
@@ -25,10 +27,12 @@ mod metadata;
 mod name;
 mod place;
 mod profile;
+mod provenance;
 mod reading;
 mod records;
 #[cfg_attr(not(feature = "ffmpeg"), allow(dead_code, reason = "only the check of files writes these"))]
 mod redundancy;
+mod roots;
 mod search;
 mod segments;
 mod sets;
@@ -42,12 +46,14 @@ mod workers;
 pub use self::{
     batch::Batch,
     care::{CareProgress, CareStage, Compaction, Damage, Loss, LossKind, Merger, Repair, Verification},
-    clusters::{Cluster, ClusterOptions, Keep, KeepReason, Member, Presence},
+    clusters::{Cluster, ClusterOptions, Keep, KeepReason, Member},
     common::{CommonFootage, Sighting},
     content::Content,
+    date::{Date, DateError},
     edges::Edge,
     error::{Error, Result},
     evaluation::Evaluation,
+    filter::Filter,
     handle::Db,
     info::Info,
     item::{Item, Occurrence},
@@ -55,6 +61,8 @@ pub use self::{
     metadata::{Metadata, Value},
     name::Name,
     place::{Place, Root, Stamp},
+    provenance::Provenance,
+    roots::{Drives, Presence, RootState},
     search::{Hit, Query, Search},
     sets::RankedSignature,
     snapshot::Snapshot,

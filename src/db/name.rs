@@ -1,7 +1,7 @@
 //! What an item is called.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +20,17 @@ use crate::store::Key;
 pub struct Name(#[serde(with = "serde_bytes")] Vec<u8>);
 
 impl Name {
+    /// The name that ingest gives a file: its absolute path, with links to folders resolved.
+    ///
+    /// A link to a file keeps its own name. The file need not exist any more.
+    pub fn of_file(path: impl AsRef<Path>) -> Name {
+        let path = path.as_ref();
+        let path = path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        let resolved =
+            |folder: &Path| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?));
+        path.ancestors().skip(1).find_map(resolved).unwrap_or(path).into()
+    }
+
     /// The name exactly. `Display` replaces whatever is not UTF-8.
     pub fn as_bytes(&self) -> &[u8] {
         &self.0

@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 use super::Name;
 
 /// A drive or folder that items were taken from.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Root {
     /// Its absolute path.
     pub path: Name,
-    /// What tells its drive from another one at the same path, if that is known.
+    /// What tells its drive from another one at the same path, if that is known; see [`Root::of`].
     pub volume: Option<String>,
 }
 

@@ -48,18 +48,18 @@ impl Snapshot {
         self.occurrence(&name.into())?.map(|occurrence| self.describe(occurrence)).transpose()
     }
 
-    /// Every item, in the order of their names.
+    /// Every item, in the order of their names. They are read as they are asked for.
     pub fn items(&self) -> Result<impl Iterator<Item = Result<Item>> + '_> {
-        Ok(self.view.scan(NAMES, &())?.into_iter().map(|(_, (at, _))| self.describe(self.occurrence_at(at)?)))
+        Ok(self.items_from("".into()))
     }
 
     /// The items whose names start so, in the order of their names.
     pub fn items_starting(&self, prefix: &Name) -> Result<Vec<Item>> {
-        self.view
-            .scan(NAMES, prefix)?
-            .into_iter()
-            .map(|(_, (at, _))| self.describe(self.occurrence_at(at)?))
-            .collect()
+        self.items_from(prefix.clone()).collect()
+    }
+
+    pub(super) fn items_from(&self, prefix: Name) -> impl Iterator<Item = Result<Item>> + '_ {
+        self.view.stream(NAMES, &prefix).map(|entry| self.describe(self.occurrence_at(entry?.1.0)?))
     }
 
     /// The items that have this content, oldest first.
@@ -117,7 +117,7 @@ impl Snapshot {
         Ok(self.view.value(POINTS, at, records::OCCURRENCE)?)
     }
 
-    fn describe(&self, occurrence: OccurrenceRecord) -> Result<Item> {
+    pub(super) fn describe(&self, occurrence: OccurrenceRecord) -> Result<Item> {
         let content = self.record(occurrence.content)?;
         let Occurrence { name, metadata, place, stamp } = self.resolve(occurrence)?;
         Ok(Item {

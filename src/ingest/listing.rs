@@ -1,24 +1,11 @@
 //! The files that a caller's paths stand for, and what they are called in a store.
 
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io, iter};
 
 use crate::db::{Name, Stamp};
 use crate::source::{WalkError, walk};
-
-impl Name {
-    /// The name that [`Ingest`](super::Ingest) gives a file: its absolute path, with links to folders resolved.
-    ///
-    /// A link to a file keeps its own name. The file need not exist any more.
-    pub fn of_file(path: impl AsRef<Path>) -> Name {
-        let path = path.as_ref();
-        let path = path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        let resolved =
-            |folder: &Path| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?));
-        path.ancestors().skip(1).find_map(resolved).unwrap_or(path).into()
-    }
-}
 
 /// A file, or something that could not be looked at.
 pub(super) struct File {

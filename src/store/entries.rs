@@ -62,20 +62,28 @@ impl Entries {
     }
 
     /// Visits the keys that start with `prefix`, in order, with their values.
-    pub(super) fn scan(
+    pub(super) fn scan(&self, prefix: &[u8], visit: impl FnMut(&[u8], &[u8]) -> Result<()>) -> Result<()> {
+        self.scan_some(prefix, prefix, usize::MAX, visit).map(drop)
+    }
+
+    /// Like [`Entries::scan`], from `first` on, and through at most `limit` keys of the tree. Gives the key to go
+    /// on from, if there are more.
+    pub(super) fn scan_some(
         &self,
         prefix: &[u8],
+        first: &[u8],
+        mut limit: usize,
         mut visit: impl FnMut(&[u8], &[u8]) -> Result<()>,
-    ) -> Result<()> {
+    ) -> Result<Option<Vec<u8>>> {
         let mut newer = BTreeMap::new();
         for layer in [&self.recent, &self.changes] {
-            let later = layer.range::<[u8], _>((Bound::Included(prefix), Bound::Unbounded));
+            let later = layer.range::<[u8], _>((Bound::Included(first), Bound::Unbounded));
             newer.extend(
                 later.take_while(|(key, _)| key.starts_with(prefix)).map(|(key, value)| (&key[..], value)),
             );
         }
         let mut written = newer.iter().filter_map(|(key, value)| Some((*key, value.as_deref()?))).peekable();
-        let mut stored = self.origin.call(|| Ok(self.tree.range(prefix..)?))?;
+        let mut stored = self.origin.call(|| Ok(self.tree.range(first..)?))?;
         while let Some((key, value)) = self.origin.call(|| Ok(stored.next().transpose()?))? {
             let (key, value) = self.origin.call(|| Ok((key.value(), value.value())))?;
             if !key.starts_with(prefix) {
@@ -84,11 +92,15 @@ impl Entries {
             while let Some((earlier, value)) = written.next_if(|(written, _)| *written < key) {
                 visit(earlier, value)?;
             }
+            if limit == 0 {
+                return Ok(Some(key.to_vec()));
+            }
+            limit -= 1;
             if !newer.contains_key(key) {
                 visit(key, value)?;
             }
         }
-        written.try_for_each(|(key, value)| visit(key, value))
+        written.try_for_each(|(key, value)| visit(key, value)).map(|()| None)
     }
 }
 
@@ -161,6 +173,7 @@ mod tests {
             let check = |view: &crate::store::View| {
                 for (table, model) in TABLES.into_iter().zip(&model) {
                     assert_eq!(view.scan(table, &()).unwrap(), Vec::from_iter(model.clone()));
+                    assert!(view.stream(table, &()).map(Result::unwrap).eq(model.clone()));
                     assert!((0..50).all(|key| view.get(table, &key).unwrap() == model.get(&key).copied()));
                 }
             };

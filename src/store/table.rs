@@ -8,6 +8,9 @@ use serde::de::DeserializeOwned;
 use super::entries::{Changes, Entries};
 use super::{Result, StoreError, decode, encode};
 
+/// A stream reads more each time, up to this many, so the first entry is cheap and so is each of a million.
+const STREAMED_ENTRIES: usize = 4096;
+
 /// The keys that start with one byte. Numbers below 16 are the store's own.
 #[derive(Clone, Copy)]
 pub(crate) struct Table<K, V> {
@@ -29,11 +32,31 @@ impl<K: Key, V: Serialize + DeserializeOwned> Table<K, V> {
     pub(super) fn scan(&self, entries: &Entries, prefix: &impl Key) -> Result<Vec<(K, V)>> {
         let mut found = Vec::new();
         entries.scan(&self.key_bytes(prefix), |key, stored| {
-            let entry = K::read(&mut &key[1..]).zip(self.value(key, stored));
-            found.push(entry.ok_or_else(|| self.damaged(entries))?);
-            Ok(())
+            self.entry(entries, key, stored).map(|entry| found.push(entry))
         })?;
         Ok(found)
+    }
+
+    /// Like [`Table::scan`], a few at a time. An error is the last thing that it gives.
+    pub(super) fn stream<'a, P: Key>(
+        self,
+        entries: &'a Entries,
+        prefix: &P,
+    ) -> impl Iterator<Item = Result<(K, V)>> + use<'a, K, V, P> {
+        let prefix = self.key_bytes(prefix);
+        let (mut next, mut limit) = (Some(prefix.clone()), 1);
+        let some = move || {
+            let mut found = Vec::new();
+            let rest = entries.scan_some(&prefix, &next.take()?, limit, |key, stored| {
+                self.entry(entries, key, stored).map(|entry| found.push(Ok(entry)))
+            });
+            match rest {
+                Ok(rest) => (next, limit) = (rest, STREAMED_ENTRIES.min(4 * limit)),
+                Err(error) => found.push(Err(error)),
+            }
+            Some(found)
+        };
+        std::iter::from_fn(some).flatten()
     }
 
     pub(super) fn put(&self, changes: &mut Changes, key: &K, value: &V) -> Result<()> {
@@ -56,6 +79,10 @@ impl<K: Key, V: Serialize + DeserializeOwned> Table<K, V> {
         bytes.push(self.number);
         key.write(&mut bytes);
         bytes
+    }
+
+    fn entry(&self, entries: &Entries, key: &[u8], stored: &[u8]) -> Result<(K, V)> {
+        K::read(&mut &key[1..]).zip(self.value(key, stored)).ok_or_else(|| self.damaged(entries))
     }
 
     fn value(&self, key: &[u8], stored: &[u8]) -> Option<V> {

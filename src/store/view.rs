@@ -52,6 +52,15 @@ impl View {
         table.scan(&self.entries, prefix)
     }
 
+    /// Like [`View::scan`], in bounded memory.
+    pub(crate) fn stream<'a, K: Key, V: Serialize + DeserializeOwned, P: Key>(
+        &'a self,
+        table: Table<K, V>,
+        prefix: &P,
+    ) -> impl Iterator<Item = Result<(K, V)>> + use<'a, K, V, P> {
+        table.stream(&self.entries, prefix)
+    }
+
     pub(crate) fn put<K: Key, V: Serialize + DeserializeOwned>(
         &mut self,
         table: Table<K, V>,

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::file::{Protected, look_at};
 use super::keep::{Keep, Merits, choose};
+use super::protected::Protected;
 use super::roster::Roster;
 use super::standing::Standing;
 use super::{Cluster, Member};
 use crate::copy::Relation;
-use crate::db::{Item, Result, Snapshot};
+use crate::db::{Drives, Item, Result, Snapshot};
 
 /// A member that is yet to be compared with the copy to keep.
 struct Entrant<'a> {
@@ -24,12 +24,13 @@ impl Snapshot {
         roster: &Roster,
         keep: Keep,
         protected: &Protected,
+        drives: &mut Drives,
     ) -> Result<Option<Cluster>> {
         let standings = self.standings(roster)?;
         let mut entrants = Vec::new();
         for standing in &standings {
             let items = self.items_of(standing.node.id)?.into_iter();
-            entrants.extend(items.map(|item| Entrant::new(standing, item, protected)));
+            entrants.extend(items.map(|item| Entrant::new(standing, item, protected, drives)));
         }
         entrants.sort_by(|a, b| a.member.item.name.cmp(&b.member.item.name));
         if entrants.len() < 2 {
@@ -74,8 +75,8 @@ impl Snapshot {
 }
 
 impl<'a> Entrant<'a> {
-    fn new(standing: &'a Standing, item: Item, protected: &Protected) -> Entrant<'a> {
-        let ((presence, file_id), is_protected) = (look_at(&item), protected.covers(&item));
+    fn new(standing: &'a Standing, item: Item, protected: &Protected, drives: &mut Drives) -> Entrant<'a> {
+        let ((presence, file_id), is_protected) = (drives.look_at(&item), protected.covers(&item));
         let member =
             Member { item, relation: Relation::Same, presence, is_protected, is_link: false, gain_bytes: 0 };
         Entrant { standing, member, file_id }

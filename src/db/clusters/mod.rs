@@ -1,16 +1,15 @@
 //! Clusters as a caller sees them: the stored groups, with excerpts attached and a copy to keep.
 
-mod file;
 mod keep;
 mod members;
+mod protected;
 mod roster;
 mod standing;
 
 use std::path::PathBuf;
 
-pub use self::file::Presence;
 pub use self::keep::{Keep, KeepReason};
-use super::{Item, Result, Snapshot};
+use super::{Drives, Item, Presence, Result, Snapshot};
 use crate::copy::{MATCH_SCORE, Relation};
 use crate::points::ContentHash;
 
@@ -94,10 +93,10 @@ impl Snapshot {
 
     /// Like [`Snapshot::clusters`], with options.
     pub fn clusters_with(&self, options: &ClusterOptions) -> Result<Vec<Cluster>> {
-        let protected = file::Protected::new(&options.protect);
+        let (protected, mut drives) = (protected::Protected::new(&options.protect), Drives::new());
         let mut clusters = Vec::new();
         for roster in self.rosters(options.threshold)? {
-            clusters.extend(self.cluster(&roster, options.keep, &protected)?);
+            clusters.extend(self.cluster(&roster, options.keep, &protected, &mut drives)?);
         }
         clusters.sort_by_cached_key(|it| (std::cmp::Reverse((it.gain_bytes(), it.members.len())), it.id));
         Ok(clusters)

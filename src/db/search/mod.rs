@@ -6,7 +6,7 @@ mod videos;
 
 use super::content::ContentId;
 use super::records::OccurrenceRecord;
-use super::{Content, Metadata, Name, Result, Snapshot, Value, Verdict};
+use super::{Content, Filter, Metadata, Name, Result, Snapshot, Value, Verdict};
 use crate::copy::Comparison;
 use crate::index::{Stage, Stages};
 use crate::measure::{Measure, Method, Test};
@@ -87,7 +87,7 @@ pub struct Search<'a> {
     near_misses: bool,
     common: bool,
     within: Option<f32>,
-    filters: Vec<(String, Value)>,
+    filters: Vec<Filter>,
     exhaustive: bool,
     recall: f32,
     stages: Stages,
@@ -154,8 +154,14 @@ impl Search<'_> {
     }
 
     /// Searches only the items that have this metadata. Each call narrows the search further.
-    pub fn filter(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
-        self.filters.push((key.into(), value.into()));
+    pub fn filter(self, key: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.only(Filter::new().with(key, value))
+    }
+
+    /// Searches only the items that a filter admits, so the top hits are all among those. Each call narrows the
+    /// search further.
+    pub fn only(mut self, filter: Filter) -> Self {
+        self.filters.extend(Some(filter).filter(|filter| !filter.is_empty()));
         self
     }
 
@@ -227,10 +233,8 @@ impl Search<'_> {
     /// The occurrences of this content that may be hits. Dead content has none.
     fn admitted(&self, id: ContentId) -> Result<Vec<OccurrenceRecord>> {
         let mut occurrences = self.snapshot.occurrences_of(id)?;
-        occurrences.retain(|occurrence| {
-            !matches!(&self.query, Query::Item(name) if *name == occurrence.name)
-                && self.filters.iter().all(|(key, value)| occurrence.metadata.get(key) == Some(value))
-        });
-        Ok(occurrences)
+        occurrences
+            .retain(|occurrence| !matches!(&self.query, Query::Item(name) if *name == occurrence.name));
+        self.snapshot.narrow(occurrences, &self.filters)
     }
 }

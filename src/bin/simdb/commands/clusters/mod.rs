@@ -116,6 +116,8 @@ fn line(cluster: &Cluster) -> Line<'_> {
             Presence::Present => "present",
             Presence::Changed => "changed",
             Presence::Missing => "missing",
+            Presence::Offline => "offline",
+            Presence::Unreadable => "unreadable",
             Presence::Untracked => "untracked",
         },
         protected: member.is_protected,

@@ -1,0 +1,52 @@
+//! What a file is called in a store, where two drives can have a file at one path.
+
+use crate::db::{Item, Name, Place, Result, Snapshot};
+
+impl Snapshot {
+    /// The name of the file at a place, which the names of its members start with.
+    ///
+    /// That is its path. If a file of another drive had the name first, it is the path, `@`, and its own
+    /// [drive](crate::Root::drive).
+    pub fn file_name(&self, place: &Place) -> Result<Name> {
+        let plain = Name::from(place.path());
+        let holder = self.first_of(&plain, place)?;
+        let is_taken = holder.as_ref().is_some_and(|holder| is_apart(holder, place));
+        if holder.is_some() && !is_taken {
+            return Ok(plain);
+        }
+        // A file keeps its name when the other one is removed.
+        match tagged(place) {
+            Some(tagged) if is_taken || self.first_of(&tagged, place)?.is_some() => Ok(tagged),
+            _ => Ok(plain),
+        }
+    }
+
+    /// The [name](Snapshot::file_name) of the file at a place, and the items that were stored from it.
+    pub fn file_at(&self, place: &Place) -> Result<(Name, Vec<Item>)> {
+        let name = self.file_name(place)?;
+        let items = self.item(&name)?.map(Ok).into_iter().chain(self.members(&name, place));
+        Ok((name.clone(), items.collect::<Result<_>>()?))
+    }
+
+    fn first_of(&self, file: &Name, place: &Place) -> Result<Option<Item>> {
+        match self.item(file)? {
+            None => self.members(file, place).next().transpose(),
+            loose => Ok(loose),
+        }
+    }
+
+    fn members(&self, file: &Name, place: &Place) -> impl Iterator<Item = Result<Item>> {
+        let path = place.path();
+        // Another file's own name can have a `#` in it.
+        let is_member = move |item: &Item| item.place.as_ref().is_some_and(|place| place.path() == path);
+        self.items_from(file.member("")).filter(move |item| item.as_ref().map_or(true, &is_member))
+    }
+}
+
+fn is_apart(item: &Item, place: &Place) -> bool {
+    item.place.as_ref().is_some_and(|own| own.root.is_apart_from(&place.root))
+}
+
+fn tagged(place: &Place) -> Option<Name> {
+    Some([Name::from(place.path()).as_bytes(), b"@", place.root.drive()?.as_bytes()].concat().into())
+}
