@@ -8,7 +8,7 @@ use super::{sight, sound};
 use crate::copy::{Comparison, Transform};
 use crate::db::Redundancy;
 use crate::picture::VideoFacts;
-use crate::source::{Closeup, Extractor};
+use crate::source::{Bytes, Closeup, Extractor};
 
 /// Raise this with any change to what decoding concludes, so that remembered results are dropped.
 pub(super) const REVISION: u32 = 3;
@@ -53,7 +53,8 @@ impl<'a> Pair<'a> {
         extractor: &Extractor,
         is_cancelled: &dyn Fn() -> bool,
     ) -> Result<Redundancy, Stop> {
-        let [copy, kept] = self.files.map(|file| Closeup::new(extractor, &file.path, is_cancelled));
+        let bytes = self.files.map(|file| Bytes::from(file.path.clone()));
+        let [copy, kept] = bytes.each_ref().map(|bytes| Closeup::new(extractor, bytes, is_cancelled));
         let files = [copy?, kept?];
         let [copy, kept] = [files[0].tracks()?, files[1].tracks()?];
         if copy.video_count > 1 {

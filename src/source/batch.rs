@@ -1,15 +1,12 @@
 //! Many short videos in one ffmpeg process, which takes longer to start than a clip does to decode.
 
 use std::cell::Cell;
-use std::fs;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
-use std::process::Stdio;
 
 use super::input::Input;
 use super::kind::FileKind;
 use super::run::{Outcome, Watcher, run};
-use super::{DecodeError, Extractor, process};
+use super::{Bytes, DecodeError, Extractor, process};
 use crate::picture::{Descriptor, Video};
 use crate::points::ContentHash;
 
@@ -47,14 +44,15 @@ impl Extractor {
     #[expect(clippy::wrong_self_convention, reason = "named after `from_path`")]
     pub(crate) fn from_files(
         &self,
-        files: &[(PathBuf, ContentHash)],
+        files: &[(impl Into<Bytes> + Clone, ContentHash)],
         is_cancelled: &dyn Fn() -> bool,
         on_progress: &dyn Fn(u64),
     ) -> Vec<Result<Video, DecodeError>> {
+        let files: Vec<(Bytes, _)> = files.iter().map(|(file, hash)| (file.clone().into(), *hash)).collect();
         let mut results = Vec::with_capacity(files.len());
         let mut inputs = Vec::new();
-        for (place, (path, hash)) in files.iter().enumerate() {
-            match open(path, *hash, self.descriptor) {
+        for (place, (bytes, hash)) in files.iter().enumerate() {
+            match open(bytes, *hash, self.descriptor) {
                 Ok(input) => inputs.push((place, input)),
                 Err(error) => results.push((place, Err(error))),
             }
@@ -79,8 +77,9 @@ impl Extractor {
     }
 }
 
-fn open(path: &Path, hash: ContentHash, descriptor: Descriptor) -> Result<Input<'_>, DecodeError> {
-    Ok(Input::new(path, FileKind::of_path(path)?.playable()?, descriptor, hash, fs::metadata(path)?.len()))
+fn open(bytes: &Bytes, hash: ContentHash, descriptor: Descriptor) -> Result<Input<'_>, DecodeError> {
+    let kind = FileKind::of_bytes(bytes)?.playable()?;
+    Ok(Input::new(bytes, kind, descriptor, hash, bytes.open()?.size_bytes()))
 }
 
 /// The work on a batch. Each input and result goes with its file's place in the caller's list.
@@ -96,11 +95,11 @@ impl Batch<'_> {
         let on_progress = |bytes| self.progress.tell(bytes);
         let watcher = Watcher { is_cancelled: self.is_cancelled, on_progress: &on_progress };
         if let &[(place, input)] = inputs {
-            let result = self.extractor.decode(input, || Ok(Stdio::null()), watcher);
+            let result = self.extractor.decode(input, watcher);
             return self.settle(place, &input, result);
         }
         let together: Vec<_> = inputs.iter().map(|&(_, input)| input).collect();
-        match run(self.extractor, &together, Stdio::null(), watcher) {
+        match run(self.extractor, &together, watcher) {
             Ok(outcomes) => {
                 let mut again = Vec::new();
                 for (&(place, input), outcome) in inputs.iter().zip(outcomes) {
@@ -148,6 +147,8 @@ impl Progress<'_> {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+    use std::path::{Path, PathBuf};
     use std::process::Command;
 
     use super::*;
@@ -205,7 +206,7 @@ mod tests {
         ("still.png", "testsrc2=s=64x64 -frames:v 1"),
         ("stream.ts", "testsrc2=s=160x120:d=1 -bf 2"),
         ("program.mpg", "testsrc=s=160x120:d=1"),
-        ("unknown.nut", "testsrc=s=160x120:d=1 -c:v mpeg4"),
+        ("unknown.m4v", "testsrc=s=160x120:d=1 -c:v mpeg4 -f m4v"),
         ("old.avi", "testsrc2=s=160x120:r=30:d=1 -bf 2"),
     ];
 
@@ -232,6 +233,32 @@ mod tests {
         files[3].1 = ContentHash::of(&whole[..whole.len() / 2]);
         fs::remove_file(&files[4].0).unwrap();
         assert_same_as_alone(&files, Descriptor::Structure);
+    }
+
+    #[test]
+    fn stretches_of_one_file_give_what_loose_files_give_and_nothing_of_their_neighbours() {
+        let folder = tempfile::tempdir().unwrap();
+        // Streams play on into whatever follows them, so a range that leaked would come out longer.
+        let files = clips(folder.path(), &[GOOD, &[("next.ts", "testsrc=s=160x120:d=2")]].concat());
+        let order = [0, 1, 2, 3, 4, 5, 9, 5, 6, 6, 7, 8];
+        let (mut archive, mut ranges) = (b"header".to_vec(), Vec::new());
+        for n in order {
+            let start = archive.len() as u64;
+            archive.extend(fs::read(&files[n].0).unwrap());
+            ranges.push((start..archive.len() as u64, files[n].1));
+        }
+        let path = folder.path().join("a,b:c.tar");
+        fs::write(&path, &archive).unwrap();
+        let decode = |files: Vec<(Bytes, ContentHash)>| {
+            let videos =
+                Extractor::new().from_files(&files, &|| false, &|_| ()).into_iter().map(Result::unwrap);
+            Vec::from_iter(videos.map(|video| (video.facts().clone(), ContentHash::of(video.thumbnails()))))
+        };
+        let loose = decode(order.map(|n| (files[n].0.clone().into(), files[n].1)).into());
+        for archive in [Bytes::from(path), Bytes::holding(&archive).unwrap()] {
+            let members = ranges.iter().map(|(range, hash)| (archive.slice(range.clone()), *hash));
+            assert_eq!(decode(members.collect()), loose);
+        }
     }
 
     #[test]

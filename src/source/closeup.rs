@@ -1,15 +1,11 @@
 //! A file in more detail than a store keeps: its tracks, its frames in colour, and its sound.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
-
 use super::command::ticks;
 use super::kind::FileKind;
 use super::tags::Tags;
 use super::tap::Tap;
 use super::tracks::{Listing, Sound, Tracks};
-use super::{DecodeError, Extractor};
+use super::{Bytes, DecodeError, Extractor};
 
 /// Samples a second. Speech and nearly all of music lie below half of it.
 pub(crate) const SOUND_HZ: usize = 16_000;
@@ -21,7 +17,7 @@ const LISTING_PIECE_BYTES: usize = 4096;
 const CAPTION_MARKS: [&[u8; 8]; 3] = [b"\xb5\0\x31GA94\x03", b"\0\0\x01\xb2GA94", b"\0\0\x01\xb2CC\x01\xf8"];
 
 /// A stream with closed captions marks its frames even while nobody speaks, so its beginning tells.
-const CAPTION_SEARCH_BYTES: u64 = 16 << 20;
+const CAPTION_SEARCH_BYTES: usize = 16 << 20;
 
 /// Which part of a soundtrack to listen to, once it is mixed to stereo.
 #[derive(Clone, Copy)]
@@ -38,7 +34,7 @@ pub(crate) enum Ear {
 #[derive(Clone, Copy)]
 pub(crate) struct Closeup<'a> {
     pub(super) extractor: &'a Extractor,
-    pub(super) path: &'a Path,
+    pub(super) bytes: &'a Bytes,
     pub(super) kind: FileKind,
     pub(super) is_cancelled: &'a dyn Fn() -> bool,
 }
@@ -46,10 +42,10 @@ pub(crate) struct Closeup<'a> {
 impl<'a> Closeup<'a> {
     pub(crate) fn new(
         extractor: &'a Extractor,
-        path: &'a Path,
+        bytes: &'a Bytes,
         is_cancelled: &'a dyn Fn() -> bool,
     ) -> Result<Closeup<'a>, DecodeError> {
-        Ok(Closeup { extractor, path, kind: FileKind::of_path(path)?.playable()?, is_cancelled })
+        Ok(Closeup { extractor, bytes, kind: FileKind::of_bytes(bytes)?.playable()?, is_cancelled })
     }
 
     pub(crate) fn tracks(self) -> Result<Tracks, DecodeError> {
@@ -69,8 +65,7 @@ impl<'a> Closeup<'a> {
 
     /// Whether the video stream itself carries captions, which ffmpeg lists as no track.
     pub(crate) fn has_closed_captions(self) -> Result<bool, DecodeError> {
-        let mut head = Vec::new();
-        File::open(self.path)?.take(CAPTION_SEARCH_BYTES).read_to_end(&mut head)?;
+        let head = self.bytes.open()?.piece(0, CAPTION_SEARCH_BYTES)?;
         Ok(head.windows(8).any(|bytes| CAPTION_MARKS.iter().any(|&mark| bytes == mark)))
     }
 

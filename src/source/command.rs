@@ -1,12 +1,12 @@
 //! What ffmpeg is asked to do.
 
-use std::ffi::OsString;
+use std::io;
 use std::path::Path;
 use std::process::Command;
 
+use super::access::confine;
 use super::input::{Input, Pace};
-use super::kind::FileKind;
-use super::process::{Channel, Outputs};
+use super::process::{Channel, Streams};
 use crate::picture::{Descriptor, FRAME_SIDE};
 
 /// The pixels in one frame of all of a process's inputs together, which bounds its memory. One
@@ -22,11 +22,6 @@ const MAX_GAP_SECONDS: u32 = 3600;
 /// take them in turn, so that one decoder at a time has the processor's cache: a tenth less work.
 const STAGGER_SECONDS: usize = 1000;
 
-/// The formats that ffmpeg may recognise by itself. None of them opens other files, as playlists
-/// and image sequences do, or draws a picture of what is not one, as `tty` and `bintext` do.
-const FORMATS: &str = "mov,matroska,avi,flv,live_flv,asf,mpeg,mpegts,mpegvideo,ogg,rm,mxf,gxf,nut,dv,wtv,swf,\
-    nsv,nuv,dhav,ivf,h261,h263,h264,hevc,vvc,m4v,vc1,av1,obu,dirac,dnxhd,mpjpeg,bink,smk,roq,flic";
-
 /// The option that stops ffmpeg from adding and dropping frames. No spelling suits every version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Dialect {
@@ -36,8 +31,13 @@ pub(super) enum Dialect {
     Vsync,
 }
 
-/// The command that decodes `inputs` into `outputs`.
-pub(super) fn command(program: &Path, dialect: Dialect, inputs: &[Input], outputs: &Outputs) -> Command {
+/// The command that decodes `inputs` into `streams`.
+pub(super) fn command(
+    program: &Path,
+    dialect: Dialect,
+    inputs: &[Input],
+    streams: &mut Streams,
+) -> io::Result<Command> {
     let mut command = quiet(program);
     if dialect == Dialect::Vsync {
         words(&mut command, "-vsync passthrough");
@@ -45,7 +45,8 @@ pub(super) fn command(program: &Path, dialect: Dialect, inputs: &[Input], output
     let max_pixels = if inputs.len() == 1 { MAX_PIXELS } else { MAX_BATCH_PIXELS / inputs.len() };
     for (n, input) in inputs.iter().enumerate() {
         words(&mut command, &format!("-max_pixels {max_pixels} -itsoffset {}", n * STAGGER_SECONDS));
-        open(&mut command, input);
+        tune(&mut command, input);
+        confine(&mut command, streams, input.bytes, input.kind)?;
     }
     for (n, input) in inputs.iter().enumerate() {
         words(&mut command, &format!("-map {n}:V:0 -threads 1 -vf {}", filters(input, n)));
@@ -55,16 +56,16 @@ pub(super) fn command(program: &Path, dialect: Dialect, inputs: &[Input], output
         if let Pace::First(frames) = input.pace {
             words(&mut command, &format!("-frames:v {frames}"));
         }
-        words(&mut command, "-flush_packets 0 -f yuv4mpegpipe").arg(outputs.url(Channel::Frames(n)));
+        words(&mut command, "-flush_packets 0 -f yuv4mpegpipe").arg(streams.url(Channel::Frames(n)));
 
         words(&mut command, &format!("-map {n}:V:0"));
         if !input.has_broken_sound {
             words(&mut command, &format!("-map {n}:a:0?"));
         }
         words(&mut command, "-c copy -copyinkf -flush_packets 0 -f framecrc")
-            .arg(outputs.url(Channel::Packets(n)));
+            .arg(streams.url(Channel::Packets(n)));
     }
-    command
+    Ok(command)
 }
 
 /// ffmpeg, set to report errors and nothing else.
@@ -75,7 +76,7 @@ pub(super) fn quiet(program: &Path) -> Command {
     command
 }
 
-fn open(command: &mut Command, input: &Input) {
+fn tune(command: &mut Command, input: &Input) {
     // Deblocking is dear, and changes a thumbnail by about one grey level. Without a queue,
     // ffmpeg 4 and 5 do not hand each packet from one thread to another.
     words(command, &format!("-threads {} -skip_loop_filter all -thread_queue_size 0", input.threads));
@@ -85,18 +86,6 @@ fn open(command: &mut Command, input: &Input) {
     if input.trusts_header {
         words(command, "-probesize 32");
     }
-    confine(command, input.path, input.kind);
-}
-
-/// Names an input in such a way that ffmpeg opens nothing else.
-pub(super) fn confine(command: &mut Command, path: &Path, kind: FileKind) {
-    match kind {
-        FileKind::Video(format) | FileKind::Still(format) => command.args(["-f", format]),
-        FileKind::Unknown | FileKind::Other(_) => command.args(["-format_whitelist", FORMATS]),
-    };
-    let mut url = OsString::from("file:");
-    url.push(path);
-    words(command, "-protocol_whitelist file -i").arg(url);
 }
 
 /// The filters for the `n`th input. The frames that they pick do not depend on `n`.

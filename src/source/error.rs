@@ -46,6 +46,20 @@ pub enum DecodeError {
 }
 
 impl DecodeError {
+    /// A few words that stay the same from file to file and from version to version, to group failures by.
+    pub fn cause(&self) -> &'static str {
+        match self {
+            Self::NotVideo(_) => "not a video",
+            Self::Undecodable(_) => "damaged",
+            Self::TooLong(_) => "over a limit",
+            Self::TimedOut(_) => "timed out",
+            Self::Killed => "decoder stopped",
+            Self::Io(_) => "unreadable",
+            Self::NoFfmpeg { .. } => "no ffmpeg",
+            Self::Cancelled => "cancelled",
+        }
+    }
+
     /// Whether the cause may lie outside the file, so that the same bytes are worth another try.
     pub fn may_pass(&self) -> bool {
         !matches!(self, Self::NotVideo(_) | Self::Undecodable(_) | Self::TooLong(_))

@@ -1,20 +1,18 @@
 //! The public way from a file to a [`Video`].
 
-use std::fs::File;
 use std::num::NonZero;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
-use std::{env, io, thread};
+use std::{env, thread};
 
-use super::DecodeError;
 use super::command::Dialect;
 use super::input::Input;
 use super::kind::FileKind;
-use super::process::Scratch;
 use super::run::{Outcome, Watcher, run};
+use super::{Bytes, DecodeError};
 use crate::picture::{Descriptor, Video};
 use crate::points::ContentHash;
 
@@ -110,33 +108,34 @@ impl Extractor {
 
     /// Decodes a file.
     pub fn from_path(&self, path: impl AsRef<Path>) -> Result<Video, DecodeError> {
-        let path = path.as_ref();
-        let kind = FileKind::of_path(path)?.playable()?;
-        let file = File::open(path)?;
-        let input =
-            Input::new(path, kind, self.descriptor, ContentHash::of_reader(&file)?, file.metadata()?.len());
-        self.decode(self.threaded(input), || Ok(Stdio::null()), Watcher::NONE)
+        self.hash_and_decode(&path.as_ref().into())
+    }
+
+    /// Decodes a video that lies inside a larger file, such as an uncompressed tar, without copying it
+    /// out. The decoder sees no byte outside `range_bytes`.
+    pub fn from_range(&self, path: impl AsRef<Path>, range_bytes: Range<u64>) -> Result<Video, DecodeError> {
+        self.hash_and_decode(&Bytes::from(path.as_ref()).slice(range_bytes))
     }
 
     /// Decodes a file that is in memory. The bytes pass through a temporary file, because many
     /// formats cannot be read from front to back.
     pub fn from_bytes(&self, bytes: &[u8]) -> Result<Video, DecodeError> {
-        let kind = FileKind::of(bytes).playable()?;
-        let scratch = Scratch::holding(bytes)?;
-        let input =
-            Input::new(scratch.path(), kind, self.descriptor, ContentHash::of(bytes), bytes.len() as u64);
-        self.decode(self.threaded(input), || scratch.stdin(), Watcher::NONE)
+        FileKind::of(bytes).playable()?;
+        self.hash_and_decode(&Bytes::holding(bytes)?)
+    }
+
+    fn hash_and_decode(&self, bytes: &Bytes) -> Result<Video, DecodeError> {
+        let kind = FileKind::of_bytes(bytes)?.playable()?;
+        let mut reader = bytes.open()?;
+        let hash = ContentHash::of_reader(&mut reader)?;
+        let input = Input::new(bytes, kind, self.descriptor, hash, reader.size_bytes());
+        self.decode(self.threaded(input), Watcher::NONE)
     }
 
     /// Decodes one input in a process of its own.
-    pub(super) fn decode(
-        &self,
-        mut input: Input,
-        stdin: impl Fn() -> io::Result<Stdio>,
-        watcher: Watcher,
-    ) -> Result<Video, DecodeError> {
+    pub(super) fn decode(&self, mut input: Input, watcher: Watcher) -> Result<Video, DecodeError> {
         loop {
-            match run(self, &[input], stdin()?, watcher)?.remove(0) {
+            match run(self, &[input], watcher)?.remove(0) {
                 Outcome::Done(video) => return Ok(video),
                 Outcome::Again(other_way) => input = other_way,
             }

@@ -1,7 +1,6 @@
 //! One file to decode, and how to go about it.
 
-use std::path::Path;
-
+use super::Bytes;
 use super::kind::FileKind;
 use crate::picture::{Descriptor, FRAMES_PER_SECOND};
 use crate::points::ContentHash;
@@ -20,7 +19,7 @@ pub(super) enum Pace {
 /// One file to decode, and how to go about it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Input<'a> {
-    pub(super) path: &'a Path,
+    pub(super) bytes: &'a Bytes,
     pub(super) hash: ContentHash,
     pub(super) size_bytes: u64,
     pub(super) kind: FileKind,
@@ -36,7 +35,7 @@ pub(super) struct Input<'a> {
 
 impl<'a> Input<'a> {
     pub(super) fn new(
-        path: &'a Path,
+        bytes: &'a Bytes,
         kind: FileKind,
         descriptor: Descriptor,
         hash: ContentHash,
@@ -50,7 +49,7 @@ impl<'a> Input<'a> {
         };
         let trusts_header = kind == FileKind::Video("mov");
         Input {
-            path,
+            bytes,
             hash,
             size_bytes,
             kind,

@@ -1,14 +1,18 @@
 //! What a file is, going by its first bytes. Names say too little: downloads often have wrong ones.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
-use super::DecodeError;
+use super::{Bytes, DecodeError};
 
 /// Enough to get past a PNG's colour profile to the chunk that makes it an animation.
-const HEAD_BYTES: usize = 4096;
-const TRANSPORT_PACKET_BYTES: usize = 188;
+pub(crate) const HEAD_BYTES: usize = 4096;
+pub(super) const TRANSPORT_PACKET_BYTES: usize = 188;
+/// Camcorders and Blu-ray put four bytes of time before each packet.
+pub(super) const TIMED_PACKET_BYTES: usize = 192;
+
+/// How the first packet of each video codec in Ogg begins.
+const OGG_VIDEO_MARKS: [&[u8]; 4] = [b"\x80theora", b"\x01video\0", b"OVP80", b"BBCD\0"];
 
 const OTHER_SIGNATURES: &[(&str, &[&[u8]])] = &[
     ("it is a sound file", &[b"ID3", b"fLaC", b"MThd"]),
@@ -20,6 +24,7 @@ const OTHER_SIGNATURES: &[(&str, &[&[u8]])] = &[
     ("it is a program", &[b"\x7fELF", b"MZ\x90\0", b"\xcf\xfa\xed\xfe"]),
     ("it is a table of numbers", &[b"\x93NUMPY", b"PAR1"]),
     ("it is a database", &[b"SQLite format 3", b"\0\0\0\x01Bud1"]),
+    ("it is a font", &[b"wOFF", b"wOF2", b"OTTO"]),
     ("it is text", &[b"\xff\xfe", b"\xfe\xff"]),
 ];
 
@@ -38,13 +43,14 @@ pub(crate) enum FileKind {
 
 impl FileKind {
     pub(crate) fn of_path(path: &Path) -> io::Result<FileKind> {
-        // Opening a named pipe would block.
-        if !fs::metadata(path)?.is_file() {
+        FileKind::of_bytes(&path.into())
+    }
+
+    pub(crate) fn of_bytes(bytes: &Bytes) -> io::Result<FileKind> {
+        if !bytes.is_regular()? {
             return Ok(FileKind::Other("it is not a regular file"));
         }
-        let mut head = Vec::with_capacity(HEAD_BYTES);
-        File::open(path)?.take(HEAD_BYTES as u64).read_to_end(&mut head)?;
-        Ok(FileKind::of(&head))
+        Ok(FileKind::of(&bytes.open()?.piece(0, HEAD_BYTES)?))
     }
 
     /// `bytes` is a whole file, or its beginning.
@@ -78,11 +84,26 @@ pub(crate) fn is_surely_video(path: &Path) -> bool {
 fn media(head: &[u8]) -> Option<FileKind> {
     use FileKind::{Other, Still, Video};
     let at = |offset: usize, magic: &[u8]| head.get(offset..).is_some_and(|rest| rest.starts_with(magic));
+    let has = |mark: &[u8]| head.windows(mark.len()).any(|bytes| bytes == mark);
+    let has_packets =
+        |first: usize, step: usize| (0..4).all(|n| at(first + n * step, b"G")) && !is_text(head);
     Some(match head {
         [_, _, _, _, b'f', b't', b'y', b'p', rest @ ..] => match rest.get(..4)? {
             b"heic" | b"heix" | b"mif1" | b"avif" | b"crx " => Still("mov"),
             _ => Video("mov"),
         },
+        // Old QuickTime files have no brand.
+        _ if [b"moov", b"mdat", b"wide", b"pnot"].iter().any(|name| at(4, *name)) && !is_text(head) => {
+            Video("mov")
+        }
+        [0, _, _, _, ..] if [b"styp", b"sidx", b"moof"].iter().any(|name| at(4, *name)) && !has(b"moov") => {
+            Other("it is a segment of a stream, without the stream's header")
+        }
+        // A sequence's parameters come first, or after a delimiter.
+        [0, 0, 0, 1, 0x27 | 0x47 | 0x67, ..] | [0, 0, 0, 1, 0x09, _, 0, 0, 0, 1, 0x27 | 0x47 | 0x67, ..] => {
+            Video("h264")
+        }
+        [0, 0, 0, 1, 0x40 | 0x46, 1, ..] => Video("hevc"),
         [b'R', b'I', b'F', b'F', _, _, _, _, rest @ ..] => match rest.get(..4)? {
             b"AVI " => Video("avi"),
             b"WEBP" => Still("webp_pipe"),
@@ -92,15 +113,22 @@ fn media(head: &[u8]) -> Option<FileKind> {
         _ if at(0, b"\x1a\x45\xdf\xa3") => Video("matroska"),
         _ if at(0, b"GIF87a") || at(0, b"GIF89a") => Video("gif"),
         _ if at(0, b"\0\0\x01\xba") => Video("mpeg"),
+        _ if at(0, b"\0\0\x01\xb3") => Video("mpegvideo"),
+        _ if at(0, b"OggS") && OGG_VIDEO_MARKS.into_iter().any(has) => Video("ogg"),
+        _ if at(0, b".RMF\0") => Video("rm"),
+        _ if at(0, b"DKIF\0\0") => Video("ivf"),
+        _ if at(0, b"nut/multimedia container\0") => Video("nut"),
+        _ if at(0, b"\x06\x0e\x2b\x34\x02\x05\x01\x01\x0d\x01\x02") => Video("mxf"),
+        _ if at(0, b"\x1f\x07\0\x3f") || at(0, b"\x1f\x07\0\xbf") => Video("dv"),
         _ if at(0, b"FLV\x01") => Video("flv"),
         _ if at(0, b"\x30\x26\xb2\x75\x8e\x66\xcf\x11") => Video("asf"),
         _ if at(0, b"YUV4MPEG2 ") => Video("yuv4mpegpipe"),
-        _ if at(0, b"\x89PNG") && head.windows(8).any(|chunk| chunk == b"\0\0\0\x08acTL") => Video("apng"),
+        _ if at(0, b"\x89PNG") && has(b"\0\0\0\x08acTL") => Video("apng"),
         _ if at(0, b"\x89PNG") => Still("png_pipe"),
         _ if at(0, b"\xff\xd8\xff") => Still("jpeg_pipe"),
         _ if at(0, b"II*\0") || at(0, b"MM\0*") => Still("tiff_pipe"),
         _ if at(0, b"BM") && at(6, &[0; 4]) => Still("bmp_pipe"),
-        _ if (0..4).all(|n| at(n * TRANSPORT_PACKET_BYTES, b"G")) && !is_text(head) => Video("mpegts"),
+        _ if has_packets(0, TRANSPORT_PACKET_BYTES) || has_packets(4, TIMED_PACKET_BYTES) => Video("mpegts"),
         _ => return None,
     })
 }

@@ -71,8 +71,8 @@ impl Log {
             return Some((*cause).to_owned());
         }
         let message = self.messages.first()?;
-        let message =
-            message.strip_prefix("file:").and_then(|rest| rest.rsplit(": ").next()).unwrap_or(message);
+        let names_input = message.starts_with("file:") || message.starts_with("subfile,");
+        let message = message.rsplit(": ").next().filter(|_| names_input).unwrap_or(message);
         Some(message.chars().filter(|letter| !letter.is_control()).take(MAX_CAUSE_CHARS).collect())
     }
 

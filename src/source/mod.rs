@@ -7,8 +7,10 @@
 //!
 //! A [`Closeup`] is the slow, thorough way into one file: colour, sound and subtitles.
 
+mod access;
 mod batch;
 mod builder;
+mod bytes;
 mod closeup;
 mod command;
 mod error;
@@ -28,6 +30,7 @@ mod tracks;
 mod walk;
 
 pub(crate) use batch::batches;
+pub(crate) use bytes::Bytes;
 pub(crate) use closeup::{Closeup, Ear, SOUND_HZ};
 pub use error::DecodeError;
 pub use extractor::Extractor;

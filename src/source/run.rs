@@ -1,6 +1,6 @@
 //! One ffmpeg process, from its start to a verdict on each of its inputs.
 
-use std::process::{ExitStatus, Stdio};
+use std::process::ExitStatus;
 
 use super::builder::Builder;
 use super::command::{Dialect, command};
@@ -43,14 +43,11 @@ struct Output {
 pub(super) fn run<'a>(
     extractor: &Extractor,
     inputs: &[Input<'a>],
-    stdin: Stdio,
     watcher: Watcher,
 ) -> Result<Vec<Outcome<'a>>, DecodeError> {
     let dialect = extractor.dialect();
-    let session = Session::start(extractor, inputs.len(), watcher.is_cancelled, |channels| {
-        let mut command = command(&extractor.program, dialect, inputs, channels);
-        command.stdin(stdin);
-        command
+    let session = Session::start(extractor, inputs.len(), watcher.is_cancelled, |streams| {
+        command(&extractor.program, dialect, inputs, streams)
     })?;
 
     let output = |input: &Input| Output {

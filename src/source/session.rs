@@ -4,7 +4,7 @@ use std::io;
 use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};
 
-use super::process::{self, Channel, Outputs, Process};
+use super::process::{self, Channel, Process, Streams};
 use super::{DecodeError, Extractor};
 
 /// How soon a cancellation is noticed.
@@ -23,14 +23,14 @@ impl<'a> Session<'a> {
         extractor: &Extractor,
         inputs: usize,
         is_cancelled: &'a dyn Fn() -> bool,
-        build: impl FnOnce(&Outputs) -> Command,
+        build: impl FnOnce(&mut Streams) -> io::Result<Command>,
     ) -> Result<Session<'a>, DecodeError> {
         if is_cancelled() {
             return Err(DecodeError::Cancelled);
         }
-        let channels = Outputs::new(inputs)?;
-        let command = build(&channels);
-        let process = channels.spawn(command).map_err(|error| match error.kind() {
+        let mut streams = Streams::new(inputs)?;
+        let command = build(&mut streams)?;
+        let process = streams.spawn(command).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => extractor.no_ffmpeg("it was not found".into()),
             io::ErrorKind::PermissionDenied => extractor.no_ffmpeg("it is not executable".into()),
             _ => error.into(),

@@ -1,8 +1,7 @@
 //! One stream from ffmpeg, read at the caller's pace, so that two files can be read side by side.
 
-use std::process::Stdio;
-
-use super::command::{MAX_PIXELS, confine, quiet, words};
+use super::access::confine;
+use super::command::{MAX_PIXELS, quiet, words};
 use super::log::Log;
 use super::process::Channel;
 use super::session::Session;
@@ -22,15 +21,12 @@ pub(crate) struct Tap<'a> {
 impl<'a> Tap<'a> {
     /// `options` are those of the output, with a space between each two.
     pub(super) fn open(file: Closeup<'a>, options: &str) -> Result<Tap<'a>, DecodeError> {
-        let session = Session::start(file.extractor, 1, file.is_cancelled, |outputs| {
+        let session = Session::start(file.extractor, 1, file.is_cancelled, |streams| {
             let mut command = quiet(&file.extractor.program);
-            confine(
-                words(&mut command, &format!("-max_pixels {MAX_PIXELS} -threads 1")),
-                file.path,
-                file.kind,
-            );
-            words(&mut command, options).arg(outputs.url(STREAM)).stdin(Stdio::null());
-            command
+            words(&mut command, &format!("-max_pixels {MAX_PIXELS} -threads 1"));
+            confine(&mut command, streams, file.bytes, file.kind)?;
+            words(&mut command, options).arg(streams.url(STREAM));
+            Ok(command)
         })?;
         Ok(Tap { file, session: Some(session), log: Log::default(), pending: Vec::new() })
     }

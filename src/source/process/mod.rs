@@ -1,22 +1,27 @@
 //! A child process that writes several streams: all that differs between platforms.
 //!
-//! Both versions offer the same items. [`Outputs`] names the streams for the command line and
-//! starts a [`Process`], which is killed when dropped. [`Scratch`] gives bytes in memory a path.
+//! Both versions offer the same items. [`Streams`] names the inputs and outputs for the command line
+//! and starts a [`Process`], which is killed when dropped.
 
 #[cfg(any(test, not(any(target_os = "linux", target_os = "macos"))))]
 mod portable;
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 mod unix;
 
+use std::ops::Range;
+use std::path::PathBuf;
 use std::process::ExitStatus;
 
 #[cfg(not(any(target_os = "linux", target_os = "macos")))]
-pub(super) use portable::{Outputs, Process, Scratch, max_inputs};
+pub(super) use portable::{Process, Streams, max_inputs};
 #[cfg(any(target_os = "linux", target_os = "macos"))]
-pub(super) use unix::{Outputs, Process, Scratch, max_inputs};
+pub(super) use unix::{Process, Streams, max_inputs};
 
 /// As much as a pipe holds.
 const READ_BYTES: usize = 64 << 10;
+
+/// Where a process finds bytes that were lent to it: a path, and the stretch of it unless that is all.
+type Loan = (PathBuf, Option<Range<u64>>);
 
 /// One of the streams that ffmpeg writes; the number is that of an input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,8 +2,7 @@
 //! listing in a temporary file.
 
 use std::ffi::OsString;
-use std::io::{self, Read, Write};
-use std::path::Path;
+use std::io::{self, Read};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
@@ -11,7 +10,8 @@ use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
-use super::{Channel, READ_BYTES};
+use super::{Channel, Loan, READ_BYTES};
+use crate::source::Bytes;
 
 /// The pieces that may wait to be read, which bounds memory.
 const MAX_PIECES: usize = 4;
@@ -25,14 +25,24 @@ pub(in crate::source) fn max_inputs() -> usize {
 }
 
 /// The streams of a process that has yet to start.
-pub(in crate::source) struct Outputs {
+pub(in crate::source) struct Streams {
     listing: NamedTempFile,
+    lent: Vec<NamedTempFile>,
 }
 
-impl Outputs {
-    pub(in crate::source) fn new(inputs: usize) -> io::Result<Outputs> {
+impl Streams {
+    pub(in crate::source) fn new(inputs: usize) -> io::Result<Streams> {
         debug_assert!(inputs <= max_inputs());
-        Ok(Outputs { listing: NamedTempFile::new()? })
+        Ok(Streams { listing: NamedTempFile::new()?, lent: Vec::new() })
+    }
+
+    /// Gives the process a way to bytes that may have no name.
+    pub(in crate::source) fn lend(&mut self, bytes: &Bytes) -> io::Result<Loan> {
+        let mut copy = NamedTempFile::new()?;
+        io::copy(&mut bytes.open()?, &mut copy)?;
+        let path = copy.path().to_owned();
+        self.lent.push(copy);
+        Ok((path, None))
     }
 
     pub(in crate::source) fn url(&self, channel: Channel) -> OsString {
@@ -49,8 +59,8 @@ impl Outputs {
         let (log, log_writer) = io::pipe()?;
         forward(frames, Channel::Frames(0), sender.clone())?;
         forward(log, Channel::Log, sender)?;
-        let child = command.stdout(frames_writer).stderr(log_writer).spawn()?;
-        Ok(Process { child, pieces, listing: self.listing, buffer: vec![0; READ_BYTES] })
+        let child = command.stdin(Stdio::null()).stdout(frames_writer).stderr(log_writer).spawn()?;
+        Ok(Process { child, pieces, listing: self.listing, _lent: self.lent, buffer: vec![0; READ_BYTES] })
     }
 }
 
@@ -80,6 +90,7 @@ pub(in crate::source) struct Process {
     child: Child,
     pieces: Receiver<Piece>,
     listing: NamedTempFile,
+    _lent: Vec<NamedTempFile>,
     buffer: Vec<u8>,
 }
 
@@ -119,39 +130,22 @@ impl Drop for Process {
     }
 }
 
-/// A temporary file, deleted when dropped.
-pub(in crate::source) struct Scratch(NamedTempFile);
-
-impl Scratch {
-    pub(in crate::source) fn holding(bytes: &[u8]) -> io::Result<Scratch> {
-        let mut file = NamedTempFile::new()?;
-        file.write_all(bytes)?;
-        Ok(Scratch(file))
-    }
-
-    pub(in crate::source) fn path(&self) -> &Path {
-        self.0.path()
-    }
-
-    pub(in crate::source) fn stdin(&self) -> io::Result<Stdio> {
-        Ok(Stdio::null())
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use std::io::Write;
+
     use super::*;
 
     #[test]
     fn delivers_every_stream_before_the_status() {
-        let picture = Scratch::holding(&[b"P5\n400 400\n255\n".as_slice(), &[7; 160_000]].concat()).unwrap();
-        let outputs = Outputs::new(1).unwrap();
+        let picture = Bytes::holding(&[b"P5\n400 400\n255\n".as_slice(), &[7; 160_000]].concat()).unwrap();
+        let mut streams = Streams::new(1).unwrap();
         let mut command = Command::new("ffmpeg");
-        command.stdin(picture.stdin().unwrap()).args(["-y", "-i"]).arg(picture.path());
-        command.args(["-f", "rawvideo"]).arg(outputs.url(Channel::Frames(0)));
-        command.args(["-f", "framecrc"]).arg(outputs.url(Channel::Packets(0)));
+        command.args(["-y", "-i"]).arg(streams.lend(&picture).unwrap().0);
+        command.args(["-f", "rawvideo"]).arg(streams.url(Channel::Frames(0)));
+        command.args(["-f", "framecrc"]).arg(streams.url(Channel::Packets(0)));
 
-        let mut process = outputs.spawn(command).unwrap();
+        let mut process = streams.spawn(command).unwrap();
         let (mut frames, mut listing, mut log) = (Vec::new(), Vec::new(), Vec::new());
         let mut accept = |channel, bytes: &[u8]| match channel {
             Channel::Frames(_) => frames.write_all(bytes),

@@ -2,11 +2,10 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, PipeReader, PipeWriter, Read, Seek, Write};
+use std::io::{self, PipeReader, PipeWriter, Read, Seek};
 use std::num::NonZero;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::process::CommandExt;
-use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::thread;
@@ -16,7 +15,8 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, FdFlags, fcntl_setfd};
 use rustix::process::{Pid, Resource, Signal, getrlimit, kill_process_group};
 
-use super::{Channel, READ_BYTES};
+use super::{Channel, Loan, READ_BYTES};
+use crate::source::bytes::{Bytes, Origin};
 
 /// How often to look for the exit of a process that has closed its pipes.
 const EXIT_POLL: Duration = Duration::from_millis(1);
@@ -25,26 +25,44 @@ const EXIT_POLL: Duration = Duration::from_millis(1);
 static SPAWNING: Mutex<()> = Mutex::new(());
 
 /// How many inputs a process may have, so that one process for each core stays within the limit
-/// on open files. An input takes four while its process starts, and two from then on.
+/// on open files. An input takes up to five while its process starts, and two from then on.
 pub(in crate::source) fn max_inputs() -> usize {
     static MAX_INPUTS: LazyLock<usize> = LazyLock::new(|| {
         let open_files = getrlimit(Resource::Nofile).current.and_then(|limit| usize::try_from(limit).ok());
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
-        (open_files.unwrap_or(usize::MAX) / (4 * (cores + 1))).max(1)
+        (open_files.unwrap_or(usize::MAX) / (5 * (cores + 1))).max(1)
     });
     *MAX_INPUTS
 }
 
 /// The streams of a process that has yet to start.
-pub(in crate::source) struct Outputs {
+pub(in crate::source) struct Streams {
     pipes: Vec<(Channel, PipeReader, PipeWriter)>,
+    lent: Vec<File>,
 }
 
-impl Outputs {
-    pub(in crate::source) fn new(inputs: usize) -> io::Result<Outputs> {
+impl Streams {
+    pub(in crate::source) fn new(inputs: usize) -> io::Result<Streams> {
         let channels = (0..inputs).flat_map(|n| [Channel::Frames(n), Channel::Packets(n)]);
         let pipes = channels.map(|channel| io::pipe().map(|(reader, writer)| (channel, reader, writer)));
-        Ok(Outputs { pipes: pipes.collect::<io::Result<_>>()? })
+        Ok(Streams { pipes: pipes.collect::<io::Result<_>>()?, lent: Vec::new() })
+    }
+
+    /// Gives the process a way to bytes that may have no name.
+    pub(in crate::source) fn lend(&mut self, bytes: &Bytes) -> io::Result<Loan> {
+        let (file, range) = match &bytes.origin {
+            Origin::Open(file) if cfg!(target_os = "linux") => (file.try_clone()?, bytes.range.clone()),
+            // Elsewhere, all who open a descriptor's path share one position, so each needs a copy.
+            _ => {
+                let mut copy = tempfile::tempfile()?;
+                io::copy(&mut bytes.open()?, &mut copy)?;
+                copy.rewind()?;
+                (copy, None)
+            }
+        };
+        let path = format!("/dev/fd/{}", file.as_raw_fd());
+        self.lent.push(file);
+        Ok((path.into(), range))
     }
 
     pub(in crate::source) fn url(&self, channel: Channel) -> OsString {
@@ -61,9 +79,12 @@ impl Outputs {
             pipes.push((channel, reader));
             writers.push(writer);
         }
+        // Closed before the lock is released, as the writers are.
+        let lent = self.lent;
+        lent.iter().try_for_each(|file| fcntl_setfd(file, FdFlags::empty()))?;
         // Outside our process group it gets no Ctrl-C, which is the caller's to act on.
         command.process_group(guard.as_ref().map_or(0, |guard| guard.group().as_raw_nonzero().get()));
-        let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
+        let mut child = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
         pipes.extend(child.stderr.take().map(|log| (Channel::Log, OwnedFd::from(log).into())));
         Ok(Process { child, _guard: guard, pipes, status: None, buffer: vec![0; READ_BYTES] })
     }
@@ -150,26 +171,5 @@ impl Drop for Guard {
         // Until it is waited for, the shell keeps the group's number from being given to another.
         let _ = kill_process_group(self.group(), Signal::KILL);
         let _ = self.0.wait();
-    }
-}
-
-/// A temporary file without a name, so that nothing can leave it behind.
-pub(in crate::source) struct Scratch(File);
-
-impl Scratch {
-    pub(in crate::source) fn holding(bytes: &[u8]) -> io::Result<Scratch> {
-        let mut file = tempfile::tempfile()?;
-        file.write_all(bytes)?;
-        Ok(Scratch(file))
-    }
-
-    /// The file's path in a process that has [`Scratch::stdin`].
-    pub(in crate::source) fn path(&self) -> &Path {
-        Path::new("/dev/stdin")
-    }
-
-    pub(in crate::source) fn stdin(&self) -> io::Result<Stdio> {
-        (&self.0).rewind()?;
-        Ok(self.0.try_clone()?.into())
     }
 }
