@@ -28,9 +28,6 @@ impl Snapshot {
             matches.filter_map(|((a, b), found)| Some(([a, b], 1.0 - found?.score()))).collect()
         } else {
             self.set_edges()?
-                .into_iter()
-                .map(|(ends, distance)| (ends.map(|node| node.id), distance))
-                .collect()
         };
         let (mut names, mut edges) = (BTreeMap::new(), Vec::new());
         for id in (0..self.totals()?.next_content).map(ContentId) {

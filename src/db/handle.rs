@@ -55,7 +55,10 @@ pub(super) struct Shared {
     pub(super) model: ModelCache,
     pub(super) seeds: SeedCache,
     pub(super) shelves: Shelves,
+    /// For maintenance and care.
     pub(super) workers: Workers,
+    /// For whoever has the turn to write, who must not queue behind a build of the index.
+    pub(super) writers: Workers,
 }
 
 impl Db {
@@ -105,6 +108,7 @@ impl Db {
             shelves: Shelves::default(),
             model: ModelCache::default(),
             workers: Workers::default(),
+            writers: Workers::default(),
         };
         Ok(Db { shared: Arc::new(shared), write_timeout: DEFAULT_WRITE_TIMEOUT })
     }

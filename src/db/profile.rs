@@ -19,6 +19,17 @@ pub(super) struct Profile {
     descriptor: Option<Descriptor>,
 }
 
+/// How far one search reaches, and which of its hits match.
+pub(super) struct Scope {
+    pub(super) farthest: f32,
+    /// Under a colour descriptor's own method: the distance up to which two videos match.
+    pub(super) match_radius: Option<f32>,
+    /// Whether it leaves out all else, as a search for other videos does.
+    pub(super) lists_only_matches: bool,
+    /// Whether the index of ranked signatures answers it.
+    pub(super) is_by_signatures: bool,
+}
+
 impl Profile {
     pub(super) fn of(space: &Space) -> Profile {
         let descriptor = Descriptor::of(space);
@@ -29,6 +40,28 @@ impl Profile {
     /// Whether its index is one of ranked signatures.
     pub(super) fn is_by_signatures(&self) -> bool {
         self.method.measure() == Some(Measure::RankedSignature)
+    }
+
+    /// The scope of a search by `method`, with these of its settings.
+    pub(super) fn scope(&self, method: &Method, near_misses: bool, within: Option<f32>) -> Scope {
+        let radii = self.radii.filter(|_| *method == self.method);
+        let is_by_signatures = radii.is_some() && self.is_by_signatures();
+        let usual = match radii {
+            Some(radii) if !near_misses => radii.of_match,
+            Some(radii) if is_by_signatures => radii.of_edge,
+            _ => f32::INFINITY,
+        };
+        Scope {
+            farthest: within.unwrap_or(usual),
+            match_radius: radii.map(|radii| radii.of_match),
+            lists_only_matches: radii.is_some() && !near_misses && within.is_none(),
+            is_by_signatures,
+        }
+    }
+
+    /// Without them, no item is blank and every one is telling, so its points need not be read to ask.
+    pub(super) fn has_histograms(&self) -> bool {
+        self.radii.is_some()
     }
 
     /// The most edges that an item keeps to earlier ones.

@@ -86,7 +86,7 @@ impl Snapshot {
 
     /// Runs parallel work: on the caller's threads, unless this is a writer's and so holds the lock.
     pub(super) fn in_parallel<T: Send>(&self, job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        if self.is_draft { self.shared.workers.run(job) } else { job() }
+        if self.is_draft { self.shared.writers.run(job) } else { job() }
     }
 
     pub(super) fn holds_video(&self) -> bool {

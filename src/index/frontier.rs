@@ -7,15 +7,17 @@ use super::frame::Probe;
 use super::tree::{Node, WIDTH};
 use super::{Column, MalformedBlock};
 
-/// What a best-first search has yet to look at: items, and nodes of any number of trees.
+/// What a best-first search has yet to look at: loose items, or the nodes and items of any number of trees.
 ///
 /// Few of them are ever taken, so they wait in bunches, and only each bunch's nearest is in the heap.
+#[derive(Default)]
 pub(crate) struct Frontier {
     probe: Option<Probe>,
     bunches: Vec<Bunch>,
     /// The rank of each bunch's nearest entry, and the bunch's place.
     nearest: BinaryHeap<Reverse<(Rank, usize)>>,
     leaves_left: usize,
+    place_count: usize,
 }
 
 /// A lower bound as an integer of the same order.
@@ -33,9 +35,8 @@ struct Bunch {
 
 impl Frontier {
     /// Starts from loose items, each with a lower bound on its distance.
-    pub(crate) fn new(items: impl Iterator<Item = (u32, f64)>) -> Frontier {
-        let mut frontier =
-            Frontier { probe: None, bunches: Vec::new(), nearest: BinaryHeap::new(), leaves_left: 0 };
+    pub(crate) fn of_items(items: impl Iterator<Item = (u32, f64)>) -> Frontier {
+        let mut frontier = Frontier::default();
         let mut items = items.map(|(number, bound)| (number, (bound as f32).next_down())).peekable();
         while items.peek().is_some() {
             frontier.add(None, items.by_ref().take(WIDTH));
@@ -43,10 +44,16 @@ impl Frontier {
         frontier
     }
 
-    /// Adds the trees `0..count`, which share the probe's frame. Unless `max_leaves` is reached, no item is missed.
-    pub(crate) fn with_trees(mut self, probe: Probe, count: usize, max_leaves: usize) -> Frontier {
-        (0..count).for_each(|tree| self.add(Some(tree), [(0, 0.0)].into_iter()));
-        Frontier { probe: Some(probe), leaves_left: max_leaves, ..self }
+    /// Starts from the trees `0..count`, which share the probe's frame. Unless `max_leaves` is reached, no item is missed.
+    pub(crate) fn of_trees(probe: Probe, count: usize, max_leaves: usize) -> Frontier {
+        let mut frontier = Frontier { probe: Some(probe), leaves_left: max_leaves, ..Frontier::default() };
+        (0..count).for_each(|tree| frontier.add(Some(tree), [(0, 0.0)].into_iter()));
+        frontier
+    }
+
+    /// The places in the leaves that it has read.
+    pub(crate) fn place_count(&self) -> usize {
+        self.place_count
     }
 
     /// The next item that could be within `limit`, which must not grow from call to call. `block` reads a
@@ -61,7 +68,10 @@ impl Frontier {
             let Some((tree, probe)) = tree.zip(self.probe.as_ref()) else { return Ok(Some(number)) };
             let malformed = MalformedBlock { column: Column::Places, block: number };
             let node = Node::from_bytes(block(tree, number)?, number).ok_or(malformed)?;
-            self.leaves_left -= usize::from(node.is_leaf());
+            if node.is_leaf() {
+                self.leaves_left -= 1;
+                self.place_count += node.len();
+            }
             self.add((!node.is_leaf()).then_some(tree), node.entries(probe));
         }
         Ok(None)
@@ -118,8 +128,7 @@ mod tests {
         let to_pivots = |item| pivots.iter().map(|&pivot| distance(item, pivot)).collect::<Vec<_>>();
         let blocks =
             build_tree((0..points.len()).map(|it| (it as u32, frame.place(&to_pivots(it)))).collect());
-        let mut frontier =
-            Frontier::new(std::iter::empty()).with_trees(frame.probe(&to_pivots(0)), 1, usize::MAX);
+        let mut frontier = Frontier::of_trees(frame.probe(&to_pivots(0)), 1, usize::MAX);
         let block = |_, number: u32| Ok::<_, MalformedBlock>(&blocks[number as usize][..]);
         let given = std::iter::from_fn(|| frontier.next(limit, block).unwrap()).collect();
         (given, (0..points.len() as u32).filter(|&item| distance(0, item as usize) <= limit).collect())

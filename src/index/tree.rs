@@ -89,6 +89,10 @@ impl<'a> Node<'a> {
         self.high.is_none()
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.head.numbers.partition_point(|&number| number != UNUSED)
+    }
+
     /// Each entry's number, and how near to the probe its place or box is.
     pub(super) fn entries(&self, probe: &Probe) -> impl Iterator<Item = (u32, f32)> + use<> {
         let (low, high) = (&self.head.low, self.high.unwrap_or(&self.head.low));

@@ -33,7 +33,7 @@ mod table;
 mod turn;
 mod view;
 
-pub(crate) use blocks::BlockFile;
+pub(crate) use blocks::{BlockFile, Blocks};
 pub(crate) use codec::{decode, encode};
 pub(crate) use copy::StoreCopy;
 #[cfg(test)]

@@ -99,7 +99,11 @@ impl View {
 
     /// Where a column's next record will start.
     pub(crate) fn end(&self, column: ColumnId) -> Offset {
-        Offset(self.columns.get(column.0).map_or(0, Column::len_bytes))
+        Offset(self.len_bytes(column))
+    }
+
+    pub(crate) fn len_bytes(&self, column: ColumnId) -> u64 {
+        self.columns.get(column.0).map_or(0, Column::len_bytes)
     }
 
     pub(crate) fn block_file(&self, name: &str) -> Result<&BlockFile> {

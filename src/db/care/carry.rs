@@ -5,7 +5,6 @@
 use super::progress::{CareStage, Observer};
 use super::rebuild::{BATCH_CONTENTS, Renumbering};
 use crate::db::content::ContentId;
-use crate::db::graph::Node;
 use crate::db::segments::IndexState;
 use crate::db::tables::{
     COMMON, COORDINATES, FAILURES, GROUPS, GroupEntry, INDEX, MATCHES, MEMBER_COUNTS, NAMES, NEAREST,
@@ -39,8 +38,8 @@ impl Db {
             return Ok(());
         }
         let edges = self.shared.workers.run(|| old.set_edges())?;
-        let new = |node: &Node| {
-            ids.get(&node.id).copied().ok_or_else(|| old.view.inconsistent("its hashes are wrong"))
+        let new = |id: &ContentId| {
+            ids.get(id).copied().ok_or_else(|| old.view.inconsistent("its hashes are wrong"))
         };
         let by_set: Vec<_> = edges.chunk_by(|([a, _], _), ([b, _], _)| a == b).collect();
         for some in by_set.chunks(BATCH_CONTENTS) {

@@ -1,12 +1,11 @@
 //! The search among point sets.
 
-use super::{Hit, Search};
+use super::{Hit, Query, Search};
 use crate::db::content::ContentId;
 use crate::db::sets::{Reach, Wanted};
 use crate::db::verdict::verdict_on;
 use crate::db::{Error, Result, Verdict};
 use crate::measure::Method;
-use crate::picture::Radii;
 use crate::points::{ContentHash, Rows};
 
 impl Search<'_> {
@@ -15,47 +14,56 @@ impl Search<'_> {
         if profile.is_blank(rows) {
             return Err(Error::BlankQuery);
         }
-        let radii = profile.radii.filter(|_| *method == profile.method);
-        let is_by_signatures = radii.is_some() && profile.is_by_signatures();
+        let scope = profile.scope(method, self.near_misses, self.within);
+        let preparing = self.stages.begin("prepare query", "points");
         let shelf = snapshot.shelf(method, rows)?;
         let query = shelf.comparer().prepare_rows(rows)?;
-        let is_listed = |id: ContentId| match radii {
-            Some(_) if self.lists_only_matches() => self.can_match(rows, hash, id),
-            _ => Ok(profile.radii.is_none() || !profile.is_blank(snapshot.points_of(id.0)?)),
+        preparing.end(rows.len(), rows.len());
+        let is_listed = |id: ContentId| match scope.lists_only_matches {
+            true => self.can_match(rows, hash, id),
+            false => Ok(!profile.has_histograms() || !profile.is_blank(snapshot.points_of(id.0)?)),
+        };
+        // Committed content that lives has a name, so most need not be read until they are hits.
+        let are_all_admitted = self.filters.is_empty() && !snapshot.is_draft && snapshot.are_all_live()?;
+        let own =
+            if let Query::Item(name) = &self.query { Some(snapshot.named(name)?.content) } else { None };
+        let hit_count = |id| match is_listed(id)? {
+            true if are_all_admitted && Some(id) != own => Ok(1),
+            true => Ok(self.admitted(id)?.len()),
+            false => Ok(0),
         };
         let wanted = Wanted {
             end: ContentId(snapshot.totals()?.next_content),
-            hit_count: &|id| Ok(if is_listed(id)? { self.admitted(id)?.len() } else { 0 }),
+            hit_count: &hit_count,
             is_selective: !self.filters.is_empty(),
             top: self.top,
-            within: self.farthest(radii, is_by_signatures),
+            within: scope.farthest,
         };
         let nearest = match self.exhaustive {
-            true => shelf.nearest(snapshot, &query, &wanted, Reach::Exhaustive)?,
-            false if is_by_signatures => snapshot.within_reach(rows, &wanted)?,
-            false => shelf.nearest(snapshot, &query, &wanted, Reach::Exact)?,
+            true => shelf.nearest(snapshot, &query, &wanted, Reach::Exhaustive, &self.stages)?,
+            false if scope.is_by_signatures => snapshot.within_reach(rows, &wanted)?,
+            false => shelf.nearest(snapshot, &query, &wanted, Reach::Exact, &self.stages)?,
         };
-        let verdicts = snapshot.verdicts_of(hash)?;
 
-        let mut hits = Vec::new();
+        let (reading, examined) = (self.stages.begin("read hits", "sets"), nearest.len());
+        let (verdicts, mut hits) = (snapshot.verdicts_of(hash)?, Vec::new());
         for (id, distance) in nearest {
-            let test = if is_by_signatures {
-                None
-            } else {
-                shelf.comparer().test(&query, &*shelf.get(snapshot, id)?)
-            };
+            // Sketches are only ever measured.
+            let may_test = !scope.is_by_signatures && query.sketch().is_none();
+            let test =
+                if may_test { shelf.comparer().test(&query, &*shelf.get(snapshot, id)?) } else { None };
             let verdict = verdict_on(&verdicts, id);
-            let is_match = match (verdict, radii, test) {
+            let is_match = match (verdict, scope.match_radius, test) {
                 (Some(verdict), ..) => verdict == Verdict::Same,
                 _ if self.within.is_some() => true,
-                (None, Some(radii), _) => distance <= radii.of_match && self.can_match(rows, hash, id)?,
+                (None, Some(radius), _) => distance <= radius && self.can_match(rows, hash, id)?,
                 (None, None, Some(test)) if query.is_testable() && shelf.get(snapshot, id)?.is_testable() => {
                     !test.is_significant()
                 }
                 (None, None, Some(_)) => snapshot.record(id)?.hash == hash,
                 (None, None, None) => distance <= 0.0,
             };
-            if !is_match && radii.is_some() && self.lists_only_matches() {
+            if !is_match && scope.lists_only_matches {
                 continue;
             }
             hits.extend(self.admitted(id)?.into_iter().map(|occurrence| Hit {
@@ -70,20 +78,8 @@ impl Search<'_> {
                 verdict,
             }));
         }
+        reading.end(examined, hits.len());
         Ok(hits)
-    }
-
-    /// Under a colour descriptor's own method, as for other videos.
-    fn lists_only_matches(&self) -> bool {
-        !self.near_misses && self.within.is_none()
-    }
-
-    fn farthest(&self, radii: Option<Radii>, is_by_signatures: bool) -> f32 {
-        self.within.unwrap_or(match radii {
-            Some(radii) if !self.near_misses => radii.of_match,
-            Some(radii) if is_by_signatures => radii.of_edge,
-            _ => f32::INFINITY,
-        })
     }
 
     /// Whether the distance between the query's histograms and an item's is evidence, or they are one file.

@@ -1,6 +1,6 @@
 //! Each set's nearest earlier sets, and the groups that those edges make.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, hash_map::Entry};
 
 use rayon::prelude::*;
 
@@ -8,9 +8,9 @@ use super::{Reach, Wanted};
 use crate::cluster::{Bond, Group, Rules, natural_threshold, regroup};
 use crate::db::content::ContentId;
 use crate::db::graph::Node;
-use crate::db::tables::{HASHES, NEAREST};
+use crate::db::tables::{CONTENTS, NEAREST};
 use crate::db::{Error, Result, Snapshot};
-use crate::index::LINKS_PER_ITEM;
+use crate::index::{LINKS_PER_ITEM, Stages};
 use crate::measure::Measure;
 
 /// An insertion looks at 4,096 places at most, and compares three times as many sets as it links to. So its
@@ -18,7 +18,7 @@ use crate::measure::Measure;
 const INSERTION: Reach = Reach::Bounded { leaves: 64, comparisons: 3 * LINKS_PER_ITEM };
 
 /// Two live contents, the later first, and their distance.
-pub(in crate::db) type SetEdge = ([Node; 2], f32);
+pub(in crate::db) type SetEdge = ([ContentId; 2], f32);
 
 impl Snapshot {
     /// The live sets before this one that are nearest to it, with their distances by the store's own method.
@@ -28,9 +28,10 @@ impl Snapshot {
             return Ok(Vec::new());
         }
         let is_telling = |id: ContentId| {
-            Ok::<_, Error>(profile.radii.is_none() || profile.is_telling(self.points_of(id.0)?))
+            Ok::<_, Error>(!profile.has_histograms() || profile.is_telling(self.points_of(id.0)?))
         };
-        let hit_count = |id| Ok((self.entry(id)?.is_live && is_telling(id)?).into());
+        let are_all_live = self.are_all_live()?;
+        let hit_count = |id| Ok(((are_all_live || self.entry(id)?.is_live) && is_telling(id)?).into());
         let (top, within) = (profile.links_per_item(), f32::INFINITY);
         let wanted = Wanted { end: id, hit_count: &hit_count, is_selective: false, top, within };
         if let Some(radii) = profile.radii.filter(|_| profile.is_by_signatures()) {
@@ -38,7 +39,8 @@ impl Snapshot {
             return Ok(near.into_iter().take(top).collect());
         }
         let (sliced, method) = (self.shelf(&Measure::Sliced.into(), rows)?, &profile.method);
-        let mut nearest = sliced.nearest(self, &*sliced.get(self, id)?, &wanted, INSERTION)?;
+        let mut nearest =
+            sliced.nearest(self, &*sliced.get(self, id)?, &wanted, INSERTION, &Stages::default())?;
         nearest.truncate(top);
         if *method != sliced.fitted.method {
             let shelf = self.shelf(method, rows)?;
@@ -50,43 +52,64 @@ impl Snapshot {
         Ok(nearest)
     }
 
-    /// The edges between live sets, as of the last maintenance.
+    /// Whether no content has ever died, which spares a look-up for each.
+    pub(in crate::db) fn are_all_live(&self) -> Result<bool> {
+        let totals = self.totals()?;
+        Ok(totals.contents == u64::from(totals.next_content))
+    }
+
+    /// The edges between live sets as of the last maintenance, in the order of their later ends.
     pub(in crate::db) fn set_edges(&self) -> Result<Vec<SetEdge>> {
-        let live: BTreeMap<_, _> =
-            self.view.scan(HASHES, &())?.into_iter().map(|(hash, id)| (id, Node { hash, id })).collect();
-        let edges_of = |(id, mut nearest): (ContentId, Vec<(ContentId, f32)>)| {
-            let Some(&node) = live.get(&id) else { return Ok(Vec::new()) };
-            // A crowd of copies may have hung on the sets that were removed.
-            if nearest.iter().any(|(other, _)| !live.contains_key(other)) {
-                nearest = self.nearest_earlier(id)?;
+        let live =
+            self.view.stream(CONTENTS, &()).map(|entry| Ok(entry?.1.is_live)).collect::<Result<Vec<_>>>()?;
+        let is_live = |id: ContentId| live.get(id.0 as usize) == Some(&true);
+        let edges_of =
+            |id, nearest: Vec<_>| nearest.into_iter().map(move |(other, length)| ([id, other], length));
+
+        let (mut edges, mut bereft) = (Vec::new(), Vec::new());
+        for entry in self.view.stream(NEAREST, &()) {
+            let (id, nearest) = entry?;
+            match is_live(id) {
+                true if nearest.iter().all(|&(other, _)| is_live(other)) => {
+                    edges.extend(edges_of(id, nearest))
+                }
+                // A crowd of copies may have hung on the sets that were removed.
+                true => bereft.push(id),
+                false => {}
             }
-            Ok(nearest
-                .into_iter()
-                .filter_map(|(other, length)| Some(([node, *live.get(&other)?], length)))
-                .collect())
-        };
-        let edges = self.view.scan(NEAREST, &())?.into_par_iter().map(edges_of);
-        Ok(self.in_parallel(|| edges.collect::<Result<Vec<Vec<_>>>>())?.concat())
+        }
+        if !bereft.is_empty() {
+            let again = bereft.into_par_iter().map(|id| Ok(edges_of(id, self.nearest_earlier(id)?)));
+            edges.extend(self.in_parallel(|| again.collect::<Result<Vec<_>>>())?.into_iter().flatten());
+            edges.sort_by_key(|([later, _], _)| *later);
+        }
+        Ok(edges)
     }
 
     /// The threshold that the sets are grouped at unless another is given.
     pub(in crate::db) fn set_threshold(&self, edges: &[SetEdge]) -> f32 {
         self.shared.profile.radii.map(|radii| radii.of_edge).unwrap_or_else(|| {
-            let mut nodes: Vec<_> = edges.iter().flat_map(|(ends, _)| ends.map(|node| node.id)).collect();
-            nodes.sort_unstable();
-            nodes.dedup();
-            let number = |node: Node| nodes.partition_point(|&id| id < node.id);
-            natural_threshold(
-                nodes.len(),
-                edges.iter().map(|&(ends, length)| (ends.map(number), length)).collect(),
-            )
+            let ends = || edges.iter().flat_map(|(ends, _)| ends.map(|id| id.0 as usize));
+            let mut numbers = vec![0; ends().max().map_or(0, |last| last + 1)];
+            ends().for_each(|end| numbers[end] = 1);
+            // The contents that have an edge are numbered in their order.
+            let mut count = 0;
+            numbers.iter_mut().for_each(|number| (*number, count) = (count, count + *number));
+            let number = |id: ContentId| numbers[id.0 as usize];
+            natural_threshold(count, edges.iter().map(|&(ends, length)| (ends.map(number), length)).collect())
         })
     }
 
     /// The groups that the edges up to `max_distance` make, under people's verdicts.
     pub(in crate::db) fn set_groups(&self, edges: &[SetEdge], max_distance: f32) -> Result<Vec<Group<Node>>> {
         let mut bonds: BTreeMap<Node, Vec<(Node, Bond)>> = BTreeMap::new();
+        let mut known = HashMap::new();
+        let mut node = |id| match known.entry(id) {
+            Entry::Occupied(entry) => Ok(*entry.get()),
+            Entry::Vacant(entry) => self.node(id).map(|node| *entry.insert(node)),
+        };
         for &([a, b], distance) in edges.iter().filter(|(_, distance)| *distance <= max_distance) {
+            let (a, b) = (node(a)?, node(b)?);
             bonds.entry(a).or_default().push((b, Bond::Match { distance }));
             bonds.entry(b).or_default().push((a, Bond::Match { distance }));
         }

@@ -1,7 +1,9 @@
 //! The nearest point sets: for a query, and as the edges that cluster a store of them.
 
+mod best;
 mod edges;
 mod nearest;
+mod rack;
 mod shelf;
 mod signatures;
 mod trees;

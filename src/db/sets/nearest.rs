@@ -1,25 +1,30 @@
 //! The nearest sets to a query, found by comparing those first that could be nearest.
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
 use super::Shelf;
+use super::best::Best;
+use super::trees::{Forest, Trees};
 use crate::db::content::ContentId;
 use crate::db::{Error, Result, Snapshot};
-use crate::index::Frontier;
+use crate::index::{Frontier, Stages};
 use crate::measure::Prepared;
 
 /// A search that has taken this long goes on with all threads. Waking them would slow a shorter one.
 const SERIAL_TIME: Duration = Duration::from_micros(500);
 /// The comparisons that each thread gets before the limit is tightened again.
 const ROUND_PER_THREAD: usize = 32;
+/// Sets that no tree covers are put in order this many at a time, which bounds a search's memory to 2 MB.
+const WINDOW_LEN: u32 = 1 << 16;
 
 /// Which sets a search is for.
 pub(in crate::db) struct Wanted<'a> {
     /// The contents before this.
     pub(in crate::db) end: ContentId,
-    /// How many hits a content gives; 0 leaves it out.
+    /// How many hits a content gives at least; 0 leaves it out.
     pub(in crate::db) hit_count: &'a (dyn Fn(ContentId) -> Result<usize> + Sync),
     /// Whether that leaves out many, so that it is worth asking before a comparison.
     pub(in crate::db) is_selective: bool,
@@ -46,150 +51,131 @@ impl Shelf {
         query: &Prepared,
         wanted: &Wanted,
         reach: Reach,
+        stages: &Stages,
     ) -> Result<Vec<(ContentId, f32)>> {
-        let (mut best, started) = (Best::new(wanted), Instant::now());
         let trees = if reach == Reach::Exhaustive { None } else { self.trees(snapshot, query)? };
-        let loose = trees.as_ref().map_or(0, |trees| trees.end)..wanted.end.0;
-        let mut frontier = self.frontier(snapshot, query, loose.clone(), reach)?;
-        let (leaves, mut comparisons_left) = match reach {
-            Reach::Bounded { leaves, comparisons } => (leaves, comparisons),
-            _ => (usize::MAX, usize::MAX),
-        };
-        let mut blocks = None;
+        let is_stored = trees.as_ref().is_some_and(|trees| matches!(trees.forest, Forest::Stored(_)));
+        let shelf = if is_stored { self.of_latest(snapshot) } else { self.clone() };
+        let hunt = Hunt { shelf, snapshot, query, wanted, reach, stages, started: Instant::now() };
+        let (mut best, loose) = (Best::new(wanted), trees.as_ref().map_or(0, |it| it.end)..wanted.end.0);
         if let Some(trees) = trees {
-            frontier = frontier.with_trees(trees.probe, trees.blocks.tree_count(), leaves);
-            blocks = Some(trees.blocks);
+            hunt.through_trees(trees, &mut best)?;
         }
-        let block = |tree, number| blocks.as_ref().map_or(Ok(&[][..]), |blocks| blocks.get(tree, number));
-
-        let (mut round, mut found, mut loose_count) = (Vec::new(), Vec::new(), 0);
-        let threads = if matches!(reach, Reach::Bounded { .. }) { 1 } else { rayon::current_num_threads() };
-        let mut round_len = 1;
-        for rounds in 1usize.. {
-            let limit = best.limit();
-            while round.len() < round_len
-                && comparisons_left > 0
-                && let Some(number) = frontier.next(limit, block)?
-            {
-                if number < wanted.end.0 {
-                    round.push(ContentId(number));
-                    loose_count += usize::from(loose.contains(&number));
-                    comparisons_left -= usize::from(!loose.contains(&number));
-                }
-            }
-            let measure = |id| self.measure(snapshot, query, id, wanted, limit, reach);
-            match round[..] {
-                [] => break,
-                [id] => found.push(measure(id)),
-                _ => round.par_iter().map(|&id| measure(id)).collect_into_vec(&mut found),
-            }
-            for (id, found) in round.drain(..).zip(found.drain(..)) {
-                found?.into_iter().try_for_each(|distance| best.offer(id, distance))?;
-            }
-            if threads > 1 && rounds.is_power_of_two() && started.elapsed() > SERIAL_TIME {
-                round_len = threads * ROUND_PER_THREAD;
-            }
+        let mut comparisons = 0;
+        for start in loose.clone().step_by(WINDOW_LEN as usize) {
+            comparisons +=
+                hunt.through_loose(start..loose.end.min(start.saturating_add(WINDOW_LEN)), &mut best)?;
         }
         // Where the measure's own bound rules out most sets, a chart would add little.
-        if reach == Reach::Exact && loose_count > loose.len() / 2 {
-            self.fitted.survey.spend(loose_count);
+        if reach == Reach::Exact && comparisons > loose.len() / 2 {
+            self.fitted.survey.spend(comparisons);
         }
         Ok(best.finish())
     }
+}
 
-    /// The sets that no tree covers, by the measure's own bound.
-    fn frontier(
-        &self,
-        snapshot: &Snapshot,
-        query: &Prepared,
-        numbers: std::ops::Range<u32>,
-        reach: Reach,
-    ) -> Result<Frontier> {
-        if reach == Reach::Exhaustive || self.comparer().lower_bound(query, query) == f64::NEG_INFINITY {
-            return Ok(Frontier::new(numbers.map(|number| (number, f64::NEG_INFINITY))));
+/// One search under way.
+struct Hunt<'a> {
+    shelf: Shelf,
+    snapshot: &'a Snapshot,
+    query: &'a Prepared,
+    wanted: &'a Wanted<'a>,
+    reach: Reach,
+    stages: &'a Stages,
+    started: Instant,
+}
+
+impl Hunt<'_> {
+    fn through_trees(&self, Trees { probe, forest, .. }: Trees, best: &mut Best) -> Result<()> {
+        let (leaves, mut comparisons_left) = match self.reach {
+            Reach::Bounded { leaves, comparisons } => (leaves, comparisons),
+            _ => (usize::MAX, usize::MAX),
+        };
+        let mut frontier = Frontier::of_trees(probe, forest.tree_count(), leaves);
+        let next = |limit| {
+            while comparisons_left > 0 {
+                let (walking, before) = (self.stages.begin("walk trees", "places"), frontier.place_count());
+                let next = frontier.next(limit, |tree, number| forest.block(tree, number))?;
+                walking.end(frontier.place_count() - before, next.is_some().into());
+                if next.is_none_or(|number| number < self.wanted.end.0) {
+                    comparisons_left -= 1;
+                    return Ok(next);
+                }
+            }
+            Ok(None)
+        };
+        self.compare(next, best).map(drop)
+    }
+
+    /// Takes sets that no tree covers in the order of the measure's own bound. Tells how many it compared.
+    fn through_loose(&self, mut numbers: Range<u32>, best: &mut Best) -> Result<usize> {
+        let (comparer, query) = (self.shelf.comparer(), self.query);
+        if self.reach == Reach::Exhaustive || comparer.lower_bound(query, query) == f64::NEG_INFINITY {
+            return self.compare(|_| Ok(numbers.next()), best);
         }
-        let bound = |number| match self.get(snapshot, ContentId(number)) {
-            Ok(set) => Ok((number, self.comparer().lower_bound(query, &set))),
+        let bound = |number| match self.shelf.get(self.snapshot, ContentId(number)) {
+            Ok(set) => Ok((number, comparer.lower_bound(query, &set))),
             // That is an error only if the set turns out to be wanted.
             Err(Error::Measure(_)) => Ok((number, f64::NEG_INFINITY)),
             Err(error) => Err(error),
         };
+        let bounding = self.stages.begin("bound", "sets");
         let bounds = numbers.into_par_iter().with_min_len(4096).map(bound).collect::<Result<Vec<_>>>()?;
-        Ok(Frontier::new(bounds.into_iter()))
+        let (examined, mut frontier) = (bounds.len(), Frontier::of_items(bounds.into_iter()));
+        bounding.end(examined, 0);
+        let comparisons = self.compare(|limit| frontier.next(limit, |_, _| Ok(&[][..])), best)?;
+        self.stages.begin("bound", "sets").end(0, comparisons);
+        Ok(comparisons)
+    }
+
+    /// Offers `best` the sets that `next` gives for its limit, until that has none. Tells how many they were.
+    fn compare(&self, mut next: impl FnMut(f64) -> Result<Option<u32>>, best: &mut Best) -> Result<usize> {
+        let threads =
+            if matches!(self.reach, Reach::Bounded { .. }) { 1 } else { rayon::current_num_threads() };
+        let (mut round, mut found, mut round_len, mut count) = (Vec::new(), Vec::new(), 1, 0);
+        loop {
+            let limit = best.limit();
+            while round.len() < round_len
+                && let Some(number) = next(limit)?
+            {
+                round.push(ContentId(number));
+            }
+            if round.is_empty() {
+                return Ok(count);
+            }
+            let (comparing, examined, mut kept) = (self.stages.begin("compare", "sets"), round.len(), 0);
+            match round[..] {
+                [id] => found.push(self.measure(id, limit)),
+                _ => round.par_iter().map(|&id| self.measure(id, limit)).collect_into_vec(&mut found),
+            }
+            for (id, found) in round.drain(..).zip(found.drain(..)) {
+                if let Some(distance) = found? {
+                    kept += 1;
+                    best.offer(id, distance)?;
+                }
+            }
+            comparing.end(examined, kept);
+            count += examined;
+            if threads > 1 && count.is_power_of_two() && self.started.elapsed() > SERIAL_TIME {
+                round_len = threads * ROUND_PER_THREAD;
+            }
+        }
     }
 
     /// `None` if the set is beyond the limit, or known not to be wanted.
-    fn measure(
-        &self,
-        snapshot: &Snapshot,
-        query: &Prepared,
-        id: ContentId,
-        wanted: &Wanted,
-        limit: f64,
-        reach: Reach,
-    ) -> Result<Option<f32>> {
+    fn measure(&self, id: ContentId, limit: f64) -> Result<Option<f32>> {
+        let Hunt { shelf, query, wanted, .. } = self;
         if wanted.is_selective && (wanted.hit_count)(id)? == 0 {
             return Ok(None);
         }
-        let set = match self.get(snapshot, id) {
+        let set = match shelf.get(self.snapshot, id) {
             Err(Error::Measure(_)) if (wanted.hit_count)(id)? == 0 => return Ok(None),
             set => set?,
         };
-        let distance = match reach {
-            Reach::Exhaustive => self.comparer().distance(query, &set),
-            _ => self.comparer().distance_within(query, &set, limit),
+        let distance = match self.reach {
+            Reach::Exhaustive => shelf.comparer().distance(query, &set),
+            _ => shelf.comparer().distance_within(query, &set, limit),
         };
         Ok((distance <= limit).then_some(distance as f32))
-    }
-}
-
-/// The nearest so far.
-struct Best<'a> {
-    wanted: &'a Wanted<'a>,
-    /// Each with its distance and number of hits. In order up to the last cut.
-    found: Vec<(f32, ContentId, usize)>,
-    uncut: usize,
-    farthest: f32,
-}
-
-impl<'a> Best<'a> {
-    fn new(wanted: &'a Wanted<'a>) -> Best<'a> {
-        Best { wanted, found: Vec::new(), uncut: 0, farthest: wanted.within }
-    }
-
-    /// Distances are rounded to `f32`, and one that rounds to a tie must not be lost.
-    fn limit(&self) -> f64 {
-        self.farthest.next_up().into()
-    }
-
-    fn offer(&mut self, id: ContentId, distance: f32) -> Result<()> {
-        if distance <= self.farthest
-            && let hit_count @ 1.. = (self.wanted.hit_count)(id)?
-        {
-            self.found.push((distance, id, hit_count));
-            self.uncut += 1;
-            // Cutting after each sixteenth keeps the limit tight, and a long list cheap.
-            if self.uncut > self.found.len() / 16 {
-                self.cut();
-            }
-        }
-        Ok(())
-    }
-
-    fn cut(&mut self) {
-        self.found.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        let mut hits = 0;
-        let last = self.found.iter().find(|(.., hit_count)| {
-            hits += hit_count;
-            hits >= self.wanted.top
-        });
-        self.farthest = last.map_or(self.farthest, |last| last.0);
-        self.found.truncate(self.found.partition_point(|it| it.0 <= self.farthest));
-        self.uncut = 0;
-    }
-
-    fn finish(mut self) -> Vec<(ContentId, f32)> {
-        self.cut();
-        self.found.into_iter().map(|(distance, id, _)| (id, distance)).collect()
     }
 }

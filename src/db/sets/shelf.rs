@@ -1,23 +1,24 @@
 //! Stored sets as one method has prepared them, kept from query to query.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
+use super::rack::Rack;
 use super::trees::Survey;
 use crate::db::content::ContentId;
+use crate::db::records::POINTS;
 use crate::db::tables::HASHES;
 use crate::db::{Result, Snapshot};
 use crate::measure::{Comparer, Method, Prepared, SAMPLE_SETS};
 use crate::points::Rows;
 
-/// The summaries that a shelf keeps. Any more are made afresh for each comparison.
-const MAX_SHELF_BYTES: usize = 256 << 20;
+/// The summaries that all shelves of an open store keep together. Any more are made afresh for each comparison.
+const MAX_SHELVES_BYTES: usize = 256 << 20;
 /// The methods whose shelves an open store keeps.
 const MAX_SHELVES: usize = 3;
-/// Room is made for this many contents at a time.
-const PAGE_LEN: usize = 1024;
-
-type Page = [OnceLock<Prepared>; PAGE_LEN];
+/// A search through the stored trees compares few sets, so it keeps only the latest summaries: this many bytes, or
+/// this part of the points' size. Those of long sets are dear to make, and small beside their points.
+const MIN_LATEST_BYTES: usize = 32 << 20;
+const LATEST_PART: u64 = 32;
 
 /// The shelves that were used last, the latest at the end.
 #[derive(Default)]
@@ -27,7 +28,9 @@ pub(in crate::db) struct Shelves(Mutex<Vec<Shelf>>);
 #[derive(Clone)]
 pub(in crate::db) struct Shelf {
     pub(super) fitted: Arc<Fitted>,
-    pages: Arc<[Arc<Page>]>,
+    rack: Arc<Rack>,
+    /// The rack takes no more once it holds this.
+    room_bytes: usize,
     /// The contents before this are committed, so their numbers mean the same in every snapshot.
     pub(super) end: u32,
     /// With the generation, the count of all contents and of live ones tell which are live.
@@ -40,7 +43,6 @@ pub(super) struct Fitted {
     generation: u32,
     /// The sets that the method has learned from.
     sample: Vec<ContentId>,
-    held_bytes: AtomicUsize,
     pub(super) survey: Survey,
 }
 
@@ -67,21 +69,33 @@ impl Shelf {
     }
 
     pub(in crate::db) fn get(&self, snapshot: &Snapshot, id: ContentId) -> Result<Held<'_>> {
-        let number = id.0 as usize;
-        let slot = (id.0 < self.end).then(|| &self.pages[number / PAGE_LEN][number % PAGE_LEN]);
-        if let Some(prepared) = slot.and_then(OnceLock::get) {
+        let is_committed = id.0 < self.end;
+        if let Some(prepared) = self.rack.get(id.0).filter(|_| is_committed) {
             return Ok(Held::Kept(prepared));
         }
         let rows = snapshot.points_of(id.0)?;
         let prepared = self.comparer().prepare_rows(rows)?;
-        let (held_bytes, size_bytes) = (&self.fitted.held_bytes, self.comparer().size_bytes(&prepared, rows));
-        Ok(match slot.filter(|_| held_bytes.load(Relaxed) + size_bytes <= MAX_SHELF_BYTES) {
-            Some(slot) => Held::Kept(slot.get_or_init(|| {
-                held_bytes.fetch_add(size_bytes, Relaxed);
-                prepared
-            })),
-            None => Held::Passing(prepared),
+        let size_bytes = self.comparer().size_bytes(&prepared, rows);
+        Ok(if is_committed && self.rack.held_bytes() < self.room_bytes {
+            Held::Kept(self.rack.put(id.0, prepared, size_bytes))
+        } else {
+            Held::Passing(prepared)
         })
+    }
+
+    /// This shelf for a search through the stored trees. A scan gains nothing by forgetting, but such a search does:
+    /// the newest sets, which it always compares, must find room.
+    pub(super) fn of_latest(&self, snapshot: &Snapshot) -> Shelf {
+        let part_bytes = usize::try_from(snapshot.view.len_bytes(POINTS) / LATEST_PART).unwrap_or(usize::MAX);
+        let room_bytes = part_bytes.clamp(MIN_LATEST_BYTES, MAX_SHELVES_BYTES / 2);
+        if self.rack.held_bytes() >= room_bytes {
+            self.rack.retire();
+        }
+        Shelf { room_bytes, ..self.clone() }
+    }
+
+    fn held_bytes(&self) -> usize {
+        self.rack.held_bytes() + self.fitted.survey.chart_bytes()
     }
 }
 
@@ -103,25 +117,25 @@ impl Snapshot {
         {
             known = None;
         }
-        let (fitted, mut pages) = match known {
-            Some(shelf) => (shelf.fitted, shelf.pages),
+        let (fitted, rack) = match known {
+            Some(shelf) if shelf.rack.is_retired() => (shelf.fitted, Arc::default()),
+            Some(shelf) => (shelf.fitted, shelf.rack),
             None => (Arc::new(self.fit(method, example)?), Arc::default()),
         };
-        let page_count = (end as usize).div_ceil(PAGE_LEN);
-        if pages.len() < page_count {
-            let blank = std::iter::repeat_with(|| Arc::new([const { OnceLock::new() }; PAGE_LEN]));
-            pages = pages.iter().cloned().chain(blank).take(page_count).collect();
-        }
-
-        let shelf = Shelf { fitted, pages, end, census };
         // What a method learns from a batch's own sets may never be committed.
-        if !(shelf.comparer().is_fitted() && (self.is_draft || shelf.fitted.sample.is_empty())) {
-            let mut shelves = shelves();
+        let is_passing = fitted.comparer.is_fitted() && (self.is_draft || fitted.sample.is_empty());
+
+        let mut shelves = shelves();
+        let held_bytes = |shelves: &[Shelf]| shelves.iter().map(Shelf::held_bytes).sum::<usize>();
+        if !is_passing {
             shelves.retain(|other| !is_own(other));
-            let surplus = (shelves.len() + 1).saturating_sub(MAX_SHELVES);
-            shelves.drain(..surplus);
-            shelves.push(shelf.clone());
+            while shelves.len() >= MAX_SHELVES || held_bytes(&shelves) > MAX_SHELVES_BYTES / 2 {
+                shelves.remove(0);
+            }
         }
+        let room_bytes = MAX_SHELVES_BYTES.saturating_sub(held_bytes(&shelves));
+        let shelf = Shelf { fitted, rack, room_bytes, end, census };
+        shelves.extend((!is_passing).then(|| shelf.clone()));
         Ok(shelf)
     }
 
@@ -134,18 +148,11 @@ impl Snapshot {
             comparer = Comparer::fit(method, self.space(), &sets)?;
         }
         let (method, generation) = (method.clone(), self.view.generation());
-        Ok(Fitted { method, comparer, generation, sample, held_bytes: 0.into(), survey: Survey::default() })
+        Ok(Fitted { method, comparer, generation, sample, survey: Survey::default() })
     }
 
     /// The live contents with the least hashes: a fair sample, and the same in whatever order they came.
     pub(in crate::db) fn sample(&self) -> Result<Vec<ContentId>> {
-        let mut sample = Vec::new();
-        for first_byte in 0..=u8::MAX {
-            if sample.len() < SAMPLE_SETS {
-                sample.extend(self.view.scan(HASHES, &[first_byte])?.into_iter().map(|(_, id)| id));
-            }
-        }
-        sample.truncate(SAMPLE_SETS);
-        Ok(sample)
+        self.view.stream(HASHES, &()).take(SAMPLE_SETS).map(|entry| Ok(entry?.1)).collect()
     }
 }

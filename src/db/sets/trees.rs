@@ -1,7 +1,8 @@
 //! The trees that spare a search most of its comparisons: the stored ones, or one that is made in memory.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
@@ -10,39 +11,48 @@ use crate::db::content::ContentId;
 use crate::db::{Error, Result, Snapshot};
 use crate::index::{CANDIDATES, Column, Frame, PLACE_LEN, Probe, build_tree};
 use crate::measure::{Comparer, Measure, Prepared};
-use crate::store::BlockFile;
+use crate::store::Blocks;
+
+/// A chart takes 130 bytes for each content, and covers no more than this. It has a tree for each piece, since making
+/// one takes as much memory again.
+const MAX_CHART_CONTENTS: u32 = 1 << 20;
+const PIECE_CONTENTS: u32 = 1 << 18;
 
 /// The trees over the first contents, and the query's place among them.
 pub(super) struct Trees<'a> {
     pub(super) probe: Probe,
     /// They cover the contents before this.
     pub(super) end: u32,
-    pub(super) blocks: Blocks<'a>,
+    pub(super) forest: Forest<'a>,
 }
 
-pub(super) enum Blocks<'a> {
-    Stored(Vec<&'a BlockFile>),
+pub(super) enum Forest<'a> {
+    Stored(Vec<Blocks<'a>>),
     Charted(Arc<Chart>),
 }
 
-impl Blocks<'_> {
+impl Forest<'_> {
     pub(super) fn tree_count(&self) -> usize {
-        if let Blocks::Stored(files) = self { files.len() } else { 1 }
+        match self {
+            Forest::Stored(trees) => trees.len(),
+            Forest::Charted(chart) => chart.trees.len(),
+        }
     }
 
-    pub(super) fn get(&self, tree: usize, number: u32) -> Result<&[u8]> {
+    pub(super) fn block(&self, tree: usize, number: u32) -> Result<&[u8]> {
         match self {
-            Blocks::Stored(files) => Ok(files[tree].block(number as usize)?),
-            Blocks::Charted(chart) => Ok(&chart.blocks[number as usize]),
+            Forest::Stored(trees) => Ok(trees[tree].get(number as usize)?),
+            Forest::Charted(chart) => Ok(&chart.trees[tree][number as usize]),
         }
     }
 }
 
-/// A tree in memory, for a metric that the store has no index of.
+/// Trees in memory, for a metric that the store has no index of.
 pub(super) struct Chart {
     pivots: Vec<Prepared>,
     frame: Frame,
-    blocks: Vec<Vec<u8>>,
+    /// The blocks of each.
+    trees: Vec<Vec<Vec<u8>>>,
     end: u32,
 }
 
@@ -60,10 +70,23 @@ impl Survey {
         self.spent_comparisons.fetch_add(comparisons, Relaxed);
     }
 
+    pub(super) fn chart_bytes(&self) -> usize {
+        self.chart().as_ref().map_or(0, |chart| chart.end as usize * PLACE_LEN * size_of::<f32>())
+    }
+
+    fn chart(&self) -> MutexGuard<'_, Option<Arc<Chart>>> {
+        self.chart.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// True for one caller only, so that the others go on searching meanwhile.
     fn claim(&self, content_count: u32) -> bool {
         let cost = PLACE_LEN * content_count as usize + CANDIDATES * CANDIDATES / 2;
-        self.spent_comparisons.fetch_update(Relaxed, Relaxed, |spent| (spent >= cost).then_some(0)).is_ok()
+        let is_whole = self.chart().as_ref().is_some_and(|chart| chart.end >= content_count);
+        !is_whole
+            && self
+                .spent_comparisons
+                .fetch_update(Relaxed, Relaxed, |spent| (spent >= cost).then_some(0))
+                .is_ok()
     }
 }
 
@@ -72,34 +95,33 @@ impl Shelf {
         if let Some(sketch) = query.sketch().filter(|_| self.fitted.method == Measure::Sliced.into()) {
             let state = snapshot.index_state()?;
             if let Some(pivots) = snapshot.model(&state)?.as_ref().and_then(|model| model.pivots.as_ref()) {
-                let files = state.segments.iter().map(|segment| snapshot.file_of(segment, Column::Places));
-                let blocks = Blocks::Stored(files.collect::<Result<_>>()?);
-                return Ok(Some(Trees { probe: pivots.probe(sketch), end: state.indexed(), blocks }));
+                let blocks_of = |segment| Ok(snapshot.file_of(segment, Column::Places)?.blocks()?);
+                let forest = Forest::Stored(state.segments.iter().map(blocks_of).collect::<Result<_>>()?);
+                return Ok(Some(Trees { probe: pivots.probe(sketch), end: state.indexed(), forest }));
             }
         }
 
-        let survey = &self.fitted.survey;
-        let chart = || survey.chart.lock().unwrap_or_else(PoisonError::into_inner);
-        if self.comparer().is_metric() && survey.claim(self.end) {
-            let made = self.chart(snapshot)?;
-            *chart() = made.map(Arc::new);
+        let (survey, end) = (&self.fitted.survey, self.end.min(MAX_CHART_CONTENTS));
+        if self.comparer().is_metric() && survey.claim(end) {
+            let made = self.chart(snapshot, end)?;
+            *survey.chart() = made.map(Arc::new);
         }
-        let chart = chart().clone();
+        let chart = survey.chart().clone();
         Ok(chart.map(|chart| {
             let probe = chart.frame.probe(&distances(self.comparer(), query, &chart.pivots));
-            Trees { probe, end: chart.end, blocks: Blocks::Charted(chart) }
+            Trees { probe, end: chart.end, forest: Forest::Charted(chart) }
         }))
     }
 
     /// `None` if there are no sets, or the measure refuses one.
-    fn chart(&self, snapshot: &Snapshot) -> Result<Option<Chart>> {
-        match self.try_chart(snapshot) {
+    fn chart(&self, snapshot: &Snapshot, end: u32) -> Result<Option<Chart>> {
+        match self.try_chart(snapshot, end) {
             Err(Error::Measure(_)) => Ok(None),
             chart => chart,
         }
     }
 
-    fn try_chart(&self, snapshot: &Snapshot) -> Result<Option<Chart>> {
+    fn try_chart(&self, snapshot: &Snapshot, end: u32) -> Result<Option<Chart>> {
         let comparer = self.comparer();
         let ids: Vec<_> = snapshot.sample()?.into_iter().take(CANDIDATES).collect();
         if ids.is_empty() {
@@ -115,8 +137,12 @@ impl Shelf {
             let set = self.get(snapshot, ContentId(number))?;
             Ok((number, frame.place(&distances(comparer, &set, &pivots))))
         };
-        let blocks = build_tree((0..self.end).into_par_iter().map(place).collect::<Result<_>>()?);
-        Ok(Some(Chart { pivots, frame, blocks, end: self.end }))
+        let pieces =
+            (0..end).step_by(PIECE_CONTENTS as usize).map(|start| start..end.min(start + PIECE_CONTENTS));
+        let tree =
+            |piece: Range<u32>| Ok(build_tree(piece.into_par_iter().map(place).collect::<Result<_>>()?));
+        let trees = pieces.map(tree).collect::<Result<_>>()?;
+        Ok(Some(Chart { pivots, frame, trees, end }))
     }
 }
 
