@@ -1,11 +1,14 @@
 //! Search and clustering at the size of an archive: `cargo bench --features internals --bench scale -- NAME`.
 
+mod generate;
+mod generator;
+
 /// Each takes the arguments after its name, and prints Markdown.
 type Benchmark = fn(&[String]) -> Result<()>;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
-const BENCHMARKS: &[(&str, Benchmark)] = &[];
+const BENCHMARKS: &[(&str, Benchmark)] = &[("generate", generate::run)];
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();

@@ -1,5 +1,9 @@
 //! What the benchmarks need of the library's insides. Nothing here is stable.
 
+mod pictures;
+
+pub use pictures::*;
+
 use crate::{Db, Result};
 
 /// Indexes the items that are waiting, and matches none of them, as compaction does for those that it carries over.

@@ -15,7 +15,7 @@ pub(crate) const SAMPLES_PER_SECOND: f32 = FRAMES_PER_SECOND as f32 / 2.0;
 
 /// Borders come and go at cuts, so a window ends at a cut if one falls between these lengths.
 const MIN_WINDOW_SAMPLES: usize = 6;
-const MAX_WINDOW_SAMPLES: usize = 36;
+pub(super) const MAX_WINDOW_SAMPLES: usize = 36;
 
 /// A cut changes the picture this many times more than is usual in the window, plus some grey levels.
 const CUT_FACTOR: f32 = 3.0;
@@ -23,7 +23,7 @@ const CUT_LEVELS: f32 = 8.0;
 
 /// Bytes for each thumbnail: of the picture, of an inset in it, and of a frame around it, which is
 /// hardly ever looked at. With the points and the index, an hour then stays under 10 MB.
-const PICTURE_BYTES: usize = 480;
+pub(super) const PICTURE_BYTES: usize = 480;
 const INSET_BYTES: usize = 320;
 const FRAME_BYTES: usize = 100;
 

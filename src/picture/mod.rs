@@ -8,6 +8,8 @@ mod builder;
 mod coding;
 mod colours;
 mod descriptor;
+#[cfg(feature = "internals")]
+mod direct;
 mod footage;
 mod histogram;
 mod lens;
@@ -33,6 +35,8 @@ pub use descriptor::Descriptor;
 pub(crate) use footage::Footage;
 pub(crate) use lens::{Grain, Lens, Scale};
 pub(crate) use likeness::Radii;
+#[cfg(feature = "internals")]
+pub(crate) use plane::multiply;
 pub(crate) use plane::{Blur, Plane, SIDE, mean, moments, sum_of};
 pub(crate) use probes::{Probes, Views};
 #[cfg(feature = "ffmpeg")]

@@ -210,7 +210,7 @@ fn total(mut row: Row) -> f32 {
 }
 
 /// The matrix product, into `out`, which has as many rows as `left`. `N` is 8 or [`SIDE`].
-pub(super) fn multiply<const N: usize>(left: &[Row], right: &[[f32; N]; SIDE], out: &mut [[f32; N]]) {
+pub(crate) fn multiply<const N: usize>(left: &[Row], right: &[[f32; N]; SIDE], out: &mut [[f32; N]]) {
     dispatch!(Level::new(), simd => if N == SIDE {
         multiply_in::<_, f32x16<_>, 2, N>(simd, left, right, out);
     } else {

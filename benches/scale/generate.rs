@@ -1,0 +1,35 @@
+//! `scale generate videos|colours|sets COUNT [indexed|matched]`: makes a store ahead of the benchmarks that use it.
+
+use std::time::Instant;
+
+use crate::Result;
+use crate::generator::{Archive, Colours, SEED, ShortSets, Upkeep, store};
+
+const USAGE: &str = "give videos, colours or sets, then a count, then nothing, indexed or matched";
+
+pub fn run(arguments: &[String]) -> Result<()> {
+    let [kind, count, rest @ ..] = arguments else { return Err(USAGE.into()) };
+    let upkeep = match rest.first().map(String::as_str) {
+        None => Upkeep::Deferred,
+        Some("indexed") => Upkeep::Indexed,
+        Some("matched") => Upkeep::Matched,
+        Some(_) => return Err(USAGE.into()),
+    };
+    let (count, start) = (count.parse()?, Instant::now());
+    let db = match kind.as_str() {
+        "videos" => store(&Archive::new(SEED, count), upkeep)?,
+        "colours" => store(&Colours(Archive::new(SEED, count)), upkeep)?,
+        "sets" => store(&ShortSets::new(SEED, count), upkeep)?,
+        _ => return Err(USAGE.into()),
+    };
+    let (seconds, info) = (start.elapsed().as_secs_f64(), db.read()?.info()?);
+    println!("| Store | Items | Points | MB | Seconds |\n| --- | --- | --- | --- | --- |");
+    let megabytes = info.total_bytes() as f64 / 1e6;
+    println!(
+        "| {} | {} | {} | {megabytes:.0} | {seconds:.1} |",
+        db.path().display(),
+        info.items,
+        info.points
+    );
+    Ok(())
+}
