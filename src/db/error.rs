@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::Name;
 use super::evaluation::MAX_LABELLED_ITEMS;
+use super::{Name, RootError};
 use crate::index::MalformedBlock;
 use crate::measure::MeasureError;
 use crate::points::{ContentHash, PointsError, Space};
@@ -19,6 +19,10 @@ pub enum Error {
     /// The store's files are missing, damaged, busy, or cannot be used.
     #[error(transparent)]
     Store(#[from] StoreError),
+
+    /// What the drives show is no ground for moving or dropping items.
+    #[error(transparent)]
+    Root(#[from] RootError),
 
     /// Some numbers are not a point set.
     #[error(transparent)]

@@ -60,7 +60,7 @@ impl Filter {
 
     /// Items from below this folder, or from this file. It need not exist any more.
     pub fn under(mut self, path: impl AsRef<Path>) -> Filter {
-        self.folders.get_or_insert_default().extend(spellings(path.as_ref()));
+        self.folders.get_or_insert_default().extend(Name::spellings(path));
         self
     }
 
@@ -114,16 +114,6 @@ impl Filter {
             && self.since.is_none_or(|first| date.is_some_and(|date| date.is_since(first)))
             && self.until.is_none_or(|last| date.is_some_and(|date| date.is_until(last)))
     }
-}
-
-/// The ways in which a path may have been stored, the most literal first. An empty one has none: an unset
-/// shell variable must not mean everything.
-pub(super) fn spellings(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let Ok(absolute) = std::path::absolute(path) else { return Vec::new().into_iter() };
-    let mut spellings = vec![path.into(), absolute, Name::of_file(path).to_path_buf()];
-    spellings.extend(path.canonicalize());
-    spellings.dedup();
-    spellings.into_iter()
 }
 
 impl Snapshot {

@@ -62,7 +62,7 @@ pub use self::{
     name::Name,
     place::{Place, Root, Stamp},
     provenance::Provenance,
-    roots::{Drives, Presence, RootState},
+    roots::{Drives, Mismatch, Missing, Presence, RelocateOptions, Relocation, RootError, RootState},
     search::{Hit, Query, Search},
     sets::RankedSignature,
     snapshot::Snapshot,

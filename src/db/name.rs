@@ -31,6 +31,22 @@ impl Name {
         path.ancestors().skip(1).find_map(resolved).unwrap_or(path).into()
     }
 
+    /// The ways in which a store may have a path, the most literal first. An empty path has none: an unset
+    /// shell variable must not mean everything.
+    pub fn spellings(path: impl AsRef<Path>) -> Vec<PathBuf> {
+        let path = path.as_ref();
+        let Ok(absolute) = path::absolute(path) else { return Vec::new() };
+        let mut spellings = vec![path.into(), absolute, Name::of_file(path).to_path_buf()];
+        spellings.extend(path.canonicalize());
+        spellings.dedup();
+        spellings
+    }
+
+    /// The name with the bytes that are not UTF-8 escaped, so that two names stay two.
+    pub fn to_text(&self) -> String {
+        self.0.utf8_chunks().map(|it| format!("{}{}", it.valid(), it.invalid().escape_ascii())).collect()
+    }
+
     /// The name exactly. `Display` replaces whatever is not UTF-8.
     pub fn as_bytes(&self) -> &[u8] {
         &self.0

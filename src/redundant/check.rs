@@ -39,7 +39,7 @@ pub struct RedundancyCheck<'a> {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Findings {
-    /// Every member but the kept ones, in the order of the clusters.
+    /// Every selected member but the kept ones, in the order of the clusters.
     pub files: Vec<Finding>,
     /// Why the results could not be stored, if so. They hold all the same.
     pub not_remembered: Option<Error>,
@@ -100,7 +100,7 @@ impl<'a> RedundancyCheck<'a> {
         RedundancyCheck { on_progress: Box::new(on_progress), ..self }
     }
 
-    /// Checks each member of `clusters` against its cluster's copy to keep, on rayon's threads.
+    /// Checks each selected member of `clusters` against its cluster's copy to keep, on rayon's threads.
     ///
     /// All the redundant files of one run can be deleted together. Those of two runs cannot, if the
     /// runs kept different copies.
@@ -110,7 +110,8 @@ impl<'a> RedundancyCheck<'a> {
         let judge = Judge::new(db, &self.extractor, &self.is_cancelled, clusters, &kept);
         let mut copies = Vec::new();
         for (cluster, kept) in clusters.iter().zip(&kept) {
-            copies.extend(cluster.members[1..].iter().map(|member| (member, cluster.keep(), kept)));
+            let selected = cluster.members[1..].iter().filter(|member| member.is_selected);
+            copies.extend(selected.map(|member| (member, cluster.keep(), kept)));
         }
 
         (self.on_progress)(0, copies.len());

@@ -7,7 +7,7 @@ use super::RedundancyError;
 use super::file::{Found, Mark};
 use super::inspection::{Pair, REVISION};
 use super::reason::{Withheld, require};
-use crate::db::{Cluster, Db, Error, Member};
+use crate::db::{Cluster, Db, Error, Member, Presence};
 use crate::source::{DecodeError, Extractor};
 
 /// What ends the work on one file early.
@@ -93,6 +93,8 @@ impl<'r> Judge<'r> {
 
 pub(super) fn find(member: &Member, if_changed: Withheld) -> Result<Found<'_>, Withheld> {
     require(member.item.is_loose() && member.item.stamp.is_some(), Withheld::NotLoose)?;
+    // What is at its path belongs to another drive.
+    require(member.presence != Presence::Offline, Withheld::Offline)?;
     Found::new(&member.item).ok_or(if_changed)
 }
 

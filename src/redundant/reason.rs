@@ -12,6 +12,8 @@ pub enum Withheld {
     Protected,
     /// It or the kept copy is inside an archive, or was not stored from a file.
     NotLoose,
+    /// Its drive or folder is not there.
+    Offline,
     /// Its file is gone, or is not what was stored.
     Changed,
     /// The kept file is gone, or is not what was stored.
@@ -66,6 +68,7 @@ impl fmt::Display for Withheld {
         f.pad(match self {
             Withheld::Protected => "protected",
             Withheld::NotLoose => "it or the kept copy is not a loose file",
+            Withheld::Offline => "its drive or folder is offline",
             Withheld::Changed => "gone or changed since it was stored",
             Withheld::KeptChanged => "the kept file is gone or has changed",
             Withheld::Link => "a link, or the same file under another path",

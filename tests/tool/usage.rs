@@ -74,3 +74,12 @@ fn a_closed_pipe_is_no_error_and_does_not_stop_an_ingest() {
     }
     assert_eq!(sandbox.stored(), ["a.mp4"]);
 }
+
+#[test]
+fn completions_and_the_manual_know_the_commands_and_their_options() {
+    let sandbox = Sandbox::new();
+    for line in ["completions bash", "completions zsh", "completions fish", "man"] {
+        let printed = sandbox.run(line).ending(0).stdout.replace("\\-", "-");
+        ["relocate", "size-only", "min-length"].iter().for_each(|word| assert_says(&printed, word));
+    }
+}

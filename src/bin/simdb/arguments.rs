@@ -43,8 +43,7 @@ pub fn all_names<C: FromIterator<Name>>(snapshot: &Snapshot) -> simdb::Result<C>
 
 /// The stored item that an argument means: by its very name, or by any path to its file.
 pub fn item_name(snapshot: &Snapshot, given: &Path) -> simdb::Result<Name> {
-    let names = [Some(given.into()), Some(Name::of_file(given)), given.canonicalize().ok().map(Name::from)];
-    for name in names.into_iter().flatten() {
+    for name in Name::spellings(given).into_iter().map(Name::from) {
         if snapshot.item(&name)?.is_some() {
             return Ok(name);
         }

@@ -5,6 +5,22 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use simdb::{Comparison, Item, Metadata, Relation, Segment, Transform, Value, Verdict};
 
+use crate::text::is_unprintable;
+
+/// JSON on one line, which is safe to show in a terminal.
+pub fn text(object: &impl Serialize) -> serde_json::Result<String> {
+    let mut line = String::new();
+    // JSON lets more characters through than a terminal can take. They occur only inside strings.
+    for character in serde_json::to_string(object)?.chars() {
+        if is_unprintable(character) {
+            line += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            line.push(character);
+        }
+    }
+    Ok(line)
+}
+
 pub type MetadataJson<'a> = BTreeMap<&'a str, serde_json::Value>;
 
 pub fn metadata(metadata: &Metadata) -> MetadataJson<'_> {
@@ -15,6 +31,11 @@ pub fn metadata(metadata: &Metadata) -> MetadataJson<'_> {
         Value::Text(value) => value.as_str().into(),
     };
     metadata.iter().map(|(key, value)| (key.as_str(), bare(value))).collect()
+}
+
+/// The word that JSON has for it.
+pub fn relation(relation: Relation) -> String {
+    serde_json::json!(relation).as_str().unwrap_or_default().into()
 }
 
 pub fn verdict(verdict: Verdict) -> &'static str {

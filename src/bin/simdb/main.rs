@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod exit;
+mod filters;
 mod input;
 mod interrupt;
 mod json;
@@ -11,6 +12,7 @@ mod operand;
 mod output;
 mod plot;
 mod progress;
+mod sheet;
 mod table;
 mod text;
 mod wording;

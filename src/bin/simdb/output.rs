@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Stdout, Write};
 
 use serde::Serialize;
 
-use crate::text::is_unprintable;
+use crate::{json, sheet};
 
 /// Standard output has failed.
 #[derive(Debug, thiserror::Error)]
@@ -22,11 +22,12 @@ impl WriteError {
 pub struct Output {
     stdout: BufWriter<Stdout>,
     pub is_json: bool,
+    pub is_csv: bool,
 }
 
 impl Output {
     pub fn new(is_json: bool) -> Output {
-        Output { stdout: BufWriter::new(io::stdout()), is_json }
+        Output { stdout: BufWriter::new(io::stdout()), is_json, is_csv: false }
     }
 
     pub fn line(&mut self, line: impl Display) -> Result<(), WriteError> {
@@ -38,16 +39,14 @@ impl Output {
     }
 
     pub fn json(&mut self, object: &impl Serialize) -> Result<(), WriteError> {
-        let mut line = String::new();
-        // JSON lets more characters through than a terminal can take. They occur only inside strings.
-        for character in serde_json::to_string(object).map_err(io::Error::from)?.chars() {
-            if is_unprintable(character) {
-                line += &format!("\\u{:04x}", u32::from(character));
-            } else {
-                line.push(character);
-            }
-        }
-        self.line(line)
+        self.line(json::text(object).map_err(io::Error::from)?)
+    }
+
+    /// One row of CSV.
+    pub fn csv(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Result<(), WriteError> {
+        let mut row = csv::Writer::from_writer(Vec::new());
+        row.write_record(cells.into_iter().map(|it| sheet::cell(it.as_ref()))).map_err(io::Error::from)?;
+        self.bytes(&row.into_inner().map_err(|error| error.into_error())?)
     }
 
     pub fn flush(&mut self) -> Result<(), WriteError> {

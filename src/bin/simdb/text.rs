@@ -6,7 +6,10 @@ use simdb::{Name, Span};
 
 /// Whether a character could steer a terminal, break a line, or reorder the text around it.
 pub fn is_unprintable(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    let is_direction_mark = matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}');
+    character.is_control()
+        || is_direction_mark
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// Text from outside, with what is unprintable escaped.
@@ -24,8 +27,7 @@ pub fn plain(text: impl Display) -> String {
 
 /// Like [`plain`], and bytes that are not UTF-8 are escaped too, so that two names never look the same.
 pub fn name(name: &Name) -> String {
-    let chunks = name.as_bytes().utf8_chunks();
-    chunks.map(|chunk| format!("{}{}", plain(chunk.valid()), chunk.invalid().escape_ascii())).collect()
+    plain(name.to_text())
 }
 
 /// `1 video`, `2,048 videos`.

@@ -27,7 +27,7 @@ pub struct Merger {
     pub added: u64,
     /// The items that were there already.
     pub unchanged: u64,
-    /// The items whose names stand for other content here: each name, and the one that it has instead.
+    /// The items whose names stand for other content or another drive's file here: each name, and the one that it has instead.
     pub renamed: Vec<(Name, Name)>,
     /// The verdicts, choices and retirements that are new.
     pub decisions: u64,
@@ -129,11 +129,15 @@ impl Merger {
     fn add(&mut self, batch: &mut Batch, parcel: Parcel, source: &Snapshot) -> Result<()> {
         let Parcel { id, hash, mut content, occurrences } = parcel;
         for mut occurrence in occurrences {
+            let own = batch.name_for(&occurrence)?;
+            let given = std::mem::replace(&mut occurrence.name, own);
             let mut present = batch.item(&occurrence.name)?;
             if present.as_ref().is_some_and(|item| item.hash != hash) {
-                let name = suffixed(&occurrence.name, hash);
-                present = batch.item(&name)?;
-                self.renamed.push((std::mem::replace(&mut occurrence.name, name.clone()), name));
+                occurrence.name = suffixed(&occurrence.name, hash);
+                present = batch.item(&occurrence.name)?;
+            }
+            if occurrence.name != given {
+                self.renamed.push((given, occurrence.name.clone()));
             }
             match present {
                 Some(item) if item.hash != hash => return Err(Error::NameTaken(item.name)),

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::origin::Age;
 use super::standing::Standing;
 use crate::picture::VideoFacts;
 
@@ -24,7 +25,7 @@ pub enum Keep {
     /// The most complete, and of those the best.
     #[default]
     Best,
-    /// The file that was last changed longest ago.
+    /// The one that [`Cluster::earliest`](super::Cluster::earliest) gives, of those that are still there.
     Earliest,
 }
 
@@ -32,7 +33,7 @@ pub enum Keep {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum KeepReason {
-    /// The others' files are gone or have changed.
+    /// The others' files are gone, offline or changed.
     StillThere,
     /// The others are retired.
     NotRetired,
@@ -40,7 +41,7 @@ pub enum KeepReason {
     Chosen,
     /// It lies under a protected path.
     Protected,
-    /// Its file is the oldest.
+    /// It has the earliest date, or the oldest file.
     Earliest,
     /// It has the most footage, or the most points.
     MostComplete,
@@ -99,7 +100,7 @@ pub(super) struct Merits<'a> {
     /// The rank in time of a person's choice of this content, and whether it was by this very name.
     pub(super) choice: Option<(u64, bool)>,
     pub(super) is_protected: bool,
-    pub(super) modified_ns: Option<i64>,
+    pub(super) age: Age,
     pub(super) standing: &'a Standing,
     pub(super) point_count: usize,
     pub(super) facts: Option<&'a VideoFacts>,
@@ -137,7 +138,7 @@ pub(super) fn choose(copies: &[Merits], keep: Keep) -> (usize, KeepReason) {
     field.prefer(KeepReason::NotRetired, |copy| !copy.standing.is_retired);
     field.prefer(KeepReason::Chosen, |copy| copy.choice);
     field.prefer(KeepReason::Protected, |copy| copy.is_protected);
-    let age = |copy: &Merits| copy.modified_ns.map(std::cmp::Reverse);
+    let age = |copy: &Merits| copy.age;
     if keep == Keep::Earliest {
         field.prefer(KeepReason::Earliest, age);
     }

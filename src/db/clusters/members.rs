@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::keep::{Keep, Merits, choose};
+use super::keep::{Merits, choose};
+use super::origin::Age;
 use super::protected::Protected;
 use super::roster::Roster;
 use super::standing::Standing;
-use super::{Cluster, Member};
+use super::{Cluster, ClusterOptions, Member};
 use crate::copy::Relation;
-use crate::db::{Drives, Item, Result, Snapshot};
+use crate::db::{Drives, Filter, Item, Result, Snapshot};
 
 /// A member that is yet to be compared with the copy to keep.
 struct Entrant<'a> {
@@ -18,14 +19,17 @@ struct Entrant<'a> {
 }
 
 impl Snapshot {
-    /// `None` unless the roster's contents have two or more names.
+    /// `None` unless the roster's contents have two or more names, of which the filter admits one.
     pub(super) fn cluster(
         &self,
         roster: &Roster,
-        keep: Keep,
+        options: &ClusterOptions,
         protected: &Protected,
         drives: &mut Drives,
     ) -> Result<Option<Cluster>> {
+        if !self.is_selected(roster, &options.filter)? {
+            return Ok(None);
+        }
         let standings = self.standings(roster)?;
         let mut entrants = Vec::new();
         for standing in &standings {
@@ -37,7 +41,7 @@ impl Snapshot {
             return Ok(None);
         }
         let merits: Vec<Merits> = entrants.iter().map(Entrant::merits).collect();
-        let (place, reason) = choose(&merits, keep);
+        let (place, reason) = choose(&merits, options.keep);
         entrants[..=place].rotate_right(1);
 
         let kept = entrants[0].standing;
@@ -48,7 +52,9 @@ impl Snapshot {
         for Entrant { standing, mut member, file_id } in entrants {
             member.relation = self.relation(standing, kept)?;
             member.is_link = file_id.is_some_and(|file_id| !files.insert(file_id));
+            member.is_selected = options.filter.admits(&member.item);
             let stays = members.is_empty()
+                || !member.is_selected
                 || member.is_protected
                 || file_id.is_some_and(|id| protected_files.contains(&id));
             let frees_space = member.presence.is_available() && member.item.is_loose() && !member.is_link;
@@ -58,6 +64,15 @@ impl Snapshot {
             members.push(member);
         }
         Ok(Some(Cluster { id: roster.core[0].hash, density: roster.density, members, reason }))
+    }
+
+    fn is_selected(&self, roster: &Roster, filter: &Filter) -> Result<bool> {
+        for node in roster.nodes() {
+            if filter.is_empty() || self.items_of(node.id)?.iter().any(|item| filter.admits(item)) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// By their own match if they have one, and else by their places in the cluster.
@@ -77,8 +92,15 @@ impl Snapshot {
 impl<'a> Entrant<'a> {
     fn new(standing: &'a Standing, item: Item, protected: &Protected, drives: &mut Drives) -> Entrant<'a> {
         let ((presence, file_id), is_protected) = (drives.look_at(&item), protected.covers(&item));
-        let member =
-            Member { item, relation: Relation::Same, presence, is_protected, is_link: false, gain_bytes: 0 };
+        let member = Member {
+            item,
+            relation: Relation::Same,
+            presence,
+            is_protected,
+            is_link: false,
+            is_selected: true,
+            gain_bytes: 0,
+        };
         Entrant { standing, member, file_id }
     }
 
@@ -88,7 +110,7 @@ impl<'a> Entrant<'a> {
             is_available: self.member.presence.is_available(),
             choice: self.standing.choice.as_ref().map(|(rank, name)| (*rank, *name == item.name)),
             is_protected: self.member.is_protected,
-            modified_ns: item.stamp.map(|stamp| stamp.modified_ns),
+            age: Age::of(item),
             standing: self.standing,
             point_count: item.point_count,
             facts: item.facts.as_ref(),

@@ -2,6 +2,7 @@
 
 mod keep;
 mod members;
+mod origin;
 mod protected;
 mod roster;
 mod standing;
@@ -9,7 +10,7 @@ mod standing;
 use std::path::PathBuf;
 
 pub use self::keep::{Keep, KeepReason};
-use super::{Drives, Item, Presence, Result, Snapshot};
+use super::{Drives, Filter, Item, Presence, Result, Snapshot};
 use crate::copy::{MATCH_SCORE, Relation};
 use crate::points::ContentHash;
 
@@ -53,7 +54,9 @@ pub struct Member {
     pub is_protected: bool,
     /// Whether it is another path to the file of an earlier member, such as a hard link.
     pub is_link: bool,
-    /// Its size, if it is a lesser copy and deleting it would free that. Otherwise 0.
+    /// Whether [`ClusterOptions::filter`] admits it. If not, it is there only to complete the cluster.
+    pub is_selected: bool,
+    /// Its size, if it is a selected lesser copy and deleting it would free that. Otherwise 0.
     pub gain_bytes: u64,
 }
 
@@ -67,6 +70,8 @@ pub struct ClusterOptions {
     /// Regroups by the stored [edges](Snapshot::edges) up to this distance, without comparing again. The
     /// default is [`Snapshot::threshold`].
     pub threshold: Option<f32>,
+    /// Only the clusters with a member that this admits. Each is whole, and keeps the same copy as without it.
+    pub filter: Filter,
 }
 
 impl Snapshot {
@@ -96,7 +101,7 @@ impl Snapshot {
         let (protected, mut drives) = (protected::Protected::new(&options.protect), Drives::new());
         let mut clusters = Vec::new();
         for roster in self.rosters(options.threshold)? {
-            clusters.extend(self.cluster(&roster, options.keep, &protected, &mut drives)?);
+            clusters.extend(self.cluster(&roster, options, &protected, &mut drives)?);
         }
         clusters.sort_by_cached_key(|it| (std::cmp::Reverse((it.gain_bytes(), it.members.len())), it.id));
         Ok(clusters)

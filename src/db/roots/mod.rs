@@ -1,14 +1,25 @@
 //! Drives and folders that come and go, and what that means for the items on them.
 //!
-//! `volume` asks the system which drive a folder is on, and `root` and `presence` compare that with what is
-//! stored. Nothing here writes to a user's drive, or opens a file on it.
+//! `volume` asks the system which drive a folder is on, and `root`, `presence` and `census` compare that with
+//! what is stored. A `relocation` follows a `plan` along a `route`. Nothing here writes to a user's drive, or
+//! opens a file on it.
 
+mod census;
+mod error;
 mod naming;
+mod notes;
+mod plan;
 mod presence;
+mod relocation;
 mod root;
+mod route;
 mod volume;
 
 pub use self::{
+    census::Missing,
+    error::RootError,
     presence::{Drives, Presence},
+    relocation::{RelocateOptions, Relocation},
     root::RootState,
+    route::Mismatch,
 };

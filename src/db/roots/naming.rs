@@ -1,6 +1,6 @@
 //! What a file is called in a store, where two drives can have a file at one path.
 
-use crate::db::{Item, Name, Place, Result, Snapshot};
+use crate::db::{Item, Name, Occurrence, Place, Result, Snapshot};
 
 impl Snapshot {
     /// The name of the file at a place, which the names of its members start with.
@@ -28,6 +28,16 @@ impl Snapshot {
         Ok((name.clone(), items.collect::<Result<_>>()?))
     }
 
+    /// The name here for an item of another store, where the drives may have come in another order.
+    pub(in crate::db) fn name_for(&self, Occurrence { name, place, .. }: &Occurrence) -> Result<Name> {
+        let Some(place) = place.as_ref().filter(|it| it.root.volume.is_some()) else {
+            return Ok(name.clone());
+        };
+        let file = self.file_name(place)?;
+        let is_free = file == Name::from(place.path()) && self.first_of(&file, place)?.is_none();
+        Ok(if is_free { name.clone() } else { renamed(name, place, &file) })
+    }
+
     fn first_of(&self, file: &Name, place: &Place) -> Result<Option<Item>> {
         match self.item(file)? {
             None => self.members(file, place).next().transpose(),
@@ -40,6 +50,15 @@ impl Snapshot {
         // Another file's own name can have a `#` in it.
         let is_member = move |item: &Item| item.place.as_ref().is_some_and(|place| place.path() == path);
         self.items_from(file.member("")).filter(move |item| item.as_ref().map_or(true, &is_member))
+    }
+}
+
+/// The name of an item from `place`, once its file is called `file`. One that is not made from the path stays.
+pub(super) fn renamed(name: &Name, place: &Place, file: &Name) -> Name {
+    let mut stems = tagged(place).into_iter().chain([place.path().into()]);
+    match stems.find_map(|stem| name.as_bytes().strip_prefix(stem.as_bytes())) {
+        Some(rest @ ([] | [b'#' | b'@', ..])) => [file.as_bytes(), rest].concat().into(),
+        _ => name.clone(),
     }
 }
 

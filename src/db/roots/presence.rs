@@ -96,6 +96,8 @@ impl Drives {
             Ok(now) if stamp.is_unchanged(&now) => {
                 (Presence::Present, now.file_id.filter(|_| item.is_loose()))
             }
+            // A crawler appends to an archive, which leaves its earlier members as they were.
+            Ok(now) if !item.is_loose() && now.size_bytes > stamp.size_bytes => (Presence::Present, None),
             Ok(_) => (Presence::Changed, None),
             Err(error) if is_absence(&error) => (absence(&path, device), None),
             Err(_) => (Presence::Unreadable, None),

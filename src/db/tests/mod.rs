@@ -14,6 +14,8 @@ mod keeping;
 mod media;
 pub(super) mod ordeal;
 mod reader;
+#[cfg(unix)]
+mod roots;
 mod searching;
 mod sets;
 mod upkeep;

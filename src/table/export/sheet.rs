@@ -1,7 +1,7 @@
 //! What is exported, in a form that either format can be written from.
 
 use super::Export;
-use crate::db::{Content, Item, Name, Result, Snapshot};
+use crate::db::{Content, Item, Result, Snapshot};
 use crate::picture::{CODE_LEN, Descriptor, SAMPLES_PER_SECOND, Video};
 use crate::points::{Element, PointSet};
 use crate::signature::SEED_COUNT;
@@ -71,7 +71,7 @@ fn points(store: &Snapshot) -> Result<Sheet<'_>> {
         let times_s = set.times().map_or_else(|| vec![f32::NAN; set.point_count()], Vec::from);
         Ok(Run {
             rows: set.point_count(),
-            texts: [text(&item.name)].into_iter().chain(has_labels.then_some(label)).collect(),
+            texts: [item.name.to_text()].into_iter().chain(has_labels.then_some(label)).collect(),
             numbers: [set.rows().as_bytes().into()]
                 .into_iter()
                 .chain(has_times.then(|| bytes(&times_s)))
@@ -116,7 +116,7 @@ fn signatures(store: &Snapshot) -> Result<Sheet<'_>> {
         let name = item?.name;
         Ok(store.signature(&name)?.map(|signature| {
             let ranks = Vec::from_iter(signature.ranks.iter().map(|&rank| u32::from(rank)));
-            Run { rows: 1, texts: vec![text(&name)], numbers: vec![bytes(&signature.rows), bytes(&ranks)] }
+            Run { rows: 1, texts: vec![name.to_text()], numbers: vec![bytes(&signature.rows), bytes(&ranks)] }
         }))
     };
     let field = |name| Field { names: [name; 2], number: Number::U32, width: Some(SEED_COUNT) };
@@ -130,7 +130,11 @@ fn signatures(store: &Snapshot) -> Result<Sheet<'_>> {
 
 fn edges(store: &Snapshot) -> Result<Sheet<'_>> {
     let runs = store.edges()?.into_iter().map(|edge| {
-        Ok(Run { rows: 1, texts: vec![text(&edge.a), text(&edge.b)], numbers: vec![bytes(&[edge.distance])] })
+        Ok(Run {
+            rows: 1,
+            texts: vec![edge.a.to_text(), edge.b.to_text()],
+            numbers: vec![bytes(&[edge.distance])],
+        })
     });
     let distance = Field { names: ["distance"; 2], number: Number::Of(Element::F32), width: None };
     Ok(Sheet { legend: None, texts: vec![["a"; 2], ["b"; 2]], fields: vec![distance], runs: Box::new(runs) })
@@ -138,12 +142,4 @@ fn edges(store: &Snapshot) -> Result<Sheet<'_>> {
 
 fn bytes<T: bytemuck::Pod>(numbers: &[T]) -> Vec<u8> {
     bytemuck::cast_slice(numbers).into()
-}
-
-/// Bytes that are not UTF-8 are escaped, so that two names stay two.
-fn text(name: &Name) -> String {
-    name.as_bytes()
-        .utf8_chunks()
-        .map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii()))
-        .collect()
 }

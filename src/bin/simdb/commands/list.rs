@@ -4,22 +4,48 @@ use std::path::PathBuf;
 
 use simdb::{Db, Item};
 
+use super::roots;
 use crate::exit::Result;
+use crate::filters::Filters;
 use crate::json::ItemJson;
 use crate::output::Output;
+use crate::sheet::{self, Csv};
 use crate::{text, wording};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The store's folder
     store: PathBuf,
+
+    /// List the folders and drives that items came from, and whether each is here now
+    #[arg(long)]
+    roots: bool,
+
+    #[command(flatten)]
+    csv: Csv,
+
+    #[command(flatten)]
+    filters: Filters,
 }
 
 pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
-    let snapshot = Db::open(&arguments.store)?.read()?;
-    for item in snapshot.items()? {
+    arguments.csv.apply(output)?;
+    let (snapshot, filter) = (Db::open(&arguments.store)?.read()?, arguments.filters.filter());
+    if arguments.roots {
+        return roots::run(&snapshot, &filter, output);
+    }
+    if output.is_csv {
+        output.csv(sheet::item_columns())?;
+    }
+    for item in snapshot.items_where(&filter) {
         let item = item?;
-        if output.is_json { output.json(&ItemJson::from(&item)) } else { output.line(row(&item)) }?;
+        if output.is_json {
+            output.json(&ItemJson::from(&item))?;
+        } else if output.is_csv {
+            output.csv(sheet::item(&item))?;
+        } else {
+            output.line(row(&item))?;
+        }
     }
     Ok(())
 }

@@ -9,8 +9,11 @@ mod export;
 mod info;
 mod ingest;
 mod list;
+mod manual;
 mod mark;
+mod relocate;
 mod remove;
+mod roots;
 mod search;
 
 use simdb::Snapshot;
@@ -43,6 +46,8 @@ pub enum Command {
     Export(export::Arguments),
     /// Take items out of a store; their files stay as they are
     Remove(remove::Arguments),
+    /// Follow a folder or drive that has moved, without reading any video
+    Relocate(relocate::Arguments),
     /// Add the items and marks of other stores, and cluster across them
     Merge(care::merge::Arguments),
     /// Free the space of removed items, leaving none of their bytes, and learn the index again
@@ -53,6 +58,10 @@ pub enum Command {
     Repair(care::repair::Arguments),
     /// Make a verified copy of a store, even while it is in use
     Backup(care::backup::Arguments),
+    /// Print the script with which a shell completes simdb's commands
+    Completions(manual::Completions),
+    /// Print the manual page; `simdb man | man -l -` shows it
+    Man,
 }
 
 impl Command {
@@ -67,6 +76,9 @@ impl Command {
             Command::Repair(arguments) => return care::repair::run(&arguments, output),
             Command::Backup(arguments) => return care::backup::run(&arguments, output),
             Command::Remove(arguments) => remove::run(&arguments, output)?,
+            Command::Relocate(arguments) => relocate::run(arguments, output)?,
+            Command::Completions(arguments) => manual::completions(&arguments, output)?,
+            Command::Man => manual::man(output)?,
             Command::Compare(arguments) => compare::run(&arguments, output)?,
             Command::Common(arguments) => common::run(&arguments, output)?,
             Command::Mark(arguments) => mark::run(&arguments, output)?,

@@ -1,47 +1,67 @@
 //! `simdb remove`
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use serde_json::json;
-use simdb::{Db, Error, Name, Snapshot, Value};
+use simdb::{Db, Error, Filter, Item, Name, Snapshot};
 
-use crate::arguments::{all_names, item_name, key_value};
-use crate::exit::Result;
+use crate::arguments::item_name;
+use crate::exit::{Result, Usage};
+use crate::filters::Filters;
 use crate::output::{Output, note};
 use crate::text;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Your files stay as they are. The items' bytes leave the store at the next `simdb compact`.",
-    group = clap::ArgGroup::new("items").required(true).multiple(true),
+    after_help = "Your files stay as they are. The items' bytes leave the store at the next `simdb compact`.\n\
+                  Filters narrow what is named. On their own they take all that they admit."
 )]
 pub struct Arguments {
     /// The store's folder
     store: PathBuf,
 
     /// Stored items, by name or path. If one is unknown, nothing is removed
-    #[arg(group = "items", value_name = "NAME")]
+    #[arg(value_name = "NAME")]
     names: Vec<PathBuf>,
 
     /// A NAME can also be a folder, or a file of several items, for all that is stored from it
     #[arg(long, short, requires = "names")]
     recursive: bool,
 
-    /// Only items with this metadata, and without a NAME all of those; can be repeated
-    #[arg(long = "where", group = "items", value_name = "KEY=VALUE", value_parser = key_value)]
-    filters: Vec<(String, Value)>,
+    /// List the items whose files were deleted, and with --yes remove them. Refuses if a whole root is offline
+    #[arg(long, conflicts_with_all = ["names", "root"])]
+    missing: bool,
+
+    /// List the items of a root that `simdb list --roots` shows, and with --yes remove them
+    #[arg(long, value_name = "PATH", conflicts_with = "names")]
+    root: Option<PathBuf>,
+
+    /// Remove what --missing or --root lists
+    #[arg(long, short, conflicts_with = "dry_run")]
+    yes: bool,
 
     /// List the items, and remove nothing
     #[arg(long, short = 'n')]
     dry_run: bool,
+
+    #[command(flatten)]
+    filters: Filters,
 }
 
 pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
+    let (filter, needs_yes) = (arguments.filters.filter(), arguments.missing || arguments.root.is_some());
+    if arguments.names.is_empty() && filter.is_empty() && !needs_yes {
+        return Err(Usage::new("say what to remove: a NAME, a filter, --missing or --root").into());
+    }
     let db = Db::open(&arguments.store)?;
-    let names = if arguments.dry_run { chosen(&db.read()?, arguments)? } else { remove(&db, arguments)? };
-    let status = if arguments.dry_run { "would-remove" } else { "removed" };
-    for name in &names {
+    let mut items = chosen(&db.read()?, arguments, &filter)?;
+    let is_preview = arguments.dry_run || (needs_yes && !arguments.yes);
+    if !is_preview {
+        items = remove(&db, items)?;
+    }
+    let status = if is_preview { "would-remove" } else { "removed" };
+    for Item { name, .. } in &items {
         if output.is_json {
             output.json(&json!({ "name": name.to_string(), "status": status }))?;
         } else {
@@ -49,78 +69,84 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
         }
     }
     output.flush()?;
-    let items = text::count(names.len(), "item");
-    match (arguments.dry_run, names.is_empty()) {
-        (_, true) => note("No item has that metadata."),
-        (true, _) => note(format_args!("Would remove {items}.")),
-        _ => note(format_args!("Removed {items}. `simdb compact` frees the space.")),
+    let count = text::count(items.len(), "item");
+    match (items.is_empty(), is_preview) {
+        (true, _) if arguments.missing => note("No file is missing."),
+        (true, _) => note("No item passes the filters."),
+        (_, true) if arguments.dry_run => note(format_args!("Would remove {count}.")),
+        (_, true) => note(format_args!("Would remove {count}. Add --yes to do so.")),
+        _ => note(format_args!("Removed {count}. `simdb compact` frees the space.")),
     }
     Ok(())
 }
 
-fn remove(db: &Db, arguments: &Arguments) -> Result<BTreeSet<Name>> {
-    let mut batch = db.write()?;
-    let (names, was_current) = (chosen(&batch, arguments)?, batch.info()?.pending == 0);
-    names.iter().try_for_each(|name| batch.remove(name))?;
+/// The items were chosen without holding up other writers, so any that has been stored anew since stays.
+fn remove(db: &Db, chosen: Vec<Item>) -> Result<Vec<Item>> {
+    let (mut batch, mut removed) = (db.write()?, Vec::new());
+    let was_current = batch.info()?.pending == 0;
+    for item in chosen {
+        if batch.item(&item.name)?.is_some_and(|now| (now.hash, now.stamp) == (item.hash, item.stamp)) {
+            batch.remove(&item.name)?;
+            removed.push(item);
+        }
+    }
     // Matching what an ingest has deferred could take hours.
     if was_current { batch.commit() } else { batch.commit_deferred() }?;
-    Ok(names)
+    Ok(removed)
 }
 
-fn chosen(snapshot: &Snapshot, arguments: &Arguments) -> Result<BTreeSet<Name>> {
-    let mut all: Option<BTreeSet<Name>> = None;
-    let mut names = BTreeSet::new();
+fn chosen(snapshot: &Snapshot, arguments: &Arguments, filter: &Filter) -> Result<Vec<Item>> {
+    if arguments.missing {
+        let missing = snapshot.missing(filter)?;
+        if let Some(first) = missing.unknown.first() {
+            let (count, first) = (text::count(missing.unknown.len(), "item"), text::name(first));
+            note(format_args!("warning: keeping {count} that could not be looked for, such as {first}"));
+        }
+        return Ok(missing.items);
+    } else if let Some(root) = &arguments.root {
+        return Ok(snapshot.items_of_root(root, filter)?);
+    } else if arguments.names.is_empty() {
+        return Ok(snapshot.items_where(filter).collect::<simdb::Result<_>>()?);
+    }
+    let mut items = BTreeMap::new();
     for given in &arguments.names {
-        match item_name(snapshot, given) {
-            Ok(name) if !arguments.recursive => _ = names.insert(name),
-            Ok(_) | Err(Error::UnknownName(_)) => {
-                let all = match &mut all {
-                    Some(all) => all,
-                    none => none.insert(all_names(snapshot)?),
-                };
-                let found = within(all, given);
-                if found.is_empty() {
-                    return Err(Error::UnknownName(given.into()).into());
-                } else if !arguments.recursive {
-                    let (given, items) = (text::name(&given.into()), text::count(found.len(), "item"));
-                    return Err(format!(
-                        "{given} holds {items}; add --recursive to remove all that it holds"
-                    )
-                    .into());
-                }
-                names.extend(found);
-            }
-            Err(error) => return Err(error.into()),
+        items.extend(named(snapshot, given, arguments.recursive)?);
+    }
+    Ok(items.into_values().filter(|item| filter.admits(item)).collect())
+}
+
+fn named(snapshot: &Snapshot, given: &Path, is_recursive: bool) -> Result<BTreeMap<Name, Item>> {
+    match item_name(snapshot, given) {
+        Ok(name) if !is_recursive => {
+            return Ok(snapshot.item(&name)?.map(|it| (name, it)).into_iter().collect());
         }
+        Ok(_) | Err(Error::UnknownName(_)) => {}
+        Err(error) => return Err(error.into()),
     }
-    if arguments.names.is_empty() {
-        names = all_names(snapshot)?;
+    let found = within(snapshot, given)?;
+    if found.is_empty() {
+        return Err(Error::UnknownName(given.into()).into());
+    } else if !is_recursive {
+        let (given, items) = (text::name(&given.into()), text::count(found.len(), "item"));
+        return Err(format!("{given} holds {items}; add --recursive to remove all that it holds").into());
     }
-    let mut chosen = BTreeSet::new();
-    for name in names {
-        let metadata = snapshot.item(&name)?.map(|item| item.metadata).unwrap_or_default();
-        if arguments.filters.iter().all(|(key, value)| metadata.get(key) == Some(value)) {
-            chosen.insert(name);
-        }
-    }
-    Ok(chosen)
+    Ok(found)
 }
 
 /// The item of this path, and those below it or inside it. The path need not exist any more.
-fn within(all: &BTreeSet<Name>, given: &Path) -> BTreeSet<Name> {
-    let mut found = BTreeSet::new();
-    // An unset shell variable must not mean everything.
-    if given.as_os_str().is_empty() {
-        return found;
-    }
-    let paths = [Some(given.into()), Some(Name::of_file(given).to_path_buf()), given.canonicalize().ok()];
-    for path in paths.into_iter().flatten() {
+fn within(snapshot: &Snapshot, given: &Path) -> Result<BTreeMap<Name, Item>> {
+    let mut found = BTreeMap::new();
+    for path in Name::spellings(given) {
         let name = Name::from(path.components().as_path());
         let stem = name.as_bytes().strip_suffix(&[MAIN_SEPARATOR as u8]).unwrap_or(name.as_bytes());
-        let started = all.range(&name..).map_while(|it| Some((it, it.as_bytes().strip_prefix(stem)?)));
-        let is_inside =
-            |rest: &[u8]| rest.first().is_none_or(|&next| [MAIN_SEPARATOR as u8, b'#'].contains(&next));
-        found.extend(started.filter(|(_, rest)| is_inside(rest)).map(|(name, _)| name.clone()));
+        let is_inside = |item: &Item| {
+            item.name
+                .as_bytes()
+                .get(stem.len())
+                .is_none_or(|next| [MAIN_SEPARATOR as u8, b'#'].contains(next))
+        };
+        let inside = snapshot.items_starting(&name)?.into_iter().filter(is_inside);
+        found.extend(inside.map(|item| (item.name.clone(), item)));
     }
-    found
+    Ok(found)
 }

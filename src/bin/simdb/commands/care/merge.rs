@@ -58,7 +58,7 @@ fn report(source: &Path, merger: &Merger, output: &mut Output) -> std::result::R
     let Merger { added, unchanged, renamed, decisions, overruled, .. } = merger;
     for (name, new) in renamed {
         note(format_args!(
-            "warning: {} is taken by other content; this one is {}",
+            "warning: {} is taken by other content or another drive; this one is {}",
             text::name(name),
             text::name(new)
         ));

@@ -1,21 +1,29 @@
 //! `simdb clusters`
 
 mod redundant;
+mod rows;
 
 use std::path::PathBuf;
 
 use console::style;
-use serde::Serialize;
-use simdb::{Cluster, ClusterOptions, Db, Keep, Member, Presence, Relation, Space};
+use simdb::{Cluster, ClusterOptions, Db, Keep, Member, Provenance, Relation, Space};
 
 use super::warn_if_pending;
 use crate::arguments::distance;
 use crate::exit::{Exit, Result};
-use crate::json::ItemJson;
+use crate::filters::Filters;
 use crate::output::Output;
+use crate::sheet::Csv;
 use crate::{text, wording};
 
+/// A clip that is all over the web has the rest of its sites summed up.
+const SHOWN_SITES: usize = 8;
+
 #[derive(clap::Args)]
+#[command(
+    after_help = "Filters choose the groups that have such a member, and never change the copy to keep.\n\
+                        With --redundant, only such members are listed."
+)]
 pub struct Arguments {
     /// The store's folder
     store: PathBuf,
@@ -35,38 +43,24 @@ pub struct Arguments {
 
     #[command(flatten)]
     listing: redundant::Arguments,
+
+    #[command(flatten)]
+    csv: Csv,
+
+    #[command(flatten)]
+    filters: Filters,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum KeepChoice {
     /// The most complete, and of those the best
     Best,
-    /// The file that was last changed longest ago
+    /// The first that was uploaded or crawled; without dates, the oldest file
     Earliest,
 }
 
-#[derive(Serialize)]
-struct Line<'a> {
-    id: String,
-    density: f32,
-    keep: String,
-    reason: String,
-    gain_bytes: u64,
-    items: Vec<MemberJson<'a>>,
-}
-
-#[derive(Serialize)]
-struct MemberJson<'a> {
-    #[serde(flatten)]
-    item: ItemJson<'a>,
-    relation: Relation,
-    presence: &'static str,
-    protected: bool,
-    link: bool,
-    gain_bytes: u64,
-}
-
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
+    arguments.csv.apply(output)?;
     // A mistyped path would protect nothing, and the user may go on to delete files.
     for path in &arguments.protect {
         path.metadata()
@@ -76,7 +70,12 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
         KeepChoice::Best => Keep::Best,
         KeepChoice::Earliest => Keep::Earliest,
     };
-    let options = ClusterOptions { keep, protect: arguments.protect, threshold: arguments.threshold };
+    let options = ClusterOptions {
+        keep,
+        protect: arguments.protect,
+        threshold: arguments.threshold,
+        filter: arguments.filters.filter(),
+    };
     let db = Db::open(&arguments.store)?;
     let snapshot = db.read()?;
     let holds_video = *snapshot.space() == Space::video();
@@ -90,10 +89,16 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
         return redundant::run(&arguments.listing, &db, &clusters, output);
     }
     if output.is_json {
-        clusters.iter().try_for_each(|cluster| output.json(&line(cluster)))?;
+        clusters.iter().try_for_each(|cluster| rows::print_json(cluster, output))?;
+    } else if output.is_csv {
+        rows::print_csv(&clusters, output)?;
     } else {
         clusters.iter().try_for_each(|cluster| print_text(cluster, output))?;
-        output.line(totals(&clusters, snapshot.info()?.items as usize, holds_video))?;
+        if clusters.is_empty() && !options.filter.is_empty() {
+            output.line("No group has an item that passes the filters.")?;
+        } else {
+            output.line(totals(&clusters, snapshot.info()?.items as usize, holds_video))?;
+        }
         if !holds_video && arguments.threshold.is_none() {
             let finding = match snapshot.threshold()? {
                 0.0 => "No groups stand apart".into(),
@@ -106,32 +111,6 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
     }
     output.flush()?;
     warn_if_pending(&snapshot).map(|()| Exit::Done)
-}
-
-fn line(cluster: &Cluster) -> Line<'_> {
-    let items = cluster.members.iter().map(|member| MemberJson {
-        item: (&member.item).into(),
-        relation: member.relation,
-        presence: match member.presence {
-            Presence::Present => "present",
-            Presence::Changed => "changed",
-            Presence::Missing => "missing",
-            Presence::Offline => "offline",
-            Presence::Unreadable => "unreadable",
-            Presence::Untracked => "untracked",
-        },
-        protected: member.is_protected,
-        link: member.is_link,
-        gain_bytes: member.gain_bytes,
-    });
-    Line {
-        id: cluster.id.to_string(),
-        density: cluster.density,
-        keep: cluster.keep().item.name.to_string(),
-        reason: cluster.reason.to_string(),
-        gain_bytes: cluster.gain_bytes(),
-        items: items.collect(),
-    }
 }
 
 fn print_text(cluster: &Cluster, output: &mut Output) -> Result {
@@ -148,6 +127,19 @@ fn print_text(cluster: &Cluster, output: &mut Output) -> Result {
         let reason = (place == 0).then(|| cluster.reason.to_string());
         let name = wording::remarked(&member.item.name, reason.into_iter().chain(remarks(member)));
         output.line(format_args!("  {role:9} {facts}  {name}"))?;
+    }
+    if let Some(item) = cluster.earliest().map(|member| &member.item)
+        && let Some(date) = item.provenance().date
+    {
+        output.line(format_args!("  earliest  {}  {}", date.day(), text::name(&item.name)))?;
+    }
+    let mut sites = cluster.sites();
+    if sites.len() > SHOWN_SITES {
+        let more = sites.drain(SHOWN_SITES..).count();
+        sites.push(format!("and {more} more"));
+    }
+    if !sites.is_empty() {
+        output.line(format_args!("  sites     {}", text::plain(sites.join(", "))))?;
     }
     Ok(output.line("")?)
 }
@@ -166,13 +158,16 @@ fn role(member: &Member, keep: &Member) -> &'static str {
 
 fn remarks(member: &Member) -> impl Iterator<Item = String> {
     let remarks = [
-        (member.presence == Presence::Missing, "file is gone"),
-        (member.presence == Presence::Changed, "file has changed"),
         (member.item.facts.as_ref().is_some_and(|facts| facts.partial), "damaged"),
         (member.is_protected, "under --protect"),
         (member.is_link, "link to a file above"),
+        (!member.is_selected, "outside the filters"),
     ];
-    remarks.into_iter().filter(|(applies, _)| *applies).map(|(_, remark)| remark.into())
+    let Provenance { site, date, .. } = member.item.provenance();
+    let absence = (!member.presence.is_available()).then(|| member.presence.to_string());
+    let known =
+        [site.map(text::plain), date.map(|date| date.day().to_string()), absence].into_iter().flatten();
+    known.chain(remarks.into_iter().filter(|(applies, _)| *applies).map(|(_, remark)| remark.into()))
 }
 
 fn totals(clusters: &[Cluster], stored: usize, holds_video: bool) -> String {

@@ -19,7 +19,7 @@ pub struct Arguments {
     pub redundant: bool,
 
     /// With --redundant: end each name with a zero byte, for `xargs -0`
-    #[arg(short = '0', long, requires = "redundant", conflicts_with = "json")]
+    #[arg(short = '0', long, requires = "redundant", conflicts_with_all = ["json", "csv"])]
     null: bool,
 
     /// With --redundant: name each file that is withheld, on standard error
@@ -52,6 +52,10 @@ pub fn run(arguments: &Arguments, db: &Db, clusters: &[Cluster], output: &mut Ou
     }
     let findings = findings?;
 
+    if output.is_csv {
+        output.csv(["name", "keep", "size_bytes"])?;
+        output.flush()?;
+    }
     let (mut listed, mut listed_bytes, mut failed) = (0, 0, 0);
     let mut withheld = BTreeMap::<String, usize>::new();
     for Finding { item, kept, outcome, .. } in findings.files {
@@ -62,6 +66,8 @@ pub fn run(arguments: &Arguments, db: &Db, clusters: &[Cluster], output: &mut Ou
                 let size_bytes = item.facts.map_or(0, |facts| facts.size_bytes);
                 if output.is_json {
                     output.json(&Line { name: name.to_string(), keep: kept.to_string(), size_bytes })?;
+                } else if output.is_csv {
+                    output.csv([name.to_text(), kept.to_text(), size_bytes.to_string()])?;
                 } else {
                     output.bytes(&[name.as_bytes(), if arguments.null { b"\0" } else { b"\n" }].concat())?;
                 }
@@ -90,6 +96,8 @@ pub fn run(arguments: &Arguments, db: &Db, clusters: &[Cluster], output: &mut Ou
 fn printable(name: Name, arguments: &Arguments, output: &Output) -> std::result::Result<Name, String> {
     let is_safe = if output.is_json {
         str::from_utf8(name.as_bytes()).is_ok()
+    } else if output.is_csv {
+        text::name(&name).as_bytes() == name.as_bytes()
     } else {
         arguments.null || !name.to_string().contains(text::is_unprintable)
     };

@@ -65,6 +65,8 @@ impl<'a> Printer<'a> {
             }
             if self.output.is_json {
                 self.print_json(&answer)?;
+            } else if self.output.is_csv {
+                super::rows::print(&answer, self.output)?;
             } else if let Ok(hits) = &answer.hits {
                 self.print_text(&answer.query, hits)?;
             }

@@ -1,20 +1,23 @@
 //! `simdb search`
 
 mod answer;
+mod rows;
 
 use std::num::NonZero;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
-use simdb::{Db, Error, Measure, Name, Search, Space, Value};
+use simdb::{Db, Error, Measure, Name, Search, Space};
 
 use self::answer::{Answer, Printer};
-use crate::arguments::{all_names, distance, item_name, key_value};
+use crate::arguments::{all_names, distance, item_name};
 use crate::exit::{Exit, Result};
+use crate::filters::Filters;
 use crate::input::Input;
 use crate::method::MethodOptions;
 use crate::operand::Operand;
 use crate::output::Output;
+use crate::sheet::Csv;
 
 /// Queries are taken this many for each thread at a time: enough to keep all busy, and a bound on memory.
 const QUERIES_PER_THREAD: usize = 64;
@@ -51,13 +54,15 @@ pub struct Arguments {
     #[arg(long, value_name = "D", value_parser = distance, allow_negative_numbers = true)]
     within: Option<f32>,
 
-    /// Search only the items that have this metadata; can be repeated
-    #[arg(long = "where", value_name = "KEY=VALUE", value_parser = key_value)]
-    filters: Vec<(String, Value)>,
-
     /// Compare with every item, and use no index
     #[arg(long)]
     exhaustive: bool,
+
+    #[command(flatten)]
+    csv: Csv,
+
+    #[command(flatten)]
+    filters: Filters,
 
     #[command(flatten)]
     method: MethodOptions,
@@ -68,7 +73,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, output: &mut Output) -> Result<Exit> {
     // Mistakes in the command show before any slow work.
-    let method = arguments.method.method()?;
+    arguments.csv.apply(output)?;
+    let (method, filter) = (arguments.method.method()?, arguments.filters.filter());
     let snapshot = Db::open(&arguments.store)?.read()?;
     if *snapshot.space() == Space::video() && method.measure().is_none_or(|it| it == Measure::Copy) {
         arguments.method.settings.refuse_for_video()?;
@@ -86,7 +92,12 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result<Exit> {
         coordinates.clone().join(&other.coordinates()?)?;
     }
 
-    let ask = |name: &Name, search: Search| arguments.ask(name.clone(), search.measure(method.clone()));
+    let ask = |name: &Name, search: Search| {
+        arguments.ask(name.clone(), search.measure(method.clone()).only(filter.clone()))
+    };
+    if output.is_csv {
+        rows::print_header(output)?;
+    }
     let mut printer = Printer::new(output, arguments.all);
     let round = QUERIES_PER_THREAD * rayon::current_num_threads();
     for paths in arguments.queries.chunks(round) {
@@ -123,8 +134,6 @@ impl Arguments {
         let search = search.common(true).near_misses(self.all).exhaustive(self.exhaustive);
         let search = self.top.map(NonZero::get).into_iter().fold(search, Search::top);
         let search = self.within.into_iter().fold(search, Search::within);
-        let search =
-            self.filters.iter().fold(search, |search, (key, value)| search.filter(key, value.clone()));
         let hits = match search.run() {
             Err(error @ Error::BlankQuery) => Err(error.to_string()),
             hits => Ok(hits?),

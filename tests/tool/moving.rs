@@ -1,0 +1,57 @@
+//! Folders that move, and files that are deleted.
+
+use std::fs;
+
+use super::sandbox::{Sandbox, assert_says, column, footage};
+
+#[test]
+fn after_relocate_the_next_ingest_reads_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.render("old/a.mp4", &footage(1, 2));
+    sandbox.copy("old/a.mp4", "old/sub/b.mp4");
+    sandbox.write("old/broken.mp4", &fs::read(sandbox.path("old/a.mp4")).unwrap()[..100]);
+    sandbox.write("elsewhere/a.mp4", "another file");
+    sandbox.ingest("old --set batch=7", 3);
+    sandbox.json("mark store old/sub/b.mp4 --keep");
+    sandbox.rename("old", "new");
+    sandbox.ffmpeg_starts();
+    assert_says(&sandbox.run("clusters store").ending(0).stdout, "offline");
+
+    assert_says(
+        &sandbox.run("relocate store old elsewhere").ending(1).stderr,
+        "elsewhere/a.mp4 has another size",
+    );
+    assert_says(&sandbox.run("relocate store old new --dry-run").ending(0).stdout, "old/a.mp4 -> new/a.mp4");
+    assert_eq!(column(&sandbox.json("relocate store old new"), "name"), ["new/a.mp4", "new/sub/b.mp4"]);
+    assert_eq!(sandbox.clusters("--where batch=7"), [["new/sub/b.mp4", "new/a.mp4"]]);
+    sandbox.run("compact store").ending(0);
+    assert_eq!(
+        sandbox.ingest("new", 3),
+        ["new/a.mp4 unchanged", "new/broken.mp4 failed", "new/sub/b.mp4 unchanged"]
+    );
+    assert_eq!(sandbox.ffmpeg_starts(), 0);
+}
+
+#[test]
+fn missing_files_and_whole_roots_go_only_when_confirmed() {
+    let sandbox = Sandbox::new();
+    sandbox.render("home/a.mp4", &footage(1, 2));
+    ["home/b.mp4", "usb/c.mp4"].iter().for_each(|copy| sandbox.copy("home/a.mp4", copy));
+    sandbox.ingest("home usb", 0);
+    fs::remove_file(sandbox.path("home/b.mp4")).unwrap();
+    sandbox.rename("usb", "drawer");
+
+    assert_eq!(column(&sandbox.json("list store --roots"), "state"), ["here", "gone"]);
+    assert_says(&sandbox.run("remove store --missing --yes").ending(1).stderr, "usb is offline");
+    let preview = sandbox.run("remove store --missing --under home").ending(0);
+    assert_eq!(
+        (&*preview.stdout, &*preview.stderr),
+        ("home/b.mp4\n", "Would remove 1 item. Add --yes to do so.\n")
+    );
+    assert_eq!(column(&sandbox.json("remove store --root usb"), "status"), ["would-remove"]);
+    assert_eq!(sandbox.stored().len(), 3);
+
+    sandbox.json("remove store --root usb --yes");
+    sandbox.json("remove store --missing --yes");
+    assert_eq!(sandbox.stored(), ["home/a.mp4"]);
+}
