@@ -13,7 +13,7 @@ use std::{
 mod points;
 
 use points::{
-    fixtures::{DIMENSION, noise, plain_dot, walk},
+    fixtures::{DIMENSION, Gathered, noise, plain_dot, walk},
     *,
 };
 
@@ -73,8 +73,12 @@ fn scans(random: &mut Random) {
     let min_dot = dot_of_cosine(0.38);
     let pairs = PROBES * ROWS;
     compare("dot, 64 x i8", pairs, plain, || for_each_pair(&probes, &rows, |a, b| dot(a, b)));
+    let mut sheaves = Vec::new();
+    for (row, code) in rows.iter().filter_map(|code| code.first_chunk()).enumerate() {
+        Sheaf::put(&mut sheaves, row, &CutCode::new(code, 0));
+    }
     compare("scan for hits", pairs, plain, || {
-        packed.hits(&list, &all, min_dot, |_, row, _| _ = black_box(row))
+        Sweep { codes: &list, chosen: &all }.hits(&sheaves, 0..ROWS, black_box(&mut Gathered::from(min_dot)))
     });
     compare("scan for the best", pairs, plain, || _ = black_box(packed.best(&list)));
     compare("scan for the best 16", pairs, plain, || _ = black_box(packed.top::<16>(&list)));

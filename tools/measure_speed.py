@@ -6,27 +6,14 @@ in the work folder. measure_peers.py says how each is set up.
 """
 
 import argparse
-import json
-import os
 import subprocess
 from pathlib import Path
 
-from harness import ROOT, files_in, python_with
+from harness import ROOT, build_bench, files_in, peers_environment, python_with
 
 PEERS = ["aeon==1.6.0", "dtaidistance==2.5.1", "numpy==2.3.5", "scipy==1.17.1", "threadpoolctl==3.8.0"]
 
-# With these set, OpenBLAS does not pick the best kernel for the CPU.
-BLAS_OVERRIDES = {"OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"}
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "NUMBA_NUM_THREADS": "1"}
-
-# Else glibc returns freed memory by a rule that depends on what the process has freed before.
-KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
-
-
-def build_bench(name: str) -> str:
-    command = f"cargo bench --locked --no-default-features --bench {name} --no-run --message-format json"
-    lines = subprocess.run(command.split(), cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout.splitlines()
-    return str(next(path for line in lines if (path := json.loads(line).get("executable"))))
 
 
 def main() -> None:
@@ -37,9 +24,8 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default=ROOT / "target/measure-speed", help="the work folder")
     arguments = parser.parse_args()
     python = python_with(arguments.work / "venv", PEERS)
-    inherited = {name: value for name, value in os.environ.items() if name not in BLAS_OVERRIDES}
     peers = [str(python), str(ROOT / "tools/measure_peers.py"), build_bench("measures")]
-    subprocess.run(peers, env=inherited | ONE_THREAD | KEEP_MEMORY, check=True)
+    subprocess.run(peers, env=peers_environment() | ONE_THREAD, check=True)
     if arguments.sets:
         print(flush=True)
         files = [path for path in files_in(arguments.sets) if path.suffix == ".tsd"]

@@ -2,13 +2,15 @@
 
 mod generate;
 mod generator;
+mod videos;
 
 /// Each takes the arguments after its name, and prints Markdown.
 type Benchmark = fn(&[String]) -> Result<()>;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
-const BENCHMARKS: &[(&str, Benchmark)] = &[("generate", generate::run)];
+const BENCHMARKS: &[(&str, Benchmark)] =
+    &[("generate", generate::run), ("glance", videos::glance::run), ("videos", videos::growth::run)];
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();

@@ -1,19 +1,14 @@
 //! From a video to the stored videos that are worth comparing with it.
 
 use std::collections::btree_map::{BTreeMap, Entry};
-use std::ops::Range;
-use std::sync::Arc;
 
+use super::Result;
 use super::content::ContentId;
-use super::segments::IndexState;
-use super::{Result, Snapshot};
+use super::finder::Finder;
 use crate::copy::{Comparison, compare};
-use crate::index::{Effort, MIN_VOTE_DOT, Model, PartQuery, Shortlist, Tail, Votes, WholeQuery};
-use crate::picture::{CODE_LEN, Footage, Views};
-use crate::points::Rows;
-
-/// Unindexed points are scanned this many at a time, which stay in the processor's cache.
-const TAIL_POINTS: usize = 8192;
+use crate::index::{Effort, Shortcut, Shortlist, Votes, WholeQuery};
+use crate::picture::{CODE_LEN, Footage, Probes, Views};
+use crate::points::{CodeList, Rows, Sink, Sweep};
 
 /// The shorter of two whole copies has at least this share of the other's length, unless it was retimed.
 const AS_LONG_SHARE: f32 = 0.85;
@@ -21,19 +16,7 @@ const AS_LONG_SHARE: f32 = 0.85;
 /// One query's comparisons, by the item.
 pub(super) type Compared = BTreeMap<ContentId, Comparison>;
 
-/// A snapshot's index, ready for any number of queries.
-pub(super) struct Finder<'a> {
-    snapshot: &'a Snapshot,
-    state: IndexState,
-    model: Option<Arc<Model>>,
-}
-
-impl<'a> Finder<'a> {
-    pub(super) fn new(snapshot: &'a Snapshot) -> Result<Finder<'a>> {
-        let state = snapshot.index_state()?;
-        Ok(Finder { snapshot, model: snapshot.model(&state)?, state })
-    }
-
+impl Finder<'_> {
     /// Compares the query with the likeliest of the contents before `end` that `is_wanted` accepts, and
     /// adds the results to `compared`. Those that it has already are not compared again.
     pub(super) fn compare(
@@ -44,7 +27,12 @@ impl<'a> Finder<'a> {
         is_wanted: impl Fn(ContentId) -> Result<bool>,
         compared: &mut Compared,
     ) -> Result<()> {
-        let shortlist = self.votes(query, end, effort)?.shortlist();
+        if let Some(shortcut) = effort.shortcut.filter(|_| self.is_ready(end))
+            && self.is_settled(query, end, shortcut, &is_wanted, compared)?
+        {
+            return Ok(());
+        }
+        let shortlist = self.shortlist(query, end, effort)?;
         let is_wanted = |id| Ok(id < end && is_wanted(id)?);
         if self.verify(query, shortlist.clone(), is_wanted, compared)? >= effort.quota {
             // Compilations and excerpts get the votes that whole copies do, and may have used up the quota.
@@ -58,6 +46,32 @@ impl<'a> Finder<'a> {
         Ok(())
     }
 
+    /// Whether the query has enough plain copies.
+    fn is_settled(
+        &self,
+        query: &Footage,
+        end: ContentId,
+        Shortcut { look, copies, is_mutual }: Shortcut,
+        is_wanted: impl Fn(ContentId) -> Result<bool>,
+        compared: &mut Compared,
+    ) -> Result<bool> {
+        let Some(points) = Rows::from_codes(query.codes(), CODE_LEN) else { return Ok(false) };
+        let found = self.glance(points, end, look, is_wanted)?;
+        if found.len() < look.wanted {
+            return Ok(false);
+        }
+        let mut missing = copies;
+        for (place, likeness) in found.iter().enumerate() {
+            if missing == 0 || missing > found.len() - place {
+                break;
+            }
+            let comparison = self.comparison(query, ContentId(likeness.item), compared)?;
+            missing -=
+                usize::from(if is_mutual { comparison.is_whole_copy() } else { comparison.holds_query() });
+        }
+        Ok(missing == 0)
+    }
+
     /// Gives the number of matches.
     fn verify(
         &self,
@@ -69,18 +83,32 @@ impl<'a> Finder<'a> {
         let mut match_count = 0;
         while let Some(id) = shortlist.next().map(ContentId) {
             if is_wanted(id)? {
-                let comparison = match compared.entry(id) {
-                    Entry::Occupied(known) => known.into_mut(),
-                    Entry::Vacant(unknown) => unknown.insert(compare(query, &self.snapshot.footage(id)?)),
-                };
-                shortlist.report(comparison.is_match());
-                match_count += usize::from(comparison.is_match());
+                let is_match = self.comparison(query, id, compared)?.is_match();
+                shortlist.report(is_match);
+                match_count += usize::from(is_match);
             }
         }
         Ok(match_count)
     }
 
-    fn votes(&self, query: &Footage, end: ContentId, effort: Effort) -> Result<Votes> {
+    fn comparison<'c>(
+        &self,
+        query: &Footage,
+        id: ContentId,
+        compared: &'c mut Compared,
+    ) -> Result<&'c Comparison> {
+        Ok(match compared.entry(id) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(unknown) => {
+                let stage = self.stages.begin("compare", "items");
+                let comparison = unknown.insert(compare(query, &self.snapshot.footage(id)?));
+                stage.end(1, comparison.is_match().into());
+                comparison
+            }
+        })
+    }
+
+    fn shortlist(&self, query: &Footage, end: ContentId, effort: Effort) -> Result<Shortlist> {
         let mut votes = Votes::new(query.sample_count(), effort);
         let model_and_rows = self.model.as_deref().zip(Rows::from_codes(query.codes(), CODE_LEN));
         if let Some(whole) = model_and_rows.and_then(|(model, rows)| WholeQuery::new(model, rows)) {
@@ -91,35 +119,54 @@ impl<'a> Finder<'a> {
                 found.into_iter().for_each(|(number, distance)| votes.add_whole(number, distance));
             }
         }
-        for probes in query.probes(if effort.is_thorough { Views::All } else { Views::Likely }) {
-            let mut vote = |probe: u32, number, dot| {
-                votes.add(number, probes.moments[probe as usize], probes.worth(probe as usize, dot))
-            };
-            if let Some(cells) = self.model.as_ref().and_then(|model| model.cells.as_ref()) {
-                let parts = PartQuery::new(cells, &probes.codes);
-                for segment in &self.state.segments {
-                    let blocks = self.snapshot.blocks_of(segment);
-                    parts.search(segment.contents.clone(), MIN_VOTE_DOT, blocks, &mut vote)?;
-                }
-            }
-            let mut unindexed = self.state.indexed()..end.0;
-            while !unindexed.is_empty() {
-                self.next_tail(&mut unindexed)?.search(&probes.codes, MIN_VOTE_DOT, &mut vote);
-            }
+
+        let margin = self.reach().map_or(0, |reach| reach.thorough_margin(effort.recall));
+        let (mut blocks, mut hits) =
+            (query.probes(if effort.is_thorough { Views::All } else { Views::Likely }), 0);
+        while let (stage, Some(probes)) = (self.stages.begin("make views", "points"), blocks.next()) {
+            let codes = &CodeList::new(CODE_LEN, probes.codes.chunks_exact(CODE_LEN));
+            let chosen = &Vec::from_iter(0..codes.len() as u32);
+            stage.end(probes.moments.chunk_by(u32::eq).count(), codes.len());
+
+            let (stage, mut voter) =
+                (self.stages.begin("scan lists", "pairs"), Voter::new(&probes, &mut votes));
+            let pairs = self.scan(Sweep { codes, chosen }, margin, end, &mut voter)?;
+            stage.end(pairs, voter.hits);
+            hits += voter.hits;
         }
-        Ok(votes)
+        let (stage, shortlist) = (self.stages.begin("count votes", "hits"), votes.shortlist());
+        stage.end(hits, shortlist.len());
+        Ok(shortlist)
+    }
+}
+
+/// Turns the hits of some probes into votes.
+struct Voter<'a> {
+    /// For each probe, its moment and what is added to its products.
+    probes: Vec<(u32, i32)>,
+    votes: &'a mut Votes,
+    hits: usize,
+}
+
+impl<'a> Voter<'a> {
+    fn new(probes: &Probes, votes: &'a mut Votes) -> Voter<'a> {
+        let probes =
+            probes.moments.iter().enumerate().map(|(probe, &moment)| (moment, probes.worth(probe, 0)));
+        Voter { probes: probes.collect(), votes, hits: 0 }
+    }
+}
+
+impl Sink for Voter<'_> {
+    #[inline(always)]
+    fn floor(&self, probe: u32) -> i32 {
+        let (moment, bonus) = self.probes[probe as usize];
+        self.votes.floor(moment, bonus)
     }
 
-    /// Takes contents off the front of `numbers`.
-    fn next_tail(&self, numbers: &mut Range<u32>) -> Result<Tail> {
-        let (mut tail, mut point_count) = (Tail::new(CODE_LEN), 0);
-        while point_count < TAIL_POINTS
-            && let Some(number) = numbers.next()
-        {
-            let points = self.snapshot.points_of(number)?;
-            tail.push(number, points);
-            point_count += points.len();
-        }
-        Ok(tail)
+    #[inline(always)]
+    fn hit(&mut self, probe: u32, item: u32, dot: i32) {
+        let (moment, bonus) = self.probes[probe as usize];
+        self.hits += 1;
+        self.votes.add(item, moment, dot + bonus);
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::profile::Profile;
 use super::records::{self, POINTS};
-use super::segments::ModelCache;
+use super::segments::IndexCache;
 use super::sets::{SeedCache, Shelves};
 use super::workers::Workers;
 use super::{Batch, Error, Result, Snapshot};
@@ -52,7 +52,7 @@ pub(super) struct Shared {
     pub(super) space: Space,
     pub(super) holds_video: bool,
     pub(super) profile: Profile,
-    pub(super) model: ModelCache,
+    pub(super) index: IndexCache,
     pub(super) seeds: SeedCache,
     pub(super) shelves: Shelves,
     /// For maintenance and care.
@@ -106,7 +106,7 @@ impl Db {
             space,
             seeds: SeedCache::default(),
             shelves: Shelves::default(),
-            model: ModelCache::default(),
+            index: IndexCache::default(),
             workers: Workers::default(),
             writers: Workers::default(),
         };

@@ -12,13 +12,14 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::candidates::{Compared, Finder};
+use super::candidates::Compared;
 use super::content::ContentId;
+use super::finder::Finder;
 use super::graph::Disturbance;
-use super::segments::STEMS;
+use super::segments::{IndexState, STEMS};
 use super::tables::{INDEX, NEAREST, REMATCH};
 use super::{Db, Error, Result, Snapshot};
-use crate::index::Effort;
+use crate::index::{Effort, Stages};
 use crate::store::{FolderLock, Turn};
 
 /// A block closes at this many contents or points. Scanning one then costs about as much as searching the
@@ -85,19 +86,48 @@ impl Db {
         let end = draft.totals()?.next_content;
         commit_mark(turn, draft, end)
     }
+
+    pub(crate) fn index_afresh(&self, ends: &[u32]) -> Result<()> {
+        let (turn, mut draft) = self.take_turn()?;
+        let state = IndexState::unindexed(0, draft.index_state()?.next_file_number());
+        draft.view.put(INDEX, &(), &state)?;
+        turn.commit(draft.view)?;
+        let lock = self.shared.store.try_lock()?.ok_or(Error::Cancelled)?;
+        let run =
+            Run { db: self, contents: 0..0, matched: 0.into(), observe: &|_| ControlFlow::Continue(()) };
+        ends.iter().try_for_each(|&end| {
+            let (turn, draft) = self.take_turn()?;
+            commit_mark(turn, draft, end)?;
+            run.close_blocks(self.read()?, &lock)
+        })
+    }
 }
 
 /// The contents that follow the closed blocks.
 pub(super) struct Block {
     pub(super) end: u32,
-    points: u64,
+    pub(super) points: u64,
     is_full: bool,
 }
 
 impl Snapshot {
     /// The open block, as far as the contents before `limit` fill it.
     pub(super) fn open_block(&self, limit: u32) -> Result<Block> {
-        let start = self.index_state()?.block_start;
+        self.block_from(self.index_state()?.block_start, limit)
+    }
+
+    /// The full blocks that are matched. There are many after a compaction, and they are best indexed at once.
+    fn closable_blocks(&self) -> Result<Vec<Block>> {
+        let IndexState { matched, mut block_start, .. } = self.index_state()?;
+        let mut blocks = Vec::new();
+        while let block @ Block { is_full: true, .. } = self.block_from(block_start, matched)? {
+            block_start = block.end;
+            blocks.push(block);
+        }
+        Ok(blocks)
+    }
+
+    fn block_from(&self, start: u32, limit: u32) -> Result<Block> {
         let mut block = Block { end: start, points: 0, is_full: false };
         while block.end < limit && !block.is_full {
             block.points += self.record(ContentId(block.end))?.point_count as u64;
@@ -118,7 +148,7 @@ struct Run<'a> {
 
 enum Step {
     Match { contents: Vec<ContentId>, new_mark: u32 },
-    CloseBlock { end: u32, points: u64 },
+    CloseBlocks,
 }
 
 impl Run<'_> {
@@ -136,11 +166,11 @@ impl Run<'_> {
         self.matched.store(matched, Ordering::Relaxed);
         // A compaction since the run began may have numbered the contents afresh, and lower.
         let limit = self.contents.end.min(snapshot.totals()?.next_content);
-        let Block { end, points, is_full } = snapshot.open_block(limit)?;
+        let Block { end, is_full, .. } = snapshot.open_block(limit)?;
         Ok(if matched < end {
             Some(Step::Match { contents: (matched..end).map(ContentId).collect(), new_mark: end })
         } else if is_full {
-            Some(Step::CloseBlock { end, points })
+            Some(Step::CloseBlocks)
         } else {
             let waiting = snapshot.view.scan(REMATCH, &())?.into_iter().take(BLOCK_CONTENTS as usize);
             let contents: Vec<_> = waiting.map(|(id, ())| id).collect();
@@ -156,7 +186,7 @@ impl Run<'_> {
                 self.match_videos(snapshot, contents, new_mark)
             }
             Some(Step::Match { contents, new_mark }) => self.link_sets(snapshot, contents, new_mark),
-            Some(Step::CloseBlock { end, points }) => self.close_block(snapshot, end, points, lock),
+            Some(Step::CloseBlocks) => self.close_blocks(snapshot, lock),
             None => Ok(()),
         }
     }
@@ -196,7 +226,7 @@ impl Run<'_> {
     }
 
     fn match_videos(&self, snapshot: Snapshot, contents: Vec<ContentId>, new_mark: u32) -> Result<()> {
-        let finder = Finder::new(&snapshot)?;
+        let finder = Finder::new(&snapshot, ContentId(new_mark), Stages::default())?;
         let found = self.for_each(contents, |id| earlier_matches(&snapshot, &finder, id))?;
         drop(snapshot);
 
@@ -222,9 +252,10 @@ impl Run<'_> {
         commit_mark(turn, draft, new_mark)
     }
 
-    fn close_block(&self, snapshot: Snapshot, end: u32, points: u64, lock: &FolderLock) -> Result<()> {
+    fn close_blocks(&self, snapshot: Snapshot, lock: &FolderLock) -> Result<()> {
+        let blocks = snapshot.closable_blocks()?;
         let (state, added) =
-            self.db.shared.workers.run(|| snapshot.close_block(lock, end, points, &|| self.report()))?;
+            self.db.shared.workers.run(|| snapshot.close_blocks(lock, &blocks, &|| self.report()))?;
         drop(snapshot);
 
         let (turn, mut draft) = self.db.take_turn()?;

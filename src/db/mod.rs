@@ -18,6 +18,7 @@ mod evaluation;
 mod failure;
 mod files;
 mod filter;
+mod finder;
 mod graph;
 mod handle;
 mod info;
@@ -63,7 +64,7 @@ pub use self::{
     place::{Place, Root, Stamp},
     provenance::Provenance,
     roots::{Drives, Mismatch, Missing, Presence, RelocateOptions, Relocation, RootError, RootState},
-    search::{Hit, Query, Search},
+    search::{Candidate, Hit, Query, Search},
     sets::RankedSignature,
     snapshot::Snapshot,
     verdict::Verdict,

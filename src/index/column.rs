@@ -14,7 +14,7 @@ pub(crate) enum Column {
     Signatures,
     /// For each page of 4,096 items, a block for each seed: 8 bytes of T** for each item of the page.
     Projections,
-    /// A block for each cell: its inverted list.
+    /// The inverted lists, a few neighbouring cells to a block.
     Lists,
     /// A block for each node of the tree of places, aligned to 4 bytes.
     Places,

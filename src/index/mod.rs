@@ -5,37 +5,39 @@
 //! 1. learns a [`Model`] from the items that [`Model::sample`] names, whenever [`Model::is_due`];
 //! 2. has [`build_segment`] index a range of items, and stores the blocks. Segments never change, and
 //!    to merge some is to build one over their joint range;
-//! 3. searches each segment with a [`PartQuery`] and a [`WholeQuery`] made from that segment's model,
+//! 3. searches the segments' [`Lists`], and each segment with a [`WholeQuery`] made from the model,
 //!    and the items that no segment covers with a [`Tail`]. For plain point sets, it walks all segments' trees
 //!    with one [`Frontier`].
 
+mod ballots;
 mod column;
+mod effort;
 mod frame;
 mod frontier;
-mod list;
 mod model;
 mod parts;
 mod pivots;
 mod segment;
 mod stages;
-mod tail;
 #[cfg(test)]
 mod tests;
 mod tree;
 mod votes;
 mod wholes;
 
+#[cfg(feature = "internals")]
+pub(crate) use self::parts::listed_codes;
 pub use self::stages::Stage;
 pub(crate) use self::{
     column::{Column, MalformedBlock},
+    effort::{DEFAULT_RECALL, Effort, LINKS_PER_ITEM, Shortcut},
     frame::{CANDIDATES, Frame, PLACE_LEN, Probe},
     frontier::Frontier,
     model::Model,
-    parts::PartQuery,
+    parts::{Likeness, Lists, Look, Reach, Tail},
     segment::build_segment,
     stages::Stages,
-    tail::Tail,
     tree::build_tree,
-    votes::{Effort, LINKS_PER_ITEM, MIN_VOTE_DOT, Shortlist, Votes},
+    votes::{Shortlist, Votes},
     wholes::WholeQuery,
 };

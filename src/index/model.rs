@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Column, pivots::Pivots};
+use super::{Column, Reach, parts::Atlas, pivots::Pivots};
 use crate::{
-    points::{Cells, Metric, Random, Rows},
+    points::{Cells, Metric, Random, Rows, evenly_spaced},
     signature::{HSV_RADIUS, Scheme, Sieve},
 };
 
@@ -21,6 +21,9 @@ const WHOLE_RADIUS: f32 = 0.447;
 /// A sample drawn from fewer items would reflect those items, however long they are, and not the store.
 const MIN_SAMPLE_ITEMS: u64 = 1024;
 
+/// Neighbouring frames are much alike, so cells are learned from some of the points of many items.
+const POINTS_READ_PER_SAMPLED: usize = 4;
+
 /// What each of a store's indexes is built with. The same sample gives the same model anywhere.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Model {
@@ -30,7 +33,7 @@ pub(crate) struct Model {
     pub(crate) scheme: Option<Scheme>,
     /// Where the ranked distance is the verdict.
     pub(crate) sieve: Option<Sieve>,
-    pub(crate) cells: Option<Cells>,
+    pub(crate) reach: Option<Reach>,
     pub(crate) pivots: Option<Pivots>,
 }
 
@@ -41,10 +44,14 @@ impl Model {
         total_points >= outgrown.max(FIRST_LEARNING_POINTS)
     }
 
-    /// The items to learn from, in order, out of `0..item_count`.
-    pub(crate) fn sample(item_count: u32, total_points: u64) -> Vec<u32> {
+    /// The items to learn from, in order, out of `0..item_count`. Cells take many more than anything else.
+    pub(crate) fn sample(item_count: u32, total_points: u64, has_cells: bool) -> Vec<u32> {
         let mean_points = (total_points / u64::from(item_count.max(1))).max(1);
-        let wanted = (Cells::sample_size(total_points) as u64).div_ceil(mean_points).max(MIN_SAMPLE_ITEMS);
+        let points = match has_cells {
+            true => Atlas::sample_size(total_points) * POINTS_READ_PER_SAMPLED,
+            false => Cells::sample_size(total_points),
+        };
+        let wanted = (points as u64).div_ceil(mean_points).max(MIN_SAMPLE_ITEMS);
         let mut items = Random::new(total_points).sample(0..item_count, wanted as usize);
         items.sort_unstable();
         items
@@ -52,23 +59,23 @@ impl Model {
 
     /// Learns from some videos of a store of `total_points`. `None` if they are blank, or are not codes.
     pub(crate) fn learn(sample: &[Rows<'_>], total_points: u64) -> Option<Model> {
-        let codes = sample.iter().filter_map(|item| Some(item.codes()?.chunks_exact(item.dimension())));
-        let cells = Cells::learn(codes.flatten(), total_points)?;
-        let scheme = Scheme::learn(Metric::Cosine, WHOLE_RADIUS, sample)?;
-        Some(Model { total_points, scheme: Some(scheme), sieve: None, cells: Some(cells), pivots: None })
+        let reach = Reach::learn(sample, total_points)?;
+        let few = Vec::from_iter(evenly_spaced(sample.len(), MIN_SAMPLE_ITEMS as usize).map(|at| sample[at]));
+        let scheme = Scheme::learn(Metric::Cosine, WHOLE_RADIUS, &few)?;
+        Some(Model { total_points, scheme: Some(scheme), sieve: None, reach: Some(reach), pivots: None })
     }
 
     /// Learns from some plain point sets of a store of `total_points`. `None` if there are none.
     pub(crate) fn learn_sets(metric: Metric, sample: &[Rows<'_>], total_points: u64) -> Option<Model> {
         let pivots = Some(Pivots::learn(metric, sample)?);
-        Some(Model { total_points, scheme: None, sieve: None, cells: None, pivots })
+        Some(Model { total_points, scheme: None, sieve: None, reach: None, pivots })
     }
 
     /// Learns from quadrant histograms, for searches up to these rising distances. `None` if they are blank.
     pub(crate) fn learn_signatures(reaches: &[f32], sample: &[Rows<'_>], total_points: u64) -> Option<Model> {
         let scheme = Scheme::learn(Metric::L1NoDominant, HSV_RADIUS, sample)?;
         let sieve = Some(Sieve::learn(&scheme, sample, reaches));
-        Some(Model { total_points, scheme: Some(scheme), sieve, cells: None, pivots: None })
+        Some(Model { total_points, scheme: Some(scheme), sieve, reach: None, pivots: None })
     }
 
     /// The columns that its segments have.
@@ -77,7 +84,7 @@ impl Model {
             (Column::Signatures, self.scheme.is_some()),
             (Column::Projections, self.scheme.is_some()),
             (Column::Distances, self.sieve.is_some()),
-            (Column::Lists, self.cells.is_some()),
+            (Column::Lists, self.reach.is_some()),
             (Column::Places, self.pivots.is_some()),
         ];
         columns.into_iter().filter_map(|(column, is_built)| is_built.then_some(column)).collect()

@@ -1,5 +1,6 @@
 //! What each stage of a search looked at, kept and cost.
 
+use std::ops::AddAssign;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -17,6 +18,14 @@ pub struct Stage {
     pub kept: u64,
     /// Its time, added up over all threads.
     pub time: Duration,
+}
+
+impl AddAssign for Stage {
+    fn add_assign(&mut self, other: Stage) {
+        self.examined += other.examined;
+        self.kept += other.kept;
+        self.time += other.time;
+    }
 }
 
 /// Gathers the stages of one search. The default gathers nothing, and reads no clock.
@@ -49,15 +58,11 @@ impl Running<'_> {
     /// A stage that runs several times adds up.
     pub(crate) fn end(self, examined: usize, kept: usize) {
         let Running { since: Some((stages, since)), name, unit } = self else { return };
-        let (time, examined, kept) = (since.elapsed(), examined as u64, kept as u64);
+        let stage = Stage { name, unit, examined: examined as u64, kept: kept as u64, time: since.elapsed() };
         let mut stages = stages.lock().unwrap_or_else(PoisonError::into_inner);
-        match stages.iter_mut().find(|stage| stage.name == name) {
-            Some(stage) => {
-                stage.examined += examined;
-                stage.kept += kept;
-                stage.time += time;
-            }
-            None => stages.push(Stage { name, unit, examined, kept, time }),
+        match stages.iter_mut().find(|known| known.name == name) {
+            Some(known) => *known += stage,
+            None => stages.push(stage),
         }
     }
 }

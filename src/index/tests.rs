@@ -1,20 +1,17 @@
-//! The index against the exhaustive searches that it stands in for.
+//! The index of whole items against the exhaustive searches that it stands in for.
 
 use std::{collections::BTreeMap, ops::Range};
 
-use super::{segment::write_lists, *};
+use super::*;
 use crate::points::{
-    Random, Rows, dot_of_cosine,
-    fixtures::{DIMENSION, bytes, edited, plain_dot, walk},
+    Random, Rows,
+    fixtures::{DIMENSION, bytes, edited, walk},
 };
 
 /// Segments need not start at item 0.
 const FIRST_ITEM: u32 = 1000;
 
-const MIN_DOT: i32 = dot_of_cosine(0.45);
-
 type Blocks = BTreeMap<Column, Vec<Vec<u8>>>;
-type Hit = (u32, u32, i32);
 
 /// Made-up clips and one segment over them. An empty clip stands for an item that is gone.
 struct Store {
@@ -41,13 +38,6 @@ fn keep(blocks: &mut Blocks) -> impl FnMut(Column, &[u8]) -> Result<(), Malforme
     }
 }
 
-fn sorted(search: impl FnOnce(&mut dyn FnMut(u32, u32, i32))) -> Vec<Hit> {
-    let mut hits = Vec::new();
-    search(&mut |probe, item, dot| hits.push((probe, item, dot)));
-    hits.sort_unstable();
-    hits
-}
-
 impl Store {
     fn new(clips: Vec<Vec<i8>>) -> Store {
         let sample: Vec<_> = clips.iter().map(|clip| rows(clip)).collect();
@@ -55,10 +45,6 @@ impl Store {
         let (store, mut blocks) = (Store { clips, model, blocks: Blocks::new() }, Blocks::new());
         build_segment(&store.model, store.items(), |item| store.points(item), keep(&mut blocks)).unwrap();
         Store { blocks, ..store }
-    }
-
-    fn cells(&self) -> &crate::points::Cells {
-        self.model.cells.as_ref().unwrap()
     }
 
     fn items(&self) -> Range<u32> {
@@ -73,12 +59,6 @@ impl Store {
         Ok(&self.blocks[&column][number as usize])
     }
 
-    fn parts(&self, query: &PartQuery) -> Result<Vec<Hit>, MalformedBlock> {
-        let mut result = Ok(());
-        let hits = sorted(|hit| result = query.search(self.items(), MIN_DOT, |c, n| self.block(c, n), hit));
-        result.map(|()| hits)
-    }
-
     /// What is found, and how many items' points were read for it.
     fn wholes(&self, codes: &[i8]) -> Result<(Vec<(u32, f32)>, usize), MalformedBlock> {
         let mut refined = 0;
@@ -89,57 +69,6 @@ impl Store {
         let query = WholeQuery::new(&self.model, rows(codes)).unwrap();
         Ok((query.search(self.items(), |c, n| self.block(c, n), points)?, refined))
     }
-
-    fn exact(&self, probes: &[i8]) -> Vec<Hit> {
-        let mut tail = Tail::new(DIMENSION);
-        self.items().zip(&self.clips).for_each(|(item, clip)| tail.push(item, rows(clip)));
-        sorted(|hit| tail.search(probes, MIN_DOT, hit))
-    }
-}
-
-#[test]
-fn the_tail_holds_a_run_once_and_no_blank_point() {
-    let mut random = Random::new(2);
-    let (still, other) = (walk(&mut random, 5, 0.999), walk(&mut random, 1, 0.0));
-    let mut tail = Tail::new(DIMENSION);
-    tail.push(7, rows(&[&[0; DIMENSION], &still[..], &other, &still[DIMENSION..]].concat()));
-    let probes = [&[0; DIMENSION], &still[..DIMENSION]].concat();
-    let mut expected = [0, DIMENSION].map(|at| (1, 7, plain_dot(&still[..DIMENSION], &still[at..])));
-    expected.sort_unstable();
-    assert_eq!(sorted(|hit| tail.search(&probes, MIN_DOT, hit)), expected);
-}
-
-#[test]
-fn probing_every_cell_equals_the_exact_scan() {
-    for count in [1, 9, 100] {
-        let store = Store::new(clips(count, 30));
-        assert!(store.cells().count() <= 64);
-        let probes = [edited(&mut Random::new(2), &store.clips.concat(), 0.6), vec![0; DIMENSION]].concat();
-        let hits = store.parts(&PartQuery::probing::<64>(store.cells(), &probes)).unwrap();
-        assert!(hits.len() >= count * 25);
-        assert_eq!(hits, store.exact(&probes));
-    }
-}
-
-#[test]
-fn a_few_cells_hold_most_hits_of_an_edited_copy() {
-    let store = Store::new(clips(400, 30));
-    let probes = edited(&mut Random::new(2), &store.clips[..40].concat(), 0.7);
-    let (found, exact) =
-        (store.parts(&PartQuery::new(store.cells(), &probes)).unwrap(), store.exact(&probes));
-    assert!(found.iter().all(|hit| exact.binary_search(hit).is_ok()));
-    let strong = |hits: &[Hit]| hits.iter().filter(|hit| hit.2 >= dot_of_cosine(0.6)).count();
-    assert!(strong(&found) * 100 >= strong(&exact) * 90, "{} of {}", strong(&found), strong(&exact));
-
-    let mut lists_read = 0;
-    let block = |column, number| {
-        lists_read += 1;
-        store.block(column, number)
-    };
-    PartQuery::new(store.cells(), &probes[..DIMENSION])
-        .search(store.items(), MIN_DOT, block, |_, _, _| ())
-        .unwrap();
-    assert!(lists_read * 5 < store.cells().count());
 }
 
 #[test]
@@ -176,7 +105,7 @@ fn items_on_every_page_are_found() {
 }
 
 #[test]
-fn threads_and_buffer_sizes_change_no_byte() {
+fn threads_change_no_byte() {
     let build = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| Store::new(clips(40, 20)))
@@ -184,18 +113,13 @@ fn threads_and_buffer_sizes_change_no_byte() {
     let (store, other) = (build(1), build(3));
     assert_eq!(serde_json::to_string(&store.model).unwrap(), serde_json::to_string(&other.model).unwrap());
     assert!(store.blocks == other.blocks);
-    for max_bytes in [0, 5000] {
-        let (mut blocks, points) = (Blocks::new(), |item| store.points(item));
-        write_lists(store.cells(), store.items(), max_bytes, &points, &mut keep(&mut blocks)).unwrap();
-        assert!(blocks[&Column::Lists] == store.blocks[&Column::Lists]);
-    }
 }
 
 #[test]
 fn a_stored_model_gives_the_same_answers() {
     let mut store = Store::new(clips(40, 20));
     let copy = edited(&mut Random::new(2), &store.clips[3], 0.97);
-    let answers = |store: &Store| (store.parts(&PartQuery::new(store.cells(), &copy)), store.wholes(&copy));
+    let answers = |store: &Store| store.wholes(&copy);
     let before = answers(&store);
     store.model = serde_json::from_value(serde_json::to_value(&store.model).unwrap()).unwrap();
     assert_eq!(answers(&store), before);
@@ -208,11 +132,9 @@ fn malformed_blocks_give_errors() {
     let mut search = |column, damage: &mut dyn FnMut(&mut Vec<u8>)| {
         store.blocks = sound.clone();
         store.blocks.get_mut(&column).unwrap().iter_mut().for_each(damage);
-        let hits = store.parts(&PartQuery::new(store.cells(), &query))?;
-        assert!(hits.iter().all(|hit| store.items().contains(&hit.1)));
         store.wholes(&query).map(drop)
     };
-    for column in [Column::Signatures, Column::Projections, Column::Lists] {
+    for column in [Column::Signatures, Column::Projections] {
         for damage in [Vec::clear, |block: &mut Vec<u8>| block.push(0), |block: &mut Vec<u8>| _ = block.pop()]
         {
             assert_eq!(search(column, &mut |block| damage(block)).unwrap_err().column, column);
@@ -227,7 +149,6 @@ fn malformed_blocks_give_errors() {
         }
     }
     assert!(search(Column::Signatures, &mut |block| block[..400].fill(1)).is_err(), "rows past the end");
-    assert!(search(Column::Lists, &mut |block| block[4..].fill(100)).is_err(), "items of no segment");
 }
 
 #[test]
@@ -236,6 +157,6 @@ fn learning_is_due_at_8192_points_and_at_each_fourfold_growth() {
     let model = Model::learn(&[rows(&clips(1, 5)[0])], 9000);
     assert!(!Model::is_due(model.as_ref(), 35_999) && Model::is_due(model.as_ref(), 36_000));
     assert!(Model::learn(&[rows(&[0; DIMENSION])], 9000).is_none());
-    assert_eq!(Model::sample(3, 9000), [0, 1, 2]);
-    assert_eq!(Model::sample(1_000_000, 100_000_000).len(), 6400);
+    assert_eq!(Model::sample(3, 9000, true), [0, 1, 2]);
+    assert_eq!(Model::sample(1_000_000, 100_000_000, false).len(), 6400);
 }

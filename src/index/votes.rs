@@ -1,58 +1,25 @@
 //! Ranks the items that an index has proposed, and decides how far down the list to verify.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::points::{CODE_NORM, dot_of_cosine};
+use super::{Effort, ballots::Ballots};
+use crate::points::{cosine_of_dot, dot_of_cosine};
 
 /// Unrelated points pass this about once in a few thousand pairs; copies do at most moments.
 const MIN_COSINE: f32 = 0.46;
 
-pub(crate) const MIN_VOTE_DOT: i32 = dot_of_cosine(MIN_COSINE);
-
-/// The matches that an insertion looks for at each moment. It bounds the edges of a large group.
-pub(crate) const LINKS_PER_ITEM: usize = 16;
+const MIN_VOTE_DOT: i32 = dot_of_cosine(MIN_COSINE);
 
 /// Votes add up over this many moments, the length of a short excerpt.
 const WINDOW: u32 = 9;
 
-/// Chance gives votes in proportion to the query's length times the store's size, so each moment keeps only
-/// its share of this many, the strongest. That is 64 in three hours, and thousands in a few minutes.
-const MAX_VOTES: usize = 2 << 20;
-
-/// How long a shortlist goes on.
-#[derive(Clone, Copy)]
-pub(crate) struct Effort {
-    /// The matches that are wanted at each moment of the query.
-    pub(crate) quota: usize,
-    /// The misses in a row after which the rest are taken to be misses too.
-    pub(crate) patience: usize,
-    /// Candidates with fewer votes are not tried. One copy in 300 has under 0.3.
-    pub(crate) least_weight: f32,
-    /// Whether the query asks with its unlikely probes too.
-    pub(crate) is_thorough: bool,
-}
-
-impl Effort {
-    pub(crate) const INSERTION: Effort =
-        Effort { quota: LINKS_PER_ITEM, patience: 4, least_weight: 0.3, is_thorough: false };
-
-    /// Looks past `top`, since the order of votes is not quite that of scores.
-    pub(crate) fn search(top: usize) -> Effort {
-        Effort {
-            quota: top.saturating_add(LINKS_PER_ITEM),
-            patience: 16,
-            least_weight: 0.0,
-            is_thorough: true,
-        }
-    }
-}
+/// Each moment keeps this many items more than its quota. A copy that is weaker than all those is lost in chance.
+const SPARE_VOTES: usize = 48;
 
 pub(crate) struct Votes {
-    /// For each moment, items with their dot products.
-    parts: Vec<Vec<(u32, i32)>>,
+    parts: Ballots,
     wholes: BTreeMap<u32, f32>,
-    votes_per_moment: usize,
+    moment_count: usize,
     effort: Effort,
 }
 
@@ -66,19 +33,20 @@ struct Candidate {
 
 impl Votes {
     pub(crate) fn new(moment_count: usize, effort: Effort) -> Votes {
-        let votes_per_moment = (MAX_VOTES / moment_count.max(1)).max(effort.quota);
-        Votes { parts: vec![Vec::new(); moment_count], wholes: BTreeMap::new(), votes_per_moment, effort }
+        let parts = Ballots::new(moment_count, effort.quota.saturating_add(SPARE_VOTES), MIN_VOTE_DOT);
+        Votes { parts, wholes: BTreeMap::new(), moment_count, effort }
+    }
+
+    /// The least dot product that still counts at this moment, for a probe that has `bonus` added to its own.
+    #[inline(always)]
+    pub(crate) fn floor(&self, moment: u32, bonus: i32) -> i32 {
+        (self.parts.floor(moment) - bonus).max(MIN_VOTE_DOT)
     }
 
     /// Only an item's best dot product at each moment counts.
+    #[inline(always)]
     pub(crate) fn add(&mut self, item: u32, moment: u32, dot: i32) {
-        let votes = &mut self.parts[moment as usize];
-        // Thinning out only in place of growing, and then leaving room, keeps the cost of a vote constant.
-        if votes.len() == votes.capacity() {
-            keep_strongest(votes, self.votes_per_moment);
-            votes.reserve_exact(votes.len().max(1));
-        }
-        votes.push((item, dot));
+        self.parts.add(moment, item, dot);
     }
 
     /// Proposes an item whose signature is at `distance`, a chord length, from the query's.
@@ -87,23 +55,21 @@ impl Votes {
     }
 
     pub(crate) fn shortlist(self) -> Shortlist {
-        let Votes { parts, wholes, votes_per_moment, effort } = self;
-        let moment_count = parts.len();
-        let mut by_item: BTreeMap<u32, Vec<(u32, f32)>> =
-            wholes.keys().map(|&item| (item, Vec::new())).collect();
-        for (moment, mut votes) in (0..).zip(parts) {
-            keep_strongest(&mut votes, votes_per_moment);
-            for (item, dot) in votes {
-                by_item.entry(item).or_default().push((moment, weight(dot as f32 / CODE_NORM.powi(2))));
-            }
-        }
-        let candidate = |(item, votes): (u32, Vec<_>)| {
-            let weight = tally(&votes).max(wholes.get(&item).copied().unwrap_or(0.0));
-            Candidate { item, weight, votes }
+        let Votes { parts, mut wholes, moment_count, effort } = self;
+        let candidate = |own: &[(u32, u32, i32)]| {
+            let votes: Vec<_> =
+                own.iter().map(|&(_, moment, dot)| (moment, weight(cosine_of_dot(dot)))).collect();
+            let item = own[0].0;
+            Candidate { item, weight: tally(&votes).max(wholes.remove(&item).unwrap_or(0.0)), votes }
         };
-        let mut candidates: Vec<_> = by_item.into_iter().map(candidate).collect();
+        let mut candidates: Vec<_> = parts.into_votes().chunk_by(|a, b| a.0 == b.0).map(candidate).collect();
+        candidates.extend(wholes.into_iter().map(|(item, weight)| Candidate {
+            item,
+            weight,
+            votes: Vec::new(),
+        }));
         candidates.retain(|candidate| candidate.weight >= effort.least_weight);
-        candidates.sort_by(|a, b| a.weight.total_cmp(&b.weight).then(b.item.cmp(&a.item)));
+        candidates.sort_by(|a, b| a.weight.total_cmp(&b.weight).then(a.item.cmp(&b.item)));
         Shortlist {
             candidates,
             current: None,
@@ -112,16 +78,6 @@ impl Votes {
             misses: 0,
             effort,
         }
-    }
-}
-
-/// Keeps each item's best vote, and of those the `count` strongest, whatever order they came in.
-fn keep_strongest(votes: &mut Vec<(u32, i32)>, count: usize) {
-    votes.sort_unstable_by_key(|&(item, dot)| (item, Reverse(dot)));
-    votes.dedup_by_key(|&mut (item, _)| item);
-    if votes.len() > count {
-        votes.select_nth_unstable_by_key(count, |&(item, dot)| (Reverse(dot), item));
-        votes.truncate(count);
     }
 }
 
@@ -144,7 +100,7 @@ fn tally(votes: &[(u32, f32)]) -> f32 {
 /// Candidates, best first, for as long as verifying them is worth while.
 #[derive(Clone)]
 pub(crate) struct Shortlist {
-    /// Best last.
+    /// Best last, and of equals the newest.
     candidates: Vec<Candidate>,
     current: Option<Candidate>,
     /// How many matches have voted at each moment of the query.
@@ -155,6 +111,10 @@ pub(crate) struct Shortlist {
 }
 
 impl Shortlist {
+    pub(crate) fn len(&self) -> usize {
+        self.candidates.len()
+    }
+
     /// The next item to verify. Those whose votes fall where the quota is met are passed over, so
     /// that an intro which thousands share cannot hide a copy of what follows it.
     pub(crate) fn next(&mut self) -> Option<u32> {
@@ -212,17 +172,7 @@ mod tests {
     #[test]
     fn whole_copies_come_before_excerpts_and_those_before_chance() {
         let votes = [(1, 0..90, 0.5), (2, 30..39, 0.9), (3, 0..90, 0.9)];
-        assert_eq!(tried(votes, Effort::search(10), true), [3, 2, 1]);
-    }
-
-    #[test]
-    fn a_long_query_keeps_only_the_strongest_votes_of_each_moment() {
-        let chance = |items: std::ops::Range<u32>| items.map(|item| (item, 0..9, 0.7));
-        let ballots = chance(0..5000).chain([(4000, 0..9, 0.9)]).chain(chance(3000..9000));
-        let votes = cast(ballots, Votes::new(MAX_VOTES / 64, Effort::INSERTION));
-        assert!(votes.parts.iter().all(|votes| votes.capacity() <= 2 * 64));
-        let items: Vec<u32> = votes.shortlist().candidates.iter().rev().map(|it| it.item).collect();
-        assert_eq!(items, [4000].into_iter().chain(0..63).collect::<Vec<_>>());
+        assert_eq!(tried(votes, Effort::search(10, 0.99), true), [3, 2, 1]);
     }
 
     #[test]
@@ -234,7 +184,7 @@ mod tests {
     #[test]
     fn a_popular_intro_does_not_hide_an_excerpt_of_the_rest() {
         let votes = (0..1000).map(|item| (item, 0..15, 1.0)).chain([(1000, 40..46, 0.8)]);
-        let expected: Vec<u32> = (0..LINKS_PER_ITEM as u32).chain([1000]).collect();
+        let expected: Vec<u32> = (0..1000).rev().take(Effort::INSERTION.quota).chain([1000]).collect();
         assert_eq!(tried(votes, Effort::INSERTION, true), expected);
     }
 }

@@ -1,7 +1,9 @@
 //! What the benchmarks need of the library's insides. Nothing here is stable.
 
+mod lists;
 mod pictures;
 
+pub use lists::*;
 pub use pictures::*;
 
 use crate::{Db, Result};

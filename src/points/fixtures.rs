@@ -1,6 +1,6 @@
 //! Made-up points for tests.
 
-use super::{CODE_NORM, PointSet, QUADRANTS, Random, code::encode};
+use super::{CODE_NORM, PointSet, QUADRANTS, Random, Sink, code::encode};
 
 /// The dimension of the codes made here, as for video.
 pub(crate) const DIMENSION: usize = 64;
@@ -63,4 +63,33 @@ pub(crate) fn histograms(
 /// The scalar twin of every dot product.
 pub(crate) fn plain_dot(a: &[i8], b: &[i8]) -> i32 {
     a.iter().zip(b).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum()
+}
+
+/// Every hit of a scan that reaches one floor.
+pub(crate) struct Gathered {
+    floor: i32,
+    hits: Vec<(u32, u32, i32)>,
+}
+
+impl From<i32> for Gathered {
+    fn from(floor: i32) -> Gathered {
+        Gathered { floor, hits: Vec::new() }
+    }
+}
+
+impl Gathered {
+    pub(crate) fn sorted(mut self) -> Vec<(u32, u32, i32)> {
+        self.hits.sort_unstable();
+        self.hits
+    }
+}
+
+impl Sink for Gathered {
+    fn floor(&self, _: u32) -> i32 {
+        self.floor
+    }
+
+    fn hit(&mut self, probe: u32, label: u32, dot: i32) {
+        self.hits.push((probe, label, dot));
+    }
 }

@@ -1,21 +1,23 @@
 //! Searches: what to ask, and what comes back.
 
+mod glance;
 mod sets;
 mod timed;
 mod videos;
+
+pub use self::glance::Candidate;
+use rayon::prelude::*;
 
 use super::content::ContentId;
 use super::records::OccurrenceRecord;
 use super::{Content, Filter, Metadata, Name, Result, Snapshot, Value, Verdict};
 use crate::copy::Comparison;
-use crate::index::{Stage, Stages};
+use crate::index::{DEFAULT_RECALL, Stage, Stages};
 use crate::measure::{Measure, Method, Test};
 use crate::picture::{CODE_LEN, Video};
 use crate::points::{PointSet, Rows};
 
 const DEFAULT_TOP: usize = 100;
-
-const DEFAULT_RECALL: f32 = 0.99;
 
 /// What to search for. A reference to a video or a point set converts into it.
 #[derive(Clone, Debug)]
@@ -181,6 +183,27 @@ impl Search<'_> {
     /// The hits, best first, and ties by name.
     pub fn run(self) -> Result<Vec<Hit>> {
         self.snapshot.in_parallel(|| self.hits())
+    }
+
+    /// Runs many searches on all threads, and gives their outcomes in order. They share the index's model and
+    /// whatever else was made ready for the first.
+    ///
+    /// ```no_run
+    /// # fn run(db: simdb::Db, clips: Vec<simdb::Video>) -> simdb::Result<()> {
+    /// let view = db.read()?;
+    /// for hits in simdb::Search::run_all(clips.iter().map(|clip| view.search(clip).top(10))) {
+    ///     println!("{} copies", hits?.len());
+    /// }
+    /// # Ok(()) }
+    /// ```
+    pub fn run_all(searches: impl IntoIterator<Item = Self>) -> Vec<Result<Vec<Hit>>> {
+        let searches = Vec::from_iter(searches);
+        // A writer must keep off the caller's threads, which may be waiting for its turn.
+        if searches.iter().any(|search| search.snapshot.is_draft) {
+            return searches.into_iter().map(Search::run).collect();
+        }
+        // One task each: a query's cost varies a thousandfold with its length.
+        searches.into_par_iter().with_max_len(1).map(Search::run).collect()
     }
 
     /// Like [`Search::run`], and says what each stage looked at, kept and cost.

@@ -7,8 +7,9 @@ use rayon::prelude::*;
 use super::{Hit, Search};
 use crate::align::Spans;
 use crate::copy::{Comparison, compare, is_only_common};
-use crate::db::candidates::{Compared, Finder};
+use crate::db::candidates::Compared;
 use crate::db::content::ContentId;
+use crate::db::finder::Finder;
 use crate::db::tables::HASHES;
 use crate::db::verdict::verdict_on;
 use crate::db::{Error, Result, Verdict};
@@ -23,8 +24,8 @@ impl Search<'_> {
         if query.is_blank() {
             return Err(Error::BlankQuery);
         }
-        let mut compared = self.compare_candidates(query)?;
         let verdicts = self.snapshot.verdicts_of(query.hash())?;
+        let mut compared = self.compare_candidates(query, verdicts.is_empty() && self.within.is_none())?;
         for (node, _) in verdicts.iter().filter(|(_, verdict)| *verdict == Verdict::Same) {
             if let Entry::Vacant(unknown) = compared.entry(node.id) {
                 unknown.insert(compare(query, &self.snapshot.footage(node.id)?));
@@ -74,12 +75,20 @@ impl Search<'_> {
         Ok(hits.collect())
     }
 
-    fn compare_candidates(&self, query: &Footage) -> Result<Compared> {
+    /// With `may_end_early`, every copy will be listed, so enough plain ones end the search.
+    fn compare_candidates(&self, query: &Footage, may_end_early: bool) -> Result<Compared> {
         let end = ContentId(self.snapshot.totals()?.next_content);
         let is_wanted = |id| Ok(!self.admitted(id)?.is_empty());
         if !self.exhaustive && self.recall < 1.0 {
-            let (finder, mut compared) = (Finder::new(self.snapshot)?, Compared::new());
-            finder.compare(query, end, Effort::search(self.top), is_wanted, &mut compared)?;
+            let (mut effort, mut compared) = (Effort::search(self.top, self.recall), Compared::new());
+            effort.shortcut = effort.shortcut.filter(|_| may_end_early);
+            Finder::new(self.snapshot, end, self.stages.clone())?.compare(
+                query,
+                end,
+                effort,
+                is_wanted,
+                &mut compared,
+            )?;
             return Ok(compared);
         }
         let compare_with = |id| {

@@ -1,12 +1,17 @@
 //! The index's files: reading them, and building them when a block closes.
 
 mod plan;
+mod tail;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use rayon::prelude::*;
+
 pub(super) use self::plan::{IndexState, STEMS};
 use self::plan::{MODEL, Segment};
+use self::tail::TailCache;
 use super::content::ContentId;
+use super::maintenance::Block;
 use super::profile::Profile;
 use super::tables::INDEX;
 use super::{Result, Snapshot};
@@ -14,9 +19,13 @@ use crate::index::{Column, Model, build_segment};
 use crate::points::Rows;
 use crate::store::{BlockFile, Extent, FileEntry, FolderLock, decode, encode};
 
-/// The model that was decoded last, with the number of its file.
+/// What searches share of the index.
 #[derive(Default)]
-pub(super) struct ModelCache(Mutex<Option<(u32, Arc<Model>)>>);
+pub(super) struct IndexCache {
+    /// The model that was decoded last, with the number of its file.
+    model: Mutex<Option<(u32, Arc<Model>)>>,
+    tail: TailCache,
+}
 
 impl Snapshot {
     pub(super) fn index_state(&self) -> Result<IndexState> {
@@ -25,7 +34,7 @@ impl Snapshot {
 
     pub(super) fn model(&self, state: &IndexState) -> Result<Option<Arc<Model>>> {
         let Some(number) = state.model else { return Ok(None) };
-        let mut cached = self.shared.model.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cached = self.shared.index.model.lock().unwrap_or_else(PoisonError::into_inner);
         if cached.as_ref().is_none_or(|(cached, _)| *cached != number) {
             let file = self.view.block_file(&FileEntry::name_for(MODEL, number))?;
             *cached = Some((number, Arc::new(decode(file.block(0)?).ok_or_else(|| file.malformed())?)));
@@ -53,7 +62,7 @@ impl Snapshot {
     }
 
     /// A content's points. Dead content has them too, so that no segment depends on when it was built.
-    pub(super) fn points_of(&self, number: u32) -> Result<Rows<'_>> {
+    pub(crate) fn points_of(&self, number: u32) -> Result<Rows<'_>> {
         self.rows(&self.record(ContentId(number))?)
     }
 
@@ -75,23 +84,22 @@ impl Snapshot {
         Ok(())
     }
 
-    /// Closes the open block, which has `block_points` and ends at `block_end`, and writes the files that
-    /// this calls for. `check` is asked often, and its error stops the work.
-    pub(super) fn close_block(
+    /// Closes the open block and any that follow it, and writes the files that this calls for. `check` is asked often,
+    /// and its error stops the work.
+    pub(super) fn close_blocks(
         &self,
         lock: &FolderLock,
-        block_end: u32,
-        block_points: u64,
+        blocks: &[Block],
         check: &(dyn Fn() -> Result<()> + Sync),
     ) -> Result<(IndexState, Vec<Extent>)> {
         let (mut state, mut files) = (self.index_state()?, Vec::new());
-        state.block_start = block_end;
-        state.points += block_points;
+        blocks.iter().for_each(|block| state.close(block.end, block.points));
 
         let mut model = self.model(&state)?;
         if model.is_none() || Model::is_due(model.as_deref(), state.points) {
-            let sample = Model::sample(state.block_start, state.points).into_iter();
-            let sample = sample.map(|number| self.points_of(number)).collect::<Result<Vec<_>>>()?;
+            let sample = Model::sample(state.block_start, state.points, self.holds_video()).into_par_iter();
+            let sample = sample.map(|number| check().and_then(|()| self.points_of(number)));
+            let sample = sample.collect::<Result<Vec<_>>>()?;
             let learned = match &self.shared.profile {
                 _ if self.holds_video() => Model::learn(&sample, state.points),
                 profile @ Profile { radii: Some(radii), .. } if profile.is_by_signatures() => {
@@ -108,9 +116,13 @@ impl Snapshot {
                 (state.model, model) = (Some(number), Some(Arc::new(learned)));
             }
         }
-        let Some(model) = model else { return Ok((state, files)) };
-
-        state.plan(!files.is_empty());
+        let Some(model) = model else {
+            state.segments.clear();
+            return Ok((state, files));
+        };
+        if !files.is_empty() {
+            state.plan_afresh();
+        }
         while let Some(planned) = state.segments.iter().position(|segment| segment.number.is_none()) {
             let number = state.next_file_number();
             let create = |&column: &Column| {

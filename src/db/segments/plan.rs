@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::index::Column;
+use crate::points::MAX_LABEL;
 use crate::store::FileEntry;
 
 /// This many segments of one tier merge into one of the next, so each item is indexed about log₄ n times.
@@ -12,6 +13,8 @@ const MERGE_WIDTH: usize = 4;
 
 /// Segments grow no larger, which bounds the time of one merge. This is about 370 hours of video.
 const MAX_SEGMENT_POINTS: u64 = 4 << 20;
+const _: () =
+    assert!(MAX_SEGMENT_POINTS <= MAX_LABEL as u64, "a list must be able to name each of its contents");
 
 pub(super) const MODEL: &str = "model";
 
@@ -90,19 +93,20 @@ impl IndexState {
         of_segments.chain(self.model.map(|number| FileEntry::name_for(MODEL, number))).collect()
     }
 
-    /// Plans a segment for the contents that have none. With a new model every segment has to be built
-    /// again, so they may as well be as few as can be.
-    pub(super) fn plan(&mut self, has_new_model: bool) {
+    /// Closes a block, and plans a segment for the contents that have none.
+    pub(super) fn close(&mut self, block_end: u32, block_points: u64) {
+        (self.block_start, self.points) = (block_end, self.points + block_points);
         let points = self.points - self.segments.iter().map(|segment| segment.points).sum::<u64>();
-        let newest = Segment { contents: self.indexed()..self.block_start, points, blocks: 1, number: None };
-        self.segments.push(newest);
-        if has_new_model {
-            for segment in std::mem::take(&mut self.segments) {
-                self.segments.push(Segment { number: None, ..segment });
-                self.merge_last(2, |_| true);
-            }
-        }
+        self.segments.push(Segment { contents: self.indexed()..block_end, points, blocks: 1, number: None });
         while self.merge_last(MERGE_WIDTH, |parts| parts.iter().all(|part| part.tier() == parts[0].tier())) {}
+    }
+
+    /// With a new model every segment has to be built again, so they may as well be as few as can be.
+    pub(super) fn plan_afresh(&mut self) {
+        for segment in std::mem::take(&mut self.segments) {
+            self.segments.push(Segment { number: None, ..segment });
+            self.merge_last(2, |_| true);
+        }
     }
 
     fn merge_last(&mut self, count: usize, is_due: impl Fn(&[Segment]) -> bool) -> bool {
@@ -113,7 +117,7 @@ impl IndexState {
         true
     }
 
-    pub(super) fn next_file_number(&mut self) -> u32 {
+    pub(in crate::db) fn next_file_number(&mut self) -> u32 {
         self.last_file_number += 1;
         self.last_file_number
     }
@@ -126,9 +130,10 @@ mod tests {
     /// Closes blocks of ten contents, and gives the number of blocks in each segment.
     fn close(state: &mut IndexState, blocks: u32, points: u64, has_new_model: bool) -> Vec<u32> {
         for _ in 0..blocks {
-            state.block_start += 10;
-            state.points += points;
-            state.plan(has_new_model);
+            state.close(state.block_start + 10, points);
+            if has_new_model {
+                state.plan_afresh();
+            }
         }
         let bounds: Vec<_> =
             state.segments.iter().flat_map(|it| [it.contents.start, it.contents.end]).collect();

@@ -13,8 +13,6 @@ pub(super) type Group = [i8; GROUP_LEN];
 pub(super) type Stripe = [Group; BLOCK_ROWS];
 
 /// Codes in blocks of 16 rows, each block a stripe for every group. Blank rows fill the last block.
-///
-/// Inverted lists are stored like this, so it is part of the file format. It needs no alignment.
 #[derive(Clone, Copy)]
 pub(crate) struct Packed<'a> {
     stripes: &'a [Stripe],
@@ -23,24 +21,6 @@ pub(crate) struct Packed<'a> {
 }
 
 impl<'a> Packed<'a> {
-    /// The size of `len` packed codes.
-    pub(crate) fn size_bytes(dimension: usize, len: usize) -> usize {
-        len.div_ceil(BLOCK_ROWS).saturating_mul(group_count(dimension) * size_of::<Stripe>())
-    }
-
-    /// `None` unless `bytes` has the size of `len` packed codes.
-    pub(crate) fn from_bytes(bytes: &'a [u8], dimension: usize, len: usize) -> Option<Packed<'a>> {
-        (bytes.len() == Packed::size_bytes(dimension, len)).then(|| Packed {
-            stripes: bytemuck::cast_slice(bytes),
-            groups: group_count(dimension),
-            len,
-        })
-    }
-
-    pub(crate) fn as_bytes(self) -> &'a [u8] {
-        bytemuck::cast_slice(self.stripes)
-    }
-
     pub(super) fn len(self) -> usize {
         self.len
     }
@@ -67,7 +47,7 @@ impl PackedBuf {
         packed
     }
 
-    pub(crate) fn push(&mut self, code: &[i8]) {
+    fn push(&mut self, code: &[i8]) {
         let (start, lane) = (self.len / BLOCK_ROWS * self.groups, self.len % BLOCK_ROWS);
         self.stripes.resize(start + self.groups, Stripe::default());
         let (block, (whole, rest)) = (&mut self.stripes[start..], code.as_chunks());
@@ -111,7 +91,7 @@ impl CodeList {
         CodeList { numbers, sums, stride }
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.sums.len()
     }
 

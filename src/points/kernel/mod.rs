@@ -6,6 +6,8 @@ mod number;
 mod scan;
 #[cfg(target_arch = "aarch64")]
 mod sdot;
+mod sheaf;
+mod sweep;
 mod tile;
 #[cfg(target_arch = "x86_64")]
 mod vnni;
@@ -14,8 +16,10 @@ use fearless_simd::{Level, dispatch};
 
 pub(super) use self::number::{FLOAT_LANES, Number, float_sums};
 pub(crate) use self::{
-    layout::{CodeList, Packed, PackedBuf},
+    layout::{CodeList, PackedBuf},
     number::dot,
+    sheaf::{CutCode, MAX_LABEL, SHEAF_DIMENSION, SHEAF_ROWS, Sheaf},
+    sweep::{Sink, Sweep},
 };
 
 /// Runs `f` compiled for the best level that this CPU has.

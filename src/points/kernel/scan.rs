@@ -1,4 +1,4 @@
-//! Many codes against many: the pairs above a threshold, the best match, and the best few.
+//! Many codes against many: the best match, and the best few.
 //!
 //! Both sides of a scan have one dimension.
 
@@ -10,18 +10,6 @@ use super::{
 };
 
 impl Packed<'_> {
-    /// Calls `hit(probe, row, dot)` for each of the `chosen` probes and each row whose dot product is
-    /// positive and at least `min_dot`. Blank codes are therefore never hit.
-    pub(crate) fn hits(
-        self,
-        probes: &CodeList,
-        chosen: &[u32],
-        min_dot: i32,
-        mut hit: impl FnMut(u32, usize, i32),
-    ) {
-        dispatch!(Level::new(), simd => hits(simd, self, probes, chosen, min_dot, &mut hit));
-    }
-
     /// For each row, the first of `codes` with the highest dot product, and that product.
     /// Without codes it is `i32::MIN`.
     pub(crate) fn best(self, codes: &CodeList) -> Vec<(u32, i32)> {
@@ -33,46 +21,6 @@ impl Packed<'_> {
     /// There are at most 65,536 codes. With fewer than `K`, the places after them mean nothing.
     pub(crate) fn top<const K: usize>(self, codes: &CodeList) -> Vec<[u16; K]> {
         dispatch!(Level::new(), simd => top(simd, self, codes))
-    }
-}
-
-#[inline(always)]
-fn hits<S: Simd>(
-    simd: S,
-    rows: Packed<'_>,
-    probes: &CodeList,
-    chosen: &[u32],
-    min_dot: i32,
-    hit: &mut impl FnMut(u32, usize, i32),
-) {
-    let floor = i32x16::splat(simd, min_dot.max(1));
-    for chosen in chosen.chunks(TILE_CODES) {
-        let tile = Tile::new(probes, |slot| chosen[slot.min(chosen.len() - 1)] as usize);
-        for (block, stripes) in rows.blocks().enumerate() {
-            let dots = tile.dots(simd, stripes);
-            let mut highest = dots[0];
-            for &dots in &dots[1..] {
-                highest = highest.max(dots);
-            }
-            if !highest.simd_ge(floor).any_true() {
-                continue;
-            }
-            // One loop over the whole tile's hits ends in one mispredicted branch, not in eight.
-            let mut passed = 0u128;
-            for (slot, dots) in dots.iter().enumerate() {
-                passed |= u128::from(dots.simd_ge(floor).to_bitmask()) << (slot * BLOCK_ROWS);
-            }
-            passed &= u128::MAX >> ((TILE_CODES - chosen.len()) * BLOCK_ROWS);
-            while passed != 0 {
-                let at = passed.trailing_zeros() as usize;
-                passed &= passed - 1;
-                let (slot, lane) = (at / BLOCK_ROWS, at % BLOCK_ROWS);
-                // Only in damaged bytes can a row past the end be anything but blank.
-                if block * BLOCK_ROWS + lane < rows.len() {
-                    hit(chosen[slot], block * BLOCK_ROWS + lane, dots[slot][lane]);
-                }
-            }
-        }
     }
 }
 
@@ -169,26 +117,6 @@ mod tests {
             let (rows, codes) = (PackedBuf::new(dimension, rows), CodeList::new(dimension, codes));
             levels().into_iter().for_each(|level| check(level, rows.view(), &codes, &dots));
         }
-    }
-
-    #[test]
-    fn hits_equal_the_scalar_twin_at_every_level() {
-        for_each_case(|level, rows, probes, dots| {
-            let chosen: Vec<u32> = (0..probes.len() as u32).filter(|probe| probe % 5 != 1).collect();
-            let attained = dots.iter().flatten().next().copied().unwrap_or(0);
-            for min_dot in [i32::MIN, attained, 100_000] {
-                let mut found = Vec::new();
-                let mut hit = |probe, row, dot| found.push((probe, row, dot));
-                dispatch!(level, simd => hits(simd, rows, probes, &chosen, min_dot, &mut hit));
-                found.sort_unstable();
-                let pairs = chosen.iter().flat_map(|&probe| (0..rows.len()).map(move |row| (probe, row)));
-                let expected: Vec<_> = pairs
-                    .map(|(probe, row)| (probe, row, dots[row][probe as usize]))
-                    .filter(|&(_, _, dot)| dot > 0 && dot >= min_dot)
-                    .collect();
-                assert_eq!(found, expected, "{level:?}");
-            }
-        });
     }
 
     #[test]

@@ -4,7 +4,7 @@ use console::Alignment::{Left, Right};
 use console::style;
 use rayon::prelude::*;
 use serde::Serialize;
-use simdb::{Comparison, Hit, Name, Segment};
+use simdb::{Comparison, Hit, Name, Segment, Stage};
 
 use crate::exit::Result;
 use crate::json::{self, ComparisonJson, MetadataJson};
@@ -15,6 +15,8 @@ pub struct Answer {
     pub query: Name,
     /// Or why the query could not be asked.
     pub hits: std::result::Result<Vec<Hit>, String>,
+    /// Empty unless they were asked for.
+    pub stages: Vec<Stage>,
 }
 
 #[derive(Serialize)]
@@ -70,6 +72,7 @@ impl<'a> Printer<'a> {
             } else if let Ok(hits) = &answer.hits {
                 self.print_text(&answer.query, hits)?;
             }
+            super::stages::print(&answer.query, &answer.stages, self.output)?;
         }
         Ok(self.output.flush()?)
     }

@@ -2,6 +2,7 @@
 
 mod answer;
 mod rows;
+mod stages;
 
 use std::num::NonZero;
 use std::path::PathBuf;
@@ -57,6 +58,18 @@ pub struct Arguments {
     /// Compare with every item, and use no index
     #[arg(long)]
     exhaustive: bool,
+
+    /// Prune so as to keep this share of the matches, going by the store's own items [default: 0.99]
+    #[arg(long, value_name = "R", value_parser = share, conflicts_with = "exhaustive")]
+    recall: Option<f32>,
+
+    /// Prune by true bounds alone, so that no match is lost; the same as --recall 1
+    #[arg(long, conflicts_with_all = ["recall", "exhaustive"])]
+    exact: bool,
+
+    /// Show what each stage of the search examined, kept and cost
+    #[arg(long, conflicts_with = "csv")]
+    explain: bool,
 
     #[command(flatten)]
     csv: Csv,
@@ -114,7 +127,9 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result<Exit> {
         for queries in queries.chunks(round) {
             printer.print(queries.par_iter().map(|(name, query)| match query {
                 Ok(query) => ask(name, snapshot.search(query)),
-                Err(reason) => Ok(Answer { query: name.clone(), hits: Err(reason.clone()) }),
+                Err(reason) => {
+                    Ok(Answer { query: name.clone(), hits: Err(reason.clone()), stages: Vec::new() })
+                }
             }))?;
         }
     }
@@ -134,10 +149,20 @@ impl Arguments {
         let search = search.common(true).near_misses(self.all).exhaustive(self.exhaustive);
         let search = self.top.map(NonZero::get).into_iter().fold(search, Search::top);
         let search = self.within.into_iter().fold(search, Search::within);
-        let hits = match search.run() {
-            Err(error @ Error::BlankQuery) => Err(error.to_string()),
-            hits => Ok(hits?),
-        };
-        Ok(Answer { query, hits })
+        let search = self.recall.or(self.exact.then_some(1.0)).into_iter().fold(search, Search::recall);
+        match if self.explain { search.explain() } else { search.run().map(|hits| (hits, Vec::new())) } {
+            Ok((hits, stages)) => Ok(Answer { query, hits: Ok(hits), stages }),
+            Err(error @ Error::BlankQuery) => {
+                Ok(Answer { query, hits: Err(error.to_string()), stages: Vec::new() })
+            }
+            Err(error) => Err(error.into()),
+        }
     }
+}
+
+fn share(text: &str) -> std::result::Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|&share| share > 0.0 && share <= 1.0)
+        .ok_or("give a number above 0 and up to 1, such as 0.999")
 }

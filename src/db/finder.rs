@@ -1,0 +1,90 @@
+//! A snapshot's index of points, ready for any number of queries.
+
+use std::sync::Arc;
+
+use super::content::ContentId;
+use super::segments::IndexState;
+use super::{Result, Snapshot};
+use crate::index::{Column, Likeness, Lists, Look, Model, Reach, Stages, Tail};
+use crate::points::{Rows, Sink, Sweep};
+use crate::store::Blocks;
+
+pub(super) struct Finder<'a> {
+    pub(super) snapshot: &'a Snapshot,
+    pub(super) state: IndexState,
+    pub(super) model: Option<Arc<Model>>,
+    pub(super) stages: Stages,
+    /// For each segment.
+    lists: Vec<Blocks<'a>>,
+    tail: Arc<Tail>,
+}
+
+impl<'a> Finder<'a> {
+    /// For searches among the contents before `end`, or fewer.
+    pub(super) fn new(snapshot: &'a Snapshot, end: ContentId, stages: Stages) -> Result<Finder<'a>> {
+        let state = snapshot.index_state()?;
+        let lists =
+            state.segments.iter().map(|segment| Ok(snapshot.file_of(segment, Column::Lists)?.blocks()?));
+        let (lists, tail) = (lists.collect::<Result<_>>()?, snapshot.first_tail(state.indexed()..end.0)?);
+        Ok(Finder { snapshot, model: snapshot.model(&state)?, state, stages, lists, tail })
+    }
+
+    pub(super) fn reach(&self) -> Option<&Reach> {
+        self.model.as_ref()?.reach.as_ref()
+    }
+
+    /// Whether a scan up to `end` has nothing to read but lists and a tail that is ready.
+    pub(super) fn is_ready(&self, end: ContentId) -> bool {
+        end.0 <= self.tail.items().end
+    }
+
+    /// The contents before `end` that hold these points most nearly, of those that `is_wanted` accepts.
+    pub(super) fn glance(
+        &self,
+        query: Rows<'_>,
+        end: ContentId,
+        look: Look,
+        mut is_wanted: impl FnMut(ContentId) -> Result<bool>,
+    ) -> Result<Vec<Likeness>> {
+        let (stage, mut rated) = (self.stages.begin("glance", "items"), 0);
+        let points = |number| {
+            rated += 1;
+            (number < end.0 && is_wanted(ContentId(number))?)
+                .then(|| self.snapshot.points_of(number))
+                .transpose()
+        };
+        let scan = |probes: Sweep<'_>, margin, hits: &mut _| self.scan(probes, margin, end, hits).map(drop);
+        let found = look.take(query, self.reach(), scan, points)?;
+        stage.end(rated, found.len());
+        Ok(found)
+    }
+
+    /// Gives the sink the hits in the segments, and in the contents after them and before `end`. Returns the
+    /// number of pairs of points that were compared.
+    pub(super) fn scan(
+        &self,
+        probes: Sweep<'_>,
+        margin: i32,
+        end: ContentId,
+        sink: &mut impl Sink,
+    ) -> Result<usize> {
+        let mut pairs = 0;
+        if let Some(reach) = self.reach() {
+            let segments = self.state.segments.iter().zip(&self.lists).map(|(segment, &blocks)| {
+                Lists::new(segment.contents.clone(), move |number| -> Result<_> {
+                    Ok(blocks.get(number as usize)?)
+                })
+            });
+            pairs += Lists::search(&segments.collect::<Result<Vec<_>>>()?, reach, probes, margin, sink)?;
+        }
+        pairs += self.tail.search(probes, end.0, sink);
+        let mut next = self.tail.items().end;
+        while next < end.0 {
+            let mut tail = Tail::starting_at(next);
+            self.snapshot.fill(&mut tail, end.0)?;
+            pairs += tail.search(probes, end.0, sink);
+            next = tail.items().end;
+        }
+        Ok(pairs)
+    }
+}

@@ -1,0 +1,68 @@
+//! How hard a search for a video tries.
+
+use super::Look;
+
+/// The matches that an insertion looks for at each moment. It bounds the edges of a large group.
+pub(crate) const LINKS_PER_ITEM: usize = 16;
+
+/// The share of the matches that pruning keeps, unless a search says otherwise.
+pub(crate) const DEFAULT_RECALL: f32 = 0.99;
+
+/// Plain copies that are less alike than this are not looked for first.
+const PLAIN_COSINE: f32 = 0.8;
+
+/// A copy this alike makes as good a link as any. Preferring the newest of them spreads a crowd's edges evenly.
+const LINK_COSINE: f32 = 0.88;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    /// The matches that are wanted at each moment of the query.
+    pub(crate) quota: usize,
+    /// The misses in a row after which the rest are taken to be misses too.
+    pub(crate) patience: usize,
+    /// Candidates with fewer votes are not tried. One copy in 300 has under 0.3.
+    pub(crate) least_weight: f32,
+    /// Whether the query asks with its unlikely probes too.
+    pub(crate) is_thorough: bool,
+    pub(crate) recall: f32,
+    pub(crate) shortcut: Option<Shortcut>,
+}
+
+/// When plain copies make the rest of a search needless.
+#[derive(Clone, Copy)]
+pub(crate) struct Shortcut {
+    /// The look has to find all that it wants.
+    pub(crate) look: Look,
+    /// So many of those have to hold all of the query.
+    pub(crate) copies: usize,
+    /// Whether the query has to hold all of them too.
+    pub(crate) is_mutual: bool,
+}
+
+impl Effort {
+    pub(crate) const INSERTION: Effort = Effort {
+        quota: LINKS_PER_ITEM,
+        patience: 4,
+        least_weight: 0.3,
+        is_thorough: false,
+        recall: DEFAULT_RECALL,
+        shortcut: Some(Shortcut {
+            look: Look { wanted: LINKS_PER_ITEM + 1, recall: 0.5, cosines: [PLAIN_COSINE, LINK_COSINE] },
+            copies: LINKS_PER_ITEM,
+            is_mutual: true,
+        }),
+    };
+
+    /// Looks past `top`, since the order of votes is not quite that of scores.
+    pub(crate) fn search(top: usize, recall: f32) -> Effort {
+        let look = Look { wanted: top, recall, cosines: [PLAIN_COSINE, 1.0] };
+        Effort {
+            quota: top.saturating_add(LINKS_PER_ITEM),
+            patience: 16,
+            least_weight: 0.0,
+            is_thorough: true,
+            recall,
+            shortcut: Some(Shortcut { look, copies: top, is_mutual: false }),
+        }
+    }
+}
