@@ -7,12 +7,15 @@
 //! | --- | --- |
 //! | `ffmpeg` | `Extractor`, `Ingest` and `RedundancyCheck`, which run the user's ffmpeg |
 //! | `tables` | `SetReader`, for point sets in CSV, NumPy, Parquet and UEA files, and `export`; with `ffmpeg`, `Ingest` takes them too |
-//! | `cli` (default) | Both, and the `simdb` tool |
+//! | `archives` | `Ingest` also reads WARC, WACZ, tar and zip files, and `ItemBytes` gets a video out again |
+//! | `cli` (default) | All of these, and the `simdb` tool |
 //!
 //! Without them the library needs no ffmpeg: a [`Video`] can come serialised from another machine, or from
 //! your own decoder through [`VideoBuilder`].
 
 mod align;
+#[cfg(feature = "archives")]
+mod archive;
 mod cluster;
 mod copy;
 mod db;
@@ -34,6 +37,8 @@ mod store;
 #[cfg(feature = "tables")]
 mod table;
 
+#[cfg(feature = "archives")]
+pub use self::archive::*;
 #[cfg(feature = "tables")]
 pub use self::table::*;
 pub use self::{align::*, copy::*, db::*, index::*, measure::*, picture::*, points::*, store::*};

@@ -71,7 +71,7 @@ fn everything_about_an_item_survives_reopening() -> Outcome {
     let folder = tempfile::tempdir()?;
     let mut place = Place::new("/drive", &b"crawl/\xff.tar"[..]);
     place.root.volume = Some("1234-ABCD".into());
-    place.archive_offsets_bytes = vec![512];
+    place.inside = Some(simdb::Inside::plain(512..521));
     let stamp = Stamp { size_bytes: 9, modified_ns: -1, file_id: Some((2, 3)) };
     let given = Occurrence::new(&b"\xff\n"[..]).with("n", 7).with("x", 0.5).with("ok", true).at(place, stamp);
     let timed = set(3).with_times([0.0, 0.5, 0.25])?;

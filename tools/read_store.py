@@ -89,7 +89,16 @@ class Fields:
         return facts | {"codec": self.text(), "has_sound": self.flag(), "partial": self.flag()}
 
     def place(self) -> Json:
-        return {"root": self.uint(), "path": self.name(), "archive_offsets": self.many(self.uint)}
+        return {"root": self.uint(), "path": self.name(), "inside": self.maybe(self.inside)}
+
+    def inside(self) -> Json:
+        inside: Json = {"offset_bytes": self.uint(), "pieces": self.many(self.piece)}
+        return inside | {"sound": self.maybe(lambda: [list(self.raw(32)), self.many(self.piece)])}
+
+    def piece(self) -> Json:
+        codings = ["Gzip", "Zlib", "Deflate", "Brotli", "Chunked"]
+        spot = {"offset_bytes": self.uint(), "layers": self.many(lambda: [codings[self.uint()], self.uint()])}
+        return {"spot": spot, "len_bytes": self.uint()}
 
     def stamp(self) -> Json:
         stamp: Json = {"size_bytes": self.uint(), "modified_ns": self.signed()}

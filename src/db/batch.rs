@@ -199,8 +199,8 @@ impl<'db> Batch<'db> {
     }
 
     fn place_record(&mut self, place: Place) -> Result<PlaceRecord> {
-        let Place { root, relative_path, archive_offsets_bytes } = place;
-        Ok(PlaceRecord { root: self.root_id(root)?, relative_path, archive_offsets_bytes })
+        let Place { root, relative_path, inside } = place;
+        Ok(PlaceRecord { root: self.root_id(root)?, relative_path, inside })
     }
 
     fn root_id(&mut self, root: Root) -> Result<RootId> {

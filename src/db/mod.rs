@@ -22,6 +22,7 @@ mod finder;
 mod graph;
 mod handle;
 mod info;
+mod inside;
 mod item;
 mod maintenance;
 mod metadata;
@@ -57,6 +58,7 @@ pub use self::{
     filter::Filter,
     handle::Db,
     info::Info,
+    inside::Inside,
     item::{Item, Occurrence},
     maintenance::MaintenanceProgress,
     metadata::{Metadata, Value},
@@ -70,3 +72,5 @@ pub use self::{
     verdict::Verdict,
 };
 pub(crate) use self::{failure::Failure, redundancy::Redundancy};
+#[cfg(feature = "archives")]
+pub(crate) use inside::{Coding, Piece, Spot};

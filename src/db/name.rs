@@ -53,8 +53,8 @@ impl Name {
     }
 
     /// The name of one of the many items in the file of this name: this name, `#`, and the item's id.
-    pub fn member(&self, id: &str) -> Name {
-        Name([&self.0[..], b"#", id.as_bytes()].concat())
+    pub fn member(&self, id: impl AsRef<[u8]>) -> Name {
+        Name([&self.0[..], b"#", id.as_ref()].concat())
     }
 
     /// The path that the name was made from. Outside Unix, that holds for paths that are valid Unicode.

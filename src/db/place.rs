@@ -6,7 +6,7 @@ use std::time::UNIX_EPOCH;
 
 use serde::{Deserialize, Serialize};
 
-use super::Name;
+use super::{Inside, Name};
 
 /// A drive or folder that items were taken from.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -24,15 +24,15 @@ pub struct Place {
     pub root: Root,
     /// The file's path within the root.
     pub relative_path: Name,
-    /// Where the item starts inside that file, one offset for each level of archive. Empty for a loose file.
-    pub archive_offsets_bytes: Vec<u64>,
+    /// Where the item is inside that file, if that is an archive.
+    pub inside: Option<Inside>,
 }
 
 impl Place {
     /// A loose file under a root whose drive is not known.
     pub fn new(root: impl Into<Name>, relative_path: impl Into<Name>) -> Place {
         let root = Root { path: root.into(), volume: None };
-        Place { root, relative_path: relative_path.into(), archive_offsets_bytes: Vec::new() }
+        Place { root, relative_path: relative_path.into(), inside: None }
     }
 
     /// The path of the file.

@@ -57,9 +57,9 @@ pub(super) trait Records {
         root_at: impl FnOnce(records::RootId) -> Result<Offset>,
     ) -> Result<Occurrence> {
         let OccurrenceRecord { name, metadata, place, stamp, .. } = record;
-        let resolve = |PlaceRecord { root, relative_path, archive_offsets_bytes }| -> Result<Place> {
+        let resolve = |PlaceRecord { root, relative_path, inside }| -> Result<Place> {
             let RootRecord { root, .. } = self.small(root_at(root)?, records::ROOT)?;
-            Ok(Place { root, relative_path, archive_offsets_bytes })
+            Ok(Place { root, relative_path, inside })
         };
         Ok(Occurrence { name, metadata, place: place.map(resolve).transpose()?, stamp })
     }

@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::content::ContentId;
-use super::{Metadata, Name, Root, Stamp, Verdict};
+use super::{Inside, Metadata, Name, Root, Stamp, Verdict};
 use crate::picture::VideoFacts;
 use crate::points::{ContentHash, Space};
 use crate::store::{ColumnId, Kind, Offset};
@@ -105,7 +105,7 @@ pub(super) struct OccurrenceRecord {
 pub(super) struct PlaceRecord {
     pub(super) root: RootId,
     pub(super) relative_path: Name,
-    pub(super) archive_offsets_bytes: Vec<u64>,
+    pub(super) inside: Option<Inside>,
 }
 
 /// What a person decided. The latest record wins.

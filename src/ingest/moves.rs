@@ -35,7 +35,7 @@ impl Moves {
 }
 
 fn is_gone(item: &Item) -> bool {
-    let place = item.place.as_ref().filter(|place| place.archive_offsets_bytes.is_empty());
+    let place = item.place.as_ref().filter(|place| place.inside.is_none());
     let error = place.and_then(|place| fs::metadata(place.path()).err());
     error.is_some_and(|error| matches!(error.kind(), NotFound | NotADirectory))
 }

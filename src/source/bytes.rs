@@ -82,6 +82,7 @@ impl Bytes {
 }
 
 /// Reads [`Bytes`] as if they were a file of their own.
+#[derive(Clone)]
 pub(crate) struct Reader {
     file: Arc<File>,
     start: u64,

@@ -40,3 +40,5 @@ pub(crate) use kind::is_surely_video;
 pub(crate) use tap::Tap;
 pub(crate) use tracks::{Layout, Sound, Tracks};
 pub(crate) use walk::{WalkError, walk};
+#[cfg(feature = "archives")]
+pub(crate) use {bytes::Reader as BytesReader, kind::HEAD_BYTES};

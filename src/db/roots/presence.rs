@@ -134,7 +134,7 @@ fn absence(path: &Path, root_device: Option<u64>) -> Presence {
 impl Item {
     /// Whether it is not inside an archive.
     pub(crate) fn is_loose(&self) -> bool {
-        self.place.as_ref().is_none_or(|place| place.archive_offsets_bytes.is_empty())
+        self.place.as_ref().is_none_or(|place| place.inside.is_none())
     }
 
     /// Where its file is, if it has one.

@@ -67,7 +67,7 @@ fn lines(snapshot: &Snapshot) -> Result<Vec<Json>> {
 fn item(snapshot: &Snapshot, item: Item) -> Result<Json> {
     let place = item.place.map(|place| {
         let root = json!({"path": name(&place.root.path), "volume": place.root.volume});
-        json!({"root": root, "path": name(&place.relative_path), "archive_offsets": place.archive_offsets_bytes})
+        json!({"root": root, "path": name(&place.relative_path), "inside": place.inside})
     });
     let metadata = item.metadata.into_iter().map(|(key, value)| match value {
         Value::Bool(value) => (key, json!(value)),

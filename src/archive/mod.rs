@@ -1,0 +1,33 @@
+//! Finds the videos inside WARC, WACZ, tar and zip files, and gets their bytes back later.
+//!
+//! An archive is read once, in order, as a stack of [`stream`]s, one for each layer of packing. Each stream
+//! knows the way to its own bytes, so a video's [`Inside`](crate::Inside) is a plain recipe, and following
+//! it needs none of the parsers. What is only part of a video is noted, and put together in [`join`].
+
+mod checkpoint;
+mod coding;
+mod container;
+mod event;
+mod http;
+mod item_bytes;
+mod join;
+mod kind;
+mod limits;
+mod opener;
+mod provenance;
+mod reader;
+mod scan;
+mod sidecar;
+mod spool;
+mod stream;
+#[cfg(test)]
+mod tests;
+mod watch;
+
+pub(crate) use checkpoint::ArchiveCheckpoint;
+pub(crate) use event::{ArchiveEvent, ArchiveRefusal, ArchivedVideo, RecordKey, Revisit};
+pub use item_bytes::{ExtractError, ItemBytes};
+pub(crate) use reader::ArchiveReader;
+pub(crate) use sidecar::{
+    ENDINGS as SIDECAR_ENDINGS, is_unfinished_download, read_sidecars, sidecar_paths, split as split_sidecar,
+};
