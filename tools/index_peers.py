@@ -162,7 +162,9 @@ def main() -> None:
     folder, only = Path(sys.argv[1]), sys.argv[2]
     stored, own = Points.read(folder / "stored"), (folder / "simdb.md").read_text()
     cells = [[cell.strip() for cell in line.split("|")[1:-1]] for line in own.splitlines()[2:]]
-    own_speeds = {(row[3], int(row[4])): float(row[7]) for row in cells if row[0] == "simdb"}
+    # A tuned setting's row comes after the usual one's.
+    reaching = [row for row in cells if row[0] == "simdb" and float(row[6]) >= RECALL]
+    own_speeds = {(row[3], int(row[4])): float(row[7]) for row in reaching}
     say(f"{len(stored.codes)} points")
     print(own, end="", flush=True)
     best: dict[tuple[str, str, int], float] = {}
@@ -181,7 +183,7 @@ def main() -> None:
                 print(f"{label} | {threads} | {setting} | {recall:.4f} | {speed:.0f} |", flush=True)
     print("\n| Best of | Queries | Threads | simdb's speed over it |\n| --- | --- | --- | --- |")
     for (library, kind, threads), speed in best.items():
-        print(f"| {library} | {kind} | {threads} | {own_speeds[kind, threads] / speed:.2f} |")
+        print(f"| {library} | {kind} | {threads} | {own_speeds.get((kind, threads), 0) / speed:.2f} |")
 
 
 if __name__ == "__main__":

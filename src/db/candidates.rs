@@ -56,7 +56,7 @@ impl Finder<'_> {
         compared: &mut Compared,
     ) -> Result<bool> {
         let Some(points) = Rows::from_codes(query.codes(), CODE_LEN) else { return Ok(false) };
-        let found = self.glance(points, end, look, is_wanted)?;
+        let found = self.glance(&[points], end, look, is_wanted)?.concat();
         if found.len() < look.wanted {
             return Ok(false);
         }

@@ -38,24 +38,22 @@ impl<'a> Finder<'a> {
         end.0 <= self.tail.items().end
     }
 
-    /// The contents before `end` that hold these points most nearly, of those that `is_wanted` accepts.
+    /// For each query, the contents before `end` that it hits most strongly, of those that `is_wanted` accepts.
     pub(super) fn glance(
         &self,
-        query: Rows<'_>,
+        queries: &[Rows<'_>],
         end: ContentId,
         look: Look,
-        mut is_wanted: impl FnMut(ContentId) -> Result<bool>,
-    ) -> Result<Vec<Likeness>> {
-        let (stage, mut rated) = (self.stages.begin("glance", "items"), 0);
-        let points = |number| {
-            rated += 1;
-            (number < end.0 && is_wanted(ContentId(number))?)
-                .then(|| self.snapshot.points_of(number))
-                .transpose()
-        };
-        let scan = |probes: Sweep<'_>, margin, hits: &mut _| self.scan(probes, margin, end, hits).map(drop);
-        let found = look.take(query, self.reach(), scan, points)?;
-        stage.end(rated, found.len());
+        is_wanted: impl Fn(ContentId) -> Result<bool>,
+    ) -> Result<Vec<Vec<Likeness>>> {
+        let (stage, mut pairs) = (self.stages.begin("glance", "pairs"), 0);
+        let found = look.take(
+            queries,
+            self.reach(),
+            |probes, margin, round| self.scan(probes, margin, end, round).map(|scanned| pairs += scanned),
+            |number| Ok(number < end.0 && is_wanted(ContentId(number))?),
+        )?;
+        stage.end(pairs, found.iter().map(Vec::len).sum());
         Ok(found)
     }
 

@@ -19,6 +19,7 @@ mod failure;
 mod files;
 mod filter;
 mod finder;
+mod glance;
 mod graph;
 mod handle;
 mod info;
@@ -56,6 +57,7 @@ pub use self::{
     error::{Error, Result},
     evaluation::Evaluation,
     filter::Filter,
+    glance::Candidate,
     handle::Db,
     info::Info,
     inside::Inside,
@@ -66,7 +68,7 @@ pub use self::{
     place::{Place, Root, Stamp},
     provenance::Provenance,
     roots::{Drives, Mismatch, Missing, Presence, RelocateOptions, Relocation, RootError, RootState},
-    search::{Candidate, Hit, Query, Search},
+    search::{Hit, Query, Search},
     sets::RankedSignature,
     snapshot::Snapshot,
     verdict::Verdict,

@@ -109,6 +109,10 @@ impl Snapshot {
         self.view.scan(OCCURRENCES, &id)?.into_iter().map(|(_, at)| self.occurrence_at(at)).collect()
     }
 
+    pub(super) fn oldest_name(&self, id: ContentId) -> Result<Option<Name>> {
+        self.view.scan(OCCURRENCES, &id)?.first().map(|&(_, at)| Ok(self.occurrence_at(at)?.name)).transpose()
+    }
+
     pub(super) fn items_of(&self, id: ContentId) -> Result<Vec<Item>> {
         self.occurrences_of(id)?.into_iter().map(|occurrence| self.describe(occurrence)).collect()
     }

@@ -47,7 +47,7 @@ impl Effort {
         is_thorough: false,
         recall: DEFAULT_RECALL,
         shortcut: Some(Shortcut {
-            look: Look { wanted: LINKS_PER_ITEM + 1, recall: 0.5, cosines: [PLAIN_COSINE, LINK_COSINE] },
+            look: plain_copies(LINKS_PER_ITEM + 1, DEFAULT_RECALL, LINK_COSINE),
             copies: LINKS_PER_ITEM,
             is_mutual: true,
         }),
@@ -55,7 +55,7 @@ impl Effort {
 
     /// Looks past `top`, since the order of votes is not quite that of scores.
     pub(crate) fn search(top: usize, recall: f32) -> Effort {
-        let look = Look { wanted: top, recall, cosines: [PLAIN_COSINE, 1.0] };
+        let look = plain_copies(top, recall, 1.0);
         Effort {
             quota: top.saturating_add(LINKS_PER_ITEM),
             patience: 16,
@@ -65,4 +65,9 @@ impl Effort {
             shortcut: Some(Shortcut { look, copies: top, is_mutual: false }),
         }
     }
+}
+
+/// Three hits from all over the query are more than an intro gives.
+const fn plain_copies(wanted: usize, recall: f32, best_cosine: f32) -> Look {
+    Look { wanted, recall, cosines: [PLAIN_COSINE, best_cosine], least_hits: 3, is_greedy: false }
 }

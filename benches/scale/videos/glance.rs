@@ -4,8 +4,7 @@
 use std::fs;
 use std::path::Path;
 
-use rayon::prelude::*;
-use simdb::{Db, Search, Snapshot, internals};
+use simdb::{Db, Name, Search, Snapshot, internals};
 
 use super::{Query, index_as_grown, pools, queries, timed};
 use crate::Result;
@@ -15,10 +14,16 @@ const KINDS: [(&str, f32); 2] = [("whole", f32::INFINITY), ("excerpt", 4.0)];
 const QUERY_COUNT: usize = 2000;
 
 /// Comparing pictures takes so much longer that fewer queries do.
-const VERIFIED_COUNT: usize = 300;
+const VERIFIED_COUNT: usize = 200;
 
 /// The time is that of the quickest pass.
-const PASSES: usize = 5;
+const PASSES: usize = 3;
+
+const RECALL: f32 = 0.99;
+const SETTINGS: [f32; 7] = [0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.98];
+
+/// Each query's answer.
+type Names = Vec<Option<Name>>;
 
 pub fn run(arguments: &[String]) -> Result<()> {
     let item_count = arguments.first().ok_or("give a count of items")?.parse()?;
@@ -34,42 +39,60 @@ pub fn run(arguments: &[String]) -> Result<()> {
     let cost = |db: &Db| -> Result<_> {
         Ok(format!("{:.2} | {:.1}", build_time.as_secs_f64(), db.read()?.info()?.index_bytes as f64 / 1e6))
     };
-    let glance = |search: Search| Ok(search.glance()?.pop().map(|found| found.name));
-    let verify = |search: Search| Ok(search.run()?.pop().map(|found| found.name));
     for (kind, queries) in &kinds {
-        measure(&format!("simdb | {} | {kind}", cost(&db)?), &archive, &db.read()?, queries, PASSES, glance)?;
+        glance(&format!("simdb | {} | {kind}", cost(&db)?), &archive, &db.read()?, queries)?;
     }
     index_as_grown(&db, item_count)?;
+    let snapshot = db.read()?;
     for (kind, queries) in &kinds {
-        measure(&format!("simdb, as grown | | | {kind}"), &archive, &db.read()?, queries, PASSES, glance)?;
-        let label = format!("simdb, with a verdict | | | {kind}");
-        measure(&label, &archive, &db.read()?, &queries[..VERIFIED_COUNT], 1, verify)?;
+        glance(&format!("simdb, as grown | | | {kind}"), &archive, &snapshot, queries)?;
+        let queries = &queries[..VERIFIED_COUNT];
+        let search = || {
+            let outcomes = Search::run_all(queries.iter().map(|query| snapshot.search(&query.video).top(1)));
+            outcomes.into_iter().map(|hits| Ok(hits?.pop().map(|hit| hit.name))).collect()
+        };
+        measure([&format!("simdb, with a verdict | | | {kind}"), "default"], &archive, queries, 1, search)?;
     }
     arguments.get(1).map_or(Ok(()), |folder| export(folder.as_ref(), &archive, &db.read()?, &kinds))
 }
 
+/// At the usual recall, and then at the lowest setting that still reaches it, as the peers are tuned.
+fn glance(label: &str, archive: &Archive, snapshot: &Snapshot, queries: &[Query]) -> Result<()> {
+    let ask = |recall| -> Result<Names> {
+        let found = snapshot.glance(queries.iter().map(|query| &query.video), recall)?;
+        Ok(found.into_iter().map(|found| found.map(|found| found.name)).collect())
+    };
+    let is_enough =
+        |&setting: &f32| ask(setting).is_ok_and(|names| recall(archive, queries, names) >= RECALL);
+    for setting in [RECALL].into_iter().chain(SETTINGS.into_iter().find(is_enough)) {
+        measure([label, &format!("recall {setting}")], archive, queries, PASSES, || ask(setting))?;
+    }
+    Ok(())
+}
+
 fn measure(
-    label: &str,
+    [label, setting]: [&str; 2],
     archive: &Archive,
-    snapshot: &Snapshot,
     queries: &[Query],
     passes: usize,
-    ask: impl Fn(Search) -> Result<Option<simdb::Name>> + Sync,
+    ask: impl Fn() -> Result<Names> + Sync,
 ) -> Result<()> {
     for pool in pools()? {
-        let pass = || queries.par_iter().map(|query| ask(snapshot.search(&query.video).top(1))).collect();
-        let passes = (0..passes).map(|_| timed(|| -> Result<Vec<_>> { pool.install(pass) }));
-        let (answers, time) = passes.min_by_key(|(_, time)| *time).ok_or("no pass")?;
-        let groups = answers?.into_iter().map(|name| Some(archive.group(archive.number(&name?)?)));
-        let right = groups.zip(queries).filter(|(group, query)| *group == Some(query.group)).count();
-        let (count, threads) = (queries.len() as f64, pool.current_num_threads());
+        let passes = (0..passes).map(|_| timed(|| pool.install(&ask)));
+        let (names, time) = passes.min_by_key(|(_, time)| *time).ok_or("no pass")?;
+        let (threads, speed) = (pool.current_num_threads(), queries.len() as f64 / time.as_secs_f64());
         println!(
-            "| {label} | {threads} | default | {:.4} | {:.0} |",
-            right as f64 / count,
-            count / time.as_secs_f64()
+            "| {label} | {threads} | {setting} | {:.4} | {speed:.0} |",
+            recall(archive, queries, names?)
         );
     }
     Ok(())
+}
+
+fn recall(archive: &Archive, queries: &[Query], names: Names) -> f32 {
+    let groups = names.into_iter().map(|name| Some(archive.group(archive.number(&name?)?)));
+    groups.zip(queries).filter(|(group, query)| *group == Some(query.group)).count() as f32
+        / queries.len() as f32
 }
 
 /// For the store and for each kind of query: the points, and for each its number and its group, as 4-byte numbers.

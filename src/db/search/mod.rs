@@ -1,11 +1,9 @@
 //! Searches: what to ask, and what comes back.
 
-mod glance;
 mod sets;
 mod timed;
 mod videos;
 
-pub use self::glance::Candidate;
 use rayon::prelude::*;
 
 use super::content::ContentId;

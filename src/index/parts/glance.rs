@@ -1,30 +1,28 @@
 //! A quick look for plain copies, with as few of a query's points as will do.
 //!
-//! Each round asks with more points and looks wider. The items that are hit get rated by all their points, and the
-//! look ends once a better item would have shown by now. So a close copy ends it at once.
+//! Each round asks with more points and looks wider. A query leaves once an item better than those that it has would
+//! have shown by now, so a close copy ends it at once. Many queries go through the rounds together.
+
+use std::cmp::Reverse;
+use std::ops::Range;
 
 use super::entries::{RUN_DOT, codes};
 use super::{Code, Reach};
-use crate::index::ballots::Ballots;
-use crate::points::{
-    CodeList, PackedBuf, Rows, SHEAF_ROWS, Sink, Sweep, cosine_of_dot, dot, dot_of_cosine, evenly_spaced,
-    is_blank,
-};
+use crate::points::{CodeList, Rows, Sink, Sweep, cosine_of_dot, dot, dot_of_cosine, is_blank};
 
-/// For each round, its number of probes, and the share of them that is to find an original at [`ROUND_COSINE`].
-const ROUNDS: [(usize, f32); 6] = [(2, 0.0), (4, 0.4), (8, 0.6), (8, 0.8), (16, 0.9), (24, 0.98)];
+/// For each round, its probes, and the share of them that is to find an original at [`ROUND_COSINE`].
+const ROUNDS: [(Range<usize>, f32); 5] =
+    [(0..1, 0.5), (1..2, 0.6), (2..4, 0.7), (4..8, 0.8), (0..MAX_PROBES, 0.97)];
 const ROUND_COSINE: f32 = 0.8;
+const MAX_PROBES: usize = 12;
 
-/// An item's best hit is seldom this much under its likeness.
-const HIT_SLACK: f32 = 0.1;
-
-/// Besides those wanted, each round rates this many items.
-const SPARE_ITEMS: usize = 2;
+/// The likeliest item's hits are seldom this much under the best of all.
+const GREEDY_SLACK: i32 = dot_of_cosine(0.1);
 
 /// Steps of this share of a query leave its probes evenly spread, however few are taken.
 const GOLDEN_SHARE: f32 = 0.618_034;
 
-/// An item, and the mean cosine between the query's points and their nearest in it.
+/// An item, and the mean cosine of its hits.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Likeness {
     pub(crate) item: u32,
@@ -38,112 +36,151 @@ pub(crate) struct Look {
     pub(crate) wanted: usize,
     /// Each is missed with a probability of about 1 less this.
     pub(crate) recall: f32,
-    /// The least likeness that counts, and the one beyond which all count alike. Of equals, the newest come first.
+    /// The least hit that counts, and the one beyond which all count alike. Of equals, the newest come first.
     pub(crate) cosines: [f32; 2],
+    /// The probes that have to hit an item, if the query has so many.
+    pub(crate) least_hits: usize,
+    /// Whether to drop hits far under the best so far, which is right only if the best item is wanted.
+    pub(crate) is_greedy: bool,
 }
 
 impl Look {
-    /// The items that hold the query most nearly, best first. Without a reach, `scan` is taken to be exact.
-    ///
-    /// `scan` searches with a margin, and `points` gives an item's points, or `None` to leave it out.
-    pub(crate) fn take<'a, E>(
+    /// For each query, the items that it hits most strongly, best first. Without a reach, `scan` is taken to be exact.
+    pub(crate) fn take<E>(
         self,
-        query: Rows<'_>,
+        queries: &[Rows<'_>],
         reach: Option<&Reach>,
-        mut scan: impl FnMut(Sweep<'_>, i32, &mut Hits) -> Result<(), E>,
-        mut points: impl FnMut(u32) -> Result<Option<Rows<'a>>, E>,
-    ) -> Result<Vec<Likeness>, E> {
-        let (query, [least, most]) = (codes(query), self.cosines);
-        let witnesses = evenly_spaced(query.len(), SHEAF_ROWS).map(|row| &query[row][..]);
-        let witnesses = PackedBuf::new(size_of::<Code>(), witnesses.filter(|code| !is_blank(code)));
-        let (mut spread, mut probes) = (spread(query), Vec::new());
-        let (mut best, mut seen) = (Vec::<Likeness>::new(), Vec::new());
-        let to_beat =
-            |best: &[Likeness]| best.get(self.wanted.saturating_sub(1)).map_or(least, |last| last.cosine);
+        mut scan: impl FnMut(Sweep<'_>, i32, &mut Round) -> Result<(), E>,
+        mut is_wanted: impl FnMut(u32) -> Result<bool, E>,
+    ) -> Result<Vec<Vec<Likeness>>, E> {
+        let mut askers: Vec<_> = queries.iter().map(|&query| Asker::new(codes(query), self)).collect();
+        let (mut open, mut ranked) = (Vec::from_iter(0..askers.len()), Vec::new());
+        let margins = ROUNDS.map(|(_, share)| reach.map_or(0, |reach| reach.margin(ROUND_COSINE, share)));
+        let shares = margins.map(|margin| reach.map(|reach| reach.shares(margin)));
 
-        for (count, share) in ROUNDS {
-            probes.extend(spread.by_ref().take(count - probes.len()));
-            let margin = reach.map_or(0, |reach| reach.margin(ROUND_COSINE, share));
-            let floor = dot_of_cosine(to_beat(&best) - HIT_SLACK);
-            let ballots = Ballots::new(probes.len(), self.wanted.saturating_add(SHEAF_ROWS), floor);
-            let mut hits = Hits { ballots, ceiling: dot_of_cosine(most) };
-            let codes = &CodeList::new(size_of::<Code>(), probes.iter().copied());
-            scan(Sweep { codes, chosen: &Vec::from_iter(0..probes.len() as u32) }, margin, &mut hits)?;
+        for (round, (slots, _)) in ROUNDS.into_iter().enumerate() {
+            let mut probes = Vec::with_capacity(open.len() * slots.len());
+            for &asker in &open {
+                probes.extend(askers[asker].ask(slots.clone(), round).map(|slot| (asker, slot)));
+            }
+            let codes = probes.iter().map(|&(asker, slot)| &askers[asker].probes[slot][..]);
+            let (codes, chosen) =
+                (&CodeList::new(size_of::<Code>(), codes), &Vec::from_iter(0..probes.len() as u32));
+            scan(
+                Sweep { codes, chosen },
+                margins[round],
+                &mut Round { look: self, probes, askers: &mut askers },
+            )?;
 
-            let mut left = self.wanted.saturating_add(SPARE_ITEMS);
-            for (item, best_dot) in hits.ranked() {
-                let is_weak = cosine_of_dot(best_dot) < to_beat(&best) - HIT_SLACK;
-                let (false, Err(place)) = (is_weak, seen.binary_search(&item)) else { continue };
-                seen.insert(place, item);
-                let Some(points) = points(item)? else { continue };
-                let cosine = likeness(&witnesses, points).min(most);
-                if cosine >= least {
-                    let place = best.partition_point(|other| (other.cosine, other.item) > (cosine, item));
-                    best.insert(place, Likeness { item, cosine });
+            for number in std::mem::take(&mut open) {
+                let asker = &mut askers[number];
+                asker.rank(self.least_hits, &mut ranked);
+                asker.best.clear();
+                for &(_, item, dot) in &ranked {
+                    if asker.best.len() < self.wanted && is_wanted(item)? {
+                        asker.best.push(Likeness { item, cosine: cosine_of_dot(dot) });
+                    }
                 }
-                left -= 1;
-                if left == 0 {
-                    break;
+                let to_beat =
+                    asker.best.get(self.wanted.saturating_sub(1)).map_or(self.cosines[0], |it| it.cosine);
+                let miss =
+                    |&round: &u8| shares[usize::from(round)].map_or(0.0, |shares| 1.0 - shares.at(to_beat));
+                let is_sure =
+                    asker.rounds[..asker.count].iter().map(miss).product::<f32>() <= 1.0 - self.recall;
+                if !is_sure || slots.end < self.least_hits {
+                    open.push(number);
                 }
             }
-            let miss = 1.0 - reach.map_or(1.0, |reach| reach.share(to_beat(&best), margin));
-            if probes.iter().map(|_| miss).product::<f32>() <= 1.0 - self.recall || to_beat(&best) >= most {
+            if open.is_empty() {
                 break;
             }
         }
-        best.truncate(self.wanted);
-        Ok(best)
+        Ok(askers.into_iter().map(|asker| asker.best).collect())
     }
 }
 
-/// The hits of one round.
-pub(crate) struct Hits {
-    ballots: Ballots,
-    ceiling: i32,
+/// One query's part in a glance.
+struct Asker<'a> {
+    query: &'a [Code],
+    /// The first `count` are taken: none blank, and none much like another.
+    probes: [&'a Code; MAX_PROBES],
+    count: usize,
+    /// The points that were tried for that.
+    steps: usize,
+    /// The last round in which each probe asked.
+    rounds: [u8; MAX_PROBES],
+    floor: i32,
+    /// Items, probes and products.
+    hits: Vec<(u32, u8, i32)>,
+    best: Vec<Likeness>,
 }
 
-impl Hits {
-    /// Items with their best hits. One strong hit outweighs several weak ones.
-    fn ranked(self) -> impl Iterator<Item = (u32, i32)> {
-        let tally = |votes: &[(u32, u32, i32)]| {
-            let dots = votes.iter().map(|&(_, _, dot)| dot);
-            (
-                dots.clone().map(|dot| i64::from(dot >> 4).pow(4)).sum::<i64>(),
-                votes[0].0,
-                dots.max().unwrap_or(0),
-            )
+impl<'a> Asker<'a> {
+    fn new(query: &'a [Code], look: Look) -> Asker<'a> {
+        let (probes, floor) = ([&[0; size_of::<Code>()]; MAX_PROBES], dot_of_cosine(look.cosines[0]));
+        let hits = Vec::with_capacity(MAX_PROBES);
+        Asker { query, probes, count: 0, steps: 0, rounds: [0; MAX_PROBES], floor, hits, best: Vec::new() }
+    }
+
+    /// The probes that ask in this round: these, or if there are none of them then the earlier ones again.
+    fn ask(&mut self, slots: Range<usize>, round: usize) -> Range<usize> {
+        while self.count < slots.end && self.steps < 2 * MAX_PROBES {
+            let row = ((0.4 + self.steps as f32 * GOLDEN_SHARE).fract() * self.query.len() as f32) as usize;
+            self.steps += 1;
+            let is_new =
+                |code: &&Code| self.probes[..self.count].iter().all(|other| dot(*other, *code) <= RUN_DOT);
+            // The search goes on from a blank point, since most of a video may be blank.
+            let mut shown = self.query.iter().skip(row).chain(self.query).filter(|code| !is_blank(*code));
+            if let Some(code) = shown.next().filter(is_new) {
+                self.probes[self.count] = code;
+                self.count += 1;
+            }
+        }
+        let slots = if slots.start < self.count { slots.start..self.count } else { 0..self.count };
+        self.rounds[slots.clone()].fill(round as u8);
+        slots
+    }
+
+    /// Fills `ranked` with each item's weight, number and mean hit, best first. A strong hit outweighs several weak ones.
+    fn rank(&mut self, least_hits: usize, ranked: &mut Vec<(u64, u32, i32)>) {
+        self.hits.retain(|&(_, _, dot)| dot >= self.floor);
+        self.hits.sort_unstable_by_key(|&(item, slot, dot)| (item, slot, Reverse(dot)));
+        self.hits.dedup_by_key(|&mut (item, slot, _)| (item, slot));
+        let tally = |own: &[(u32, u8, i32)]| {
+            let dots = own.iter().map(|&(_, _, dot)| dot);
+            let weight = dots.clone().map(|dot| u64::from(dot.unsigned_abs() >> 5).pow(6)).sum();
+            (weight, own[0].0, dots.sum::<i32>() / own.len() as i32)
         };
-        let mut items: Vec<_> = self.ballots.into_votes().chunk_by(|a, b| a.0 == b.0).map(tally).collect();
-        items.sort_unstable();
-        items.into_iter().rev().map(|(_, item, best_dot)| (item, best_dot))
+        ranked.clear();
+        let by_item = self.hits.chunk_by(|a, b| a.0 == b.0);
+        ranked.extend(by_item.filter(|own| own.len() >= least_hits.min(self.count)).map(tally));
+        ranked.sort_unstable_by_key(|&tally| Reverse(tally));
     }
 }
 
-impl Sink for Hits {
+/// Takes the hits of one round.
+pub(crate) struct Round<'r, 'a> {
+    look: Look,
+    /// For each probe, its asker and its number there.
+    probes: Vec<(usize, usize)>,
+    askers: &'r mut [Asker<'a>],
+}
+
+impl Sink for Round<'_, '_> {
     #[inline(always)]
     fn floor(&self, probe: u32) -> i32 {
-        self.ballots.floor(probe)
+        self.askers[self.probes[probe as usize].0].floor
     }
 
     #[inline(always)]
     fn hit(&mut self, probe: u32, item: u32, dot: i32) {
-        self.ballots.add(probe, item, dot.min(self.ceiling));
+        let (asker, slot) = self.probes[probe as usize];
+        let (asker, dot) = (&mut self.askers[asker], dot.min(dot_of_cosine(self.look.cosines[1])));
+        if dot >= asker.floor {
+            asker.hits.push((item, slot as u8, dot));
+            if self.look.is_greedy {
+                asker.floor = asker.floor.max(dot - GREEDY_SLACK);
+            }
+        }
     }
-}
-
-/// Points from all over the query, none blank and none much like an earlier one.
-fn spread(query: &[Code]) -> impl Iterator<Item = &[i8]> {
-    let (mut taken, most) = (Vec::<&[i8]>::new(), ROUNDS[ROUNDS.len() - 1].0);
-    let row = |step| ((0.3 + step as f32 * GOLDEN_SHARE).fract() * query.len() as f32) as usize;
-    (0..2 * most).filter_map(move |step| query.get(row(step))).map(|code| &code[..]).filter(move |&code| {
-        let is_new = !is_blank(code) && taken.iter().all(|other| dot(other, code) <= RUN_DOT);
-        taken.extend(is_new.then_some(code));
-        is_new
-    })
-}
-
-fn likeness(witnesses: &PackedBuf, points: Rows<'_>) -> f32 {
-    let best =
-        witnesses.view().best(&CodeList::new(size_of::<Code>(), codes(points).iter().map(|it| &it[..])));
-    best.iter().map(|&(_, dot)| cosine_of_dot(dot).clamp(0.0, 1.0)).sum::<f32>() / best.len().max(1) as f32
 }

@@ -72,22 +72,33 @@ impl Reach {
 
     /// The margin at which this share of the probes that are so like their originals visit them.
     pub(super) fn margin(&self, cosine: f32, share: f32) -> i32 {
-        let needed = self.needed_at(cosine);
+        let needed = &self.needed[tried_under(cosine)];
         needed
             .get((share * needed.len() as f32) as usize)
             .or(needed.last())
             .map_or(0, |&margin| margin.into())
     }
 
-    /// The share of such probes that visit their originals at this margin. It is never quite 1.
-    pub(super) fn share(&self, cosine: f32, margin: i32) -> f32 {
-        let needed = self.needed_at(cosine);
-        needed.partition_point(|&needed| i32::from(needed) <= margin) as f32 / (needed.len() + 1) as f32
+    pub(super) fn shares(&self, margin: i32) -> Shares {
+        let share = |needed: &Vec<i16>| {
+            needed.partition_point(|&needed| i32::from(needed) <= margin) as f32 / (needed.len() + 1) as f32
+        };
+        Shares(self.needed.each_ref().map(share))
     }
+}
 
-    fn needed_at(&self, cosine: f32) -> &[i16] {
-        &self.needed[COSINES.partition_point(|&tried| tried <= cosine).saturating_sub(1)]
+/// The shares of the probes that visit their originals at one margin. None is quite 1.
+#[derive(Clone, Copy)]
+pub(super) struct Shares([f32; COSINES.len()]);
+
+impl Shares {
+    pub(super) fn at(&self, cosine: f32) -> f32 {
+        self.0[tried_under(cosine)]
     }
+}
+
+fn tried_under(cosine: f32) -> usize {
+    COSINES[1..].iter().filter(|&&tried| tried <= cosine).count()
 }
 
 /// A code turned towards another until it has `cosine` with what it was. So the change has the store's own spread.

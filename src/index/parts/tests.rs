@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::*;
 use crate::index::MalformedBlock;
-use crate::points::fixtures::{DIMENSION, Gathered, bytes, edited, plain_dot, walk};
+use crate::points::fixtures::{DIMENSION, Gathered, bytes, edited, walk};
 use crate::points::{CodeList, CutCode, Random, Rows, Sink, Sweep, cosine_of_dot, dot_of_cosine};
 
 /// Segments need not start at item 0.
@@ -124,26 +124,34 @@ fn a_margin_finds_the_share_that_it_was_calibrated_for_in_a_small_part_of_the_st
 }
 
 #[test]
-fn a_glance_finds_what_rating_every_item_does_and_ends_sooner_for_a_closer_copy() {
+fn a_glance_finds_originals_alone_or_in_a_batch_and_ends_sooner_for_a_closer_copy() {
     let (store, mut random) = (Store::new(clips(600, 30), 70_000), Random::new(2));
-    let look = Look { wanted: 1, recall: 0.99, cosines: [0.55, 1.0] };
+    let glance = |queries: &[Rows], is_greedy, unwanted| {
+        let (look, mut pairs) =
+            (Look { wanted: 1, recall: 0.99, cosines: [0.55, 1.0], least_hits: 1, is_greedy }, 0);
+        let found = look.take(
+            queries,
+            Some(&store.reach),
+            |probes, margin, round| store.scan(probes, margin, round).map(|scanned| pairs += scanned),
+            |item| Ok(item != unwanted),
+        );
+        (found.unwrap(), pairs)
+    };
     let pairs = [0.98, 0.8].map(|cosine| {
-        let (mut pairs, mut right) = (0, 0);
-        for (item, clip) in (FIRST_ITEM..).zip(&store.clips[..100]) {
-            let excerpt = edited(&mut random, &clip[9 * DIMENSION..21 * DIMENSION], cosine);
-            let scan =
-                |probes: Sweep, margin, hits: &mut _| store.scan(probes, margin, hits).map(|it| pairs += it);
-            let found =
-                look.take(rows(&excerpt), Some(&store.reach), scan, |item| store.points(item)).unwrap();
-            let nearest =
-                |code| cosine_of_dot(clip.chunks(DIMENSION).map(|it| plain_dot(it, code)).max().unwrap());
-            let cosine = excerpt.chunks(DIMENSION).map(|code| nearest(code).min(1.0)).sum::<f32>() / 12.0;
-            right += usize::from(found == [Likeness { item, cosine }]);
-        }
-        assert!(right >= 98, "{right} at {cosine}");
+        let excerpt = |clip: &Vec<i8>| edited(&mut random, &clip[9 * DIMENSION..21 * DIMENSION], cosine);
+        let excerpts = Vec::from_iter(store.clips[..100].iter().map(excerpt));
+        let queries = Vec::from_iter(excerpts.iter().map(|excerpt| rows(excerpt)));
+        let (found, pairs) = glance(&queries, true, 0);
+        let is_right = |(item, found): &(u32, &Vec<Likeness>)| {
+            matches!(found[..], [it] if it.item == *item && (it.cosine - cosine).abs() < 0.12)
+        };
+        assert!((FIRST_ITEM..).zip(&found).filter(is_right).count() >= 98, "{found:?} at {cosine}");
+        assert!(queries.iter().zip(&found).all(|(&query, found)| glance(&[query], true, 0).0[0] == *found));
+        assert!(glance(&queries[..1], false, FIRST_ITEM).0[0].iter().all(|it| it.item != FIRST_ITEM));
         pairs
     });
     assert!(pairs[0] * 2 < pairs[1], "{pairs:?}");
+    assert_eq!(glance(&[rows(&[0; 3 * DIMENSION]), rows(&[])], true, 0).0, [[], []]);
 }
 
 #[test]

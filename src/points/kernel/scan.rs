@@ -82,7 +82,8 @@ fn for_each_code<S: Simd>(
     mut visit: impl FnMut(i32, i32x16<S>),
 ) {
     for first in (0..codes.len()).step_by(TILE_CODES) {
-        let dots = Tile::new(codes, |slot| (first + slot).min(codes.len() - 1)).dots(simd, block);
+        let dots =
+            Tile::<TILE_CODES>::new(codes, |slot| (first + slot).min(codes.len() - 1)).dots(simd, block);
         for (slot, &dots) in dots.iter().enumerate() {
             if first + slot < codes.len() {
                 visit((first + slot) as i32, dots);

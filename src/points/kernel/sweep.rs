@@ -40,26 +40,44 @@ impl Sweep<'_> {
 
 #[inline(always)]
 fn hits<S: Simd>(simd: S, sweep: Sweep<'_>, sheaves: &[Sheaf], rows: Range<usize>, sink: &mut impl Sink) {
-    let numbers = rows.start / SHEAF_ROWS..rows.end.div_ceil(SHEAF_ROWS);
     for chosen in sweep.chosen.chunks(TILE_CODES) {
-        let tile = Tile::new(sweep.codes, |slot| chosen[slot.min(chosen.len() - 1)] as usize);
-        let mut floors = [i32::MAX; TILE_CODES];
-        floors.iter_mut().zip(chosen).for_each(|(floor, &probe)| *floor = sink.floor(probe));
-        for (number, sheaf) in numbers.clone().zip(&sheaves[numbers.clone()]) {
-            let dots = dots(simd, &tile, sheaf);
-            // One loop over the whole tile's hits ends in one mispredicted branch, not in eight.
-            let mut passed = 0u128;
-            for slot in 0..TILE_CODES {
-                let lanes = dots[slot].simd_ge(i32x16::splat(simd, floors[slot])).to_bitmask();
-                passed |= u128::from(lanes) << (slot * SHEAF_ROWS);
-            }
-            while passed != 0 {
-                let at = passed.trailing_zeros() as usize;
-                passed &= passed - 1;
-                let (slot, lane) = (at / SHEAF_ROWS, at % SHEAF_ROWS);
-                if rows.contains(&(number * SHEAF_ROWS + lane)) {
-                    sink.hit(chosen[slot], sheaf.label(lane), dots[slot][lane]);
-                }
+        // In a large store most lists have only a visitor or two.
+        let (sweep, rows) = (Sweep { chosen, ..sweep }, rows.clone());
+        match chosen.len() {
+            ..=2 => tile_hits::<S, 2>(simd, sweep, sheaves, rows, sink),
+            3..=4 => tile_hits::<S, 4>(simd, sweep, sheaves, rows, sink),
+            _ => tile_hits::<S, TILE_CODES>(simd, sweep, sheaves, rows, sink),
+        }
+    }
+}
+
+#[inline(always)]
+fn tile_hits<S: Simd, const N: usize>(
+    simd: S,
+    Sweep { codes, chosen }: Sweep<'_>,
+    sheaves: &[Sheaf],
+    rows: Range<usize>,
+    sink: &mut impl Sink,
+) {
+    let tile = Tile::<N>::new(codes, |slot| chosen[slot.min(chosen.len() - 1)] as usize);
+    let mut floors = [i32::MAX; N];
+    floors.iter_mut().zip(chosen).for_each(|(floor, &probe)| *floor = sink.floor(probe));
+    let numbers = rows.start / SHEAF_ROWS..rows.end.div_ceil(SHEAF_ROWS);
+    for (number, sheaf) in numbers.clone().zip(&sheaves[numbers]) {
+        let dots = dots(simd, &tile, sheaf);
+        // One loop over the whole tile's hits ends in one mispredicted branch, not in eight.
+        let mut passed = 0u128;
+        for slot in 0..N {
+            let lanes = dots[slot].simd_ge(i32x16::splat(simd, floors[slot])).to_bitmask();
+            passed |= u128::from(lanes) << (slot * SHEAF_ROWS);
+        }
+        while passed != 0 {
+            let at = passed.trailing_zeros() as usize;
+            passed &= passed - 1;
+            let (slot, lane) = (at / SHEAF_ROWS % N, at % SHEAF_ROWS);
+            if rows.contains(&(number * SHEAF_ROWS + lane)) {
+                sink.hit(chosen[slot], sheaf.label(lane), dots[slot][lane]);
+                floors[slot] = sink.floor(chosen[slot]);
             }
         }
     }
@@ -70,7 +88,7 @@ fn hits<S: Simd>(simd: S, sweep: Sweep<'_>, sheaves: &[Sheaf], rows: Range<usize
 fn best<S: Simd>(simd: S, sweep: Sweep<'_>, sheaves: &[Sheaf], found: &mut impl FnMut(u32, u32, i32)) {
     let first_rows: [i32; SHEAF_ROWS] = std::array::from_fn(|lane| 0xffff - lane as i32);
     for chosen in sweep.chosen.chunks(TILE_CODES) {
-        let tile = Tile::new(sweep.codes, |slot| chosen[slot.min(chosen.len() - 1)] as usize);
+        let tile = Tile::<TILE_CODES>::new(sweep.codes, |slot| chosen[slot.min(chosen.len() - 1)] as usize);
         let mut keys = [i32x16::splat(simd, i32::MIN); TILE_CODES];
         let mut rows = i32x16::simd_from(simd, first_rows);
         for sheaf in sheaves {
@@ -91,7 +109,7 @@ fn best<S: Simd>(simd: S, sweep: Sweep<'_>, sheaves: &[Sheaf], found: &mut impl 
 
 /// For each probe of the tile, its dot product with each row.
 #[inline(always)]
-fn dots<S: Simd>(simd: S, tile: &Tile<'_>, sheaf: &Sheaf) -> [i32x16<S>; TILE_CODES] {
+fn dots<S: Simd, const N: usize>(simd: S, tile: &Tile<'_, N>, sheaf: &Sheaf) -> [i32x16<S>; N] {
     let (tops, halves) = (i32x16::splat(simd, cast([0xf0u8; 4])), i32x16::splat(simd, cast([HALF_STEP; 4])));
     let mut stripes = [Stripe::default(); 2 * PAIRED_GROUPS];
     for group in 0..PAIRED_GROUPS {

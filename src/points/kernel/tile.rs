@@ -1,4 +1,4 @@
-//! The inner loop of every scan: the dot products of 8 listed codes with a block of 16 packed ones.
+//! The inner loop of every scan: the dot products of up to 8 listed codes with a block of 16 packed ones.
 
 use bytemuck::cast;
 use fearless_simd::{i16x32, i32x16, prelude::*};
@@ -8,18 +8,18 @@ use super::layout::{BLOCK_ROWS, CodeList, Group, Stripe};
 /// Two multiply-adds start in each cycle and take four, so eight independent sums keep the CPU busy.
 pub(super) const TILE_CODES: usize = 8;
 
-/// The listed codes that are multiplied together.
-pub(super) struct Tile<'a> {
-    codes: [&'a [Group]; TILE_CODES],
-    sums: [i32; TILE_CODES],
+/// The listed codes that are multiplied together: 2, 4 or 8.
+pub(super) struct Tile<'a, const N: usize> {
+    codes: [&'a [Group]; N],
+    sums: [i32; N],
 }
 
-impl<'a> Tile<'a> {
-    /// The codes numbered `number(0)` to `number(TILE_CODES - 1)`.
+impl<'a, const N: usize> Tile<'a, N> {
+    /// The codes numbered `number(0)` to `number(N - 1)`.
     #[inline(always)]
-    pub(super) fn new(list: &'a CodeList, number: impl Fn(usize) -> usize) -> Tile<'a> {
-        let mut tile = Tile { codes: [&[]; TILE_CODES], sums: [0; TILE_CODES] };
-        for slot in 0..TILE_CODES {
+    pub(super) fn new(list: &'a CodeList, number: impl Fn(usize) -> usize) -> Self {
+        let mut tile = Tile { codes: [&[]; N], sums: [0; N] };
+        for slot in 0..N {
             (tile.codes[slot], tile.sums[slot]) = list.get(number(slot));
         }
         tile
@@ -27,7 +27,7 @@ impl<'a> Tile<'a> {
 
     /// For each code, its exact dot product with each row of the block.
     #[inline(always)]
-    pub(super) fn dots<S: Simd>(&self, simd: S, block: &[Stripe]) -> [i32x16<S>; TILE_CODES] {
+    pub(super) fn dots<S: Simd>(&self, simd: S, block: &[Stripe]) -> [i32x16<S>; N] {
         // Slices of one known length spare the loops their bounds checks.
         let mut codes = self.codes;
         for code in &mut codes {
@@ -39,23 +39,23 @@ impl<'a> Tile<'a> {
             return vectors(simd, super::vnni::dots(avx512, block, &codes, &self.sums));
         }
         #[cfg(target_arch = "aarch64")]
-        if let Some(lanes) = super::sdot::dots(block, &codes) {
-            return vectors(simd, lanes);
+        if let Some(lanes) = super::sdot::dots(block, &std::array::from_fn(|slot| codes[slot % N])) {
+            return vectors(simd, std::array::from_fn(|slot| lanes[slot]));
         }
 
         // Half a tile at a time, since narrower registers cannot hold all of its sums.
         const HALF: usize = TILE_CODES / 2;
-        let mut dots = [i32x16::splat(simd, 0); TILE_CODES];
-        for first in [0, HALF] {
+        let mut dots = [i32x16::splat(simd, 0); N];
+        for first in (0..N).step_by(HALF) {
             let mut sums = [i32x16::splat(simd, 0); HALF];
             for (group, stripe) in block.iter().enumerate() {
                 let rows = even_and_odd(i32x16::simd_from(simd, cast::<_, [i32; BLOCK_ROWS]>(*stripe)));
-                for slot in 0..HALF {
+                for slot in 0..HALF.min(N) {
                     let code = even_and_odd(i32x16::splat(simd, cast(codes[first + slot][group])));
                     sums[slot] += rows.0.pairwise_dot_product(code.0) + rows.1.pairwise_dot_product(code.1);
                 }
             }
-            dots[first..first + HALF].copy_from_slice(&sums);
+            dots[first..][..HALF.min(N)].copy_from_slice(&sums[..HALF.min(N)]);
         }
         dots
     }
@@ -70,9 +70,9 @@ fn even_and_odd<S: Simd>(groups: i32x16<S>) -> (i16x32<S>, i16x32<S>) {
 
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 #[inline(always)]
-fn vectors<S: Simd>(simd: S, lanes: [[i32; BLOCK_ROWS]; TILE_CODES]) -> [i32x16<S>; TILE_CODES] {
-    let mut vectors = [i32x16::splat(simd, 0); TILE_CODES];
-    for slot in 0..TILE_CODES {
+fn vectors<S: Simd, const N: usize>(simd: S, lanes: [[i32; BLOCK_ROWS]; N]) -> [i32x16<S>; N] {
+    let mut vectors = [i32x16::splat(simd, 0); N];
+    for slot in 0..N {
         vectors[slot] = lanes[slot].simd_into(simd);
     }
     vectors
