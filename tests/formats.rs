@@ -3,12 +3,19 @@
 
 #![cfg(feature = "ffmpeg")]
 
+#[path = "support/sameness.rs"]
+mod sameness;
+
 use std::path::PathBuf;
+use std::process::Command;
 use std::{env, fs};
 
 use simdb::{DecodeError, Extractor, Video};
 
 const TOLERANCE_SECONDS: f32 = 1.0 / 3.0;
+
+/// These score too low to match a copy: a white page, and two seconds of a still that fades in.
+const FEATURELESS: [&str; 2] = ["sorenson.flv", "rotated-fragmented.mp4"];
 
 /// The rows of the manifest: path, seconds, and what to expect.
 fn manifest() -> Vec<(PathBuf, f32, String)> {
@@ -35,7 +42,7 @@ fn has_expected_facts(name: &str, video: &Video) -> bool {
         "rotated-fragmented.mp4" => size == (1080, 1920),
         "vp9-odd-size.webm" => size == (161, 121) && facts.codec == "vp9",
         "black.mp4" => video.is_blank(),
-        "broken-audio.ogm" => facts.has_sound,
+        "broken-audio.ogm" => facts.has_sound && facts.partial,
         "no-first-keyframe.ts" => facts.partial,
         _ => !facts.partial,
     }
@@ -44,21 +51,28 @@ fn has_expected_facts(name: &str, video: &Video) -> bool {
 #[test]
 fn every_file_gives_what_the_manifest_says() {
     let extractor = Extractor::new();
+    let archive = tempfile::NamedTempFile::new().unwrap();
     let mut wrong = Vec::new();
     for (path, seconds, expected) in manifest() {
         let name = path.file_name().unwrap().to_str().unwrap();
         let result = extractor.from_path(&path);
         let is_right = match (expected.as_str(), &result) {
             ("ingest", Ok(video)) => {
-                let from_bytes = extractor.from_bytes(&fs::read(&path).unwrap()).unwrap();
-                // The manifest gives a last frame the usual length, but this one stays for 1.57 s.
-                let seconds = if name == "screen-vfr.mp4" { 8.726 } else { seconds };
+                let bytes = fs::read(&path).unwrap();
+                let from_bytes = extractor.from_bytes(&bytes).unwrap();
+                fs::write(&archive, [&bytes[bytes.len() / 2..], &bytes, &bytes].concat()).unwrap();
+                let start = (bytes.len() - bytes.len() / 2) as u64;
+                let from_range = extractor.from_range(&archive, start..start + bytes.len() as u64).unwrap();
                 (video.facts().seconds - seconds).abs() <= TOLERANCE_SECONDS
                     && has_expected_facts(name, video)
-                    && serde_json::to_vec(video).unwrap() == serde_json::to_vec(&from_bytes).unwrap()
+                    && [from_bytes, from_range]
+                        .iter()
+                        .all(|it| serde_json::to_vec(it).unwrap() == serde_json::to_vec(video).unwrap())
             }
-            ("no-video", Err(DecodeError::NotVideo(_)))
-            | ("undecodable", Err(DecodeError::Undecodable(_))) => true,
+            ("no-video", Err(DecodeError::NotVideo(_))) => true,
+            ("undecodable", Err(error)) => {
+                error.cause() == if name == "init-segment.mp4" { "damaged" } else { "unsupported" }
+            }
             // ffmpeg has had a decoder since 7.0.
             ("undecodable", Ok(_)) => name == "vvc.mp4",
             _ => false,
@@ -68,4 +82,22 @@ fn every_file_gives_what_the_manifest_says() {
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn every_file_is_the_same_video_as_its_plain_copy() {
+    let (extractor, folder) = (Extractor::new(), tempfile::tempdir().unwrap());
+    let copy = folder.path().join("plain.mp4");
+    for (path, ..) in manifest().into_iter().filter(|(.., expected)| expected == "ingest") {
+        let video = extractor.from_path(&path).unwrap();
+        if video.is_blank() || FEATURELESS.iter().any(|name| path.ends_with(name)) {
+            continue;
+        }
+        let plain =
+            "-an -sn -vf setpts=PTS-STARTPTS,scale=320:2*round(160/dar),setsar=1 -r 25 -c:v mpeg4 -q:v 2";
+        let mut ffmpeg = Command::new("ffmpeg");
+        ffmpeg.args(["-nostdin", "-y", "-v", "quiet", "-max_error_rate", "1", "-i"]).arg(&path);
+        assert!(ffmpeg.args(plain.split(' ')).arg(&copy).status().unwrap().success(), "{path:?}");
+        sameness::assert_same(&path.to_string_lossy(), &video, &extractor.from_path(&copy).unwrap());
+    }
 }

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::ptr;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
 use super::Withheld;
 use super::judge::{Judge, Stop, find, untouched};
+use super::keeper::keeper;
 use crate::db::{Cluster, Db, Error, Item, Name};
 use crate::source::{DecodeError, Extractor};
 
@@ -51,7 +53,7 @@ pub struct Findings {
 pub struct Finding {
     /// The file as it was stored.
     pub item: Item,
-    /// The copy to keep.
+    /// The file that it was checked against: the copy to keep, or a loose one if that is inside an archive.
     pub kept: Name,
     /// The absolute path of a redundant file, or the first reason that was found to withhold it.
     pub outcome: Result<PathBuf, Withheld>,
@@ -105,19 +107,23 @@ impl<'a> RedundancyCheck<'a> {
     /// All the redundant files of one run can be deleted together. Those of two runs cannot, if the
     /// runs kept different copies.
     pub fn run(&self, db: &Db, clusters: &[Cluster]) -> Result<Findings, RedundancyError> {
-        let kept: Vec<_> =
-            clusters.iter().map(|cluster| find(cluster.keep(), Withheld::KeptChanged)).collect();
+        let keepers: Vec<_> = clusters.iter().map(keeper).collect();
+        let kept: Vec<_> = keepers.iter().map(|keeper| find(keeper, Withheld::KeptChanged)).collect();
         let judge = Judge::new(db, &self.extractor, &self.is_cancelled, clusters, &kept);
         let mut copies = Vec::new();
-        for (cluster, kept) in clusters.iter().zip(&kept) {
+        for ((cluster, keeper), kept) in clusters.iter().zip(keepers).zip(&kept) {
             let selected = cluster.members[1..].iter().filter(|member| member.is_selected);
-            copies.extend(selected.map(|member| (member, cluster.keep(), kept)));
+            copies.extend(selected.map(|member| (member, keeper, kept)));
         }
 
         (self.on_progress)(0, copies.len());
         let done = AtomicUsize::new(0);
-        let judged = copies.par_iter().with_max_len(1).map(|&(member, _, kept)| {
-            let judged = judge.judge(member, kept);
+        let judged = copies.par_iter().with_max_len(1).map(|&(member, keeper, kept)| {
+            let judged = if ptr::eq(member, keeper) {
+                Err(Withheld::StandIn.into())
+            } else {
+                judge.judge(member, kept)
+            };
             (self.on_progress)(done.fetch_add(1, Ordering::Relaxed) + 1, copies.len());
             match judged {
                 Ok(files) => Ok(Ok(files)),

@@ -8,10 +8,10 @@ use super::{sight, sound};
 use crate::copy::{Comparison, Transform};
 use crate::db::Redundancy;
 use crate::picture::VideoFacts;
-use crate::source::{Bytes, Closeup, Extractor};
+use crate::source::{Closeup, Extractor, Media};
 
 /// Raise this with any change to what decoding concludes, so that remembered results are dropped.
-pub(super) const REVISION: u32 = 3;
+pub(super) const REVISION: u32 = 4;
 
 /// The ends of a segment are approximate. Less unmatched footage than this is left for decoding to judge.
 const MAX_UNMATCHED_S: f32 = 2.0;
@@ -53,9 +53,9 @@ impl<'a> Pair<'a> {
         extractor: &Extractor,
         is_cancelled: &dyn Fn() -> bool,
     ) -> Result<Redundancy, Stop> {
-        let bytes = self.files.map(|file| Bytes::from(file.path.clone()));
-        let [copy, kept] = bytes.each_ref().map(|bytes| Closeup::new(extractor, bytes, is_cancelled));
-        let files = [copy?, kept?];
+        let [copy, kept] = self.files.map(|file| Media::of(file.path.clone().into()));
+        let media = [copy?, kept?];
+        let files = media.each_ref().map(|media| Closeup::new(extractor, media, is_cancelled));
         let [copy, kept] = [files[0].tracks()?, files[1].tracks()?];
         if copy.video_count > 1 {
             return Ok(Redundancy::MoreVideoTracks);

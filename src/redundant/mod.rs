@@ -8,6 +8,7 @@ mod check;
 mod file;
 mod inspection;
 mod judge;
+mod keeper;
 mod reason;
 mod route;
 mod sight;

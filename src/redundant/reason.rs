@@ -14,6 +14,8 @@ pub enum Withheld {
     NotLoose,
     /// Its drive or folder is not there.
     Offline,
+    /// The copy to keep is inside an archive, so this is the loose file that the others are checked against.
+    StandIn,
     /// Its file is gone, or is not what was stored.
     Changed,
     /// The kept file is gone, or is not what was stored.
@@ -69,6 +71,7 @@ impl fmt::Display for Withheld {
             Withheld::Protected => "protected",
             Withheld::NotLoose => "it or the kept copy is not a loose file",
             Withheld::Offline => "its drive or folder is offline",
+            Withheld::StandIn => "kept, since the best copy is inside an archive",
             Withheld::Changed => "gone or changed since it was stored",
             Withheld::KeptChanged => "the kept file is gone or has changed",
             Withheld::Link => "a link, or the same file under another path",

@@ -4,9 +4,11 @@ use std::ffi::OsString;
 use std::io;
 use std::process::Command;
 
-use super::bytes::{Bytes, Origin};
+use super::bytes::Origin;
 use super::command::words;
 use super::kind::FileKind;
+use super::limits::MAX_STREAMS;
+use super::media::Media;
 use super::process::Streams;
 
 /// The formats that ffmpeg may recognise by itself. None of them opens other files, as playlists
@@ -14,14 +16,18 @@ use super::process::Streams;
 const FORMATS: &str = "mov,matroska,avi,flv,live_flv,asf,mpeg,mpegts,mpegvideo,ogg,rm,mxf,gxf,nut,dv,wtv,swf,\
     nsv,nuv,dhav,ivf,h261,h263,h264,hevc,vvc,m4v,vc1,av1,obu,dirac,dnxhd,mpjpeg,bink,smk,roq,flic";
 
-/// Adds `bytes` to the command as its next input.
+/// Adds `media` to the command as its next input.
 pub(super) fn confine(
     command: &mut Command,
     streams: &mut Streams,
-    bytes: &Bytes,
-    kind: FileKind,
+    media: &Media,
+    max_pixels: u64,
 ) -> io::Result<()> {
-    match kind {
+    let Media { bytes, kind, .. } = media;
+    words(command, &format!("-max_pixels {} -max_streams {MAX_STREAMS}", max_pixels.min(i32::MAX as u64)));
+    match *kind {
+        // A track of a QuickTime file can say that its samples are in another file.
+        FileKind::Video("mov") | FileKind::Still("mov") => words(command, "-f mov -enable_drefs 0"),
         FileKind::Video(format) | FileKind::Still(format) => command.args(["-f", format]),
         FileKind::Unknown | FileKind::Other(_) => command.args(["-format_whitelist", FORMATS]),
     };

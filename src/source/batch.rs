@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::input::Input;
 use super::kind::FileKind;
 use super::run::{Outcome, Watcher, run};
-use super::{Bytes, DecodeError, Extractor, process};
-use crate::picture::{Descriptor, Video};
+use super::{Bytes, DecodeError, Extractor, Media, process};
+use crate::picture::Video;
 use crate::points::ContentHash;
 
 /// With this many clips, starting ffmpeg is a twentieth of the work.
@@ -48,16 +48,18 @@ impl Extractor {
         is_cancelled: &dyn Fn() -> bool,
         on_progress: &dyn Fn(u64),
     ) -> Vec<Result<Video, DecodeError>> {
-        let files: Vec<(Bytes, _)> = files.iter().map(|(file, hash)| (file.clone().into(), *hash)).collect();
-        let mut results = Vec::with_capacity(files.len());
-        let mut inputs = Vec::new();
+        let (mut opened, mut results) = (Vec::new(), Vec::with_capacity(files.len()));
         for (place, (bytes, hash)) in files.iter().enumerate() {
-            match open(bytes, *hash, self.descriptor) {
-                Ok(input) => inputs.push((place, input)),
+            match Media::of(bytes.clone().into()) {
+                Ok(media) => opened.push((place, media, *hash)),
                 Err(error) => results.push((place, Err(error))),
             }
         }
-        let total_bytes = inputs.iter().map(|(_, input)| input.size_bytes).sum();
+        let inputs: Vec<_> = opened
+            .iter()
+            .map(|(place, media, hash)| (*place, Input::new(media, self.descriptor, *hash)))
+            .collect();
+        let total_bytes = inputs.iter().map(|(_, input)| input.media.size_bytes).sum();
         let mut batch = Batch {
             extractor: self,
             is_cancelled,
@@ -66,7 +68,7 @@ impl Extractor {
         };
         // A file of unknown kind is seldom a video, and would fail its whole batch.
         let (doubtful, likely): (Vec<_>, Vec<_>) =
-            inputs.into_iter().partition(|(_, input)| input.kind == FileKind::Unknown);
+            inputs.into_iter().partition(|(_, input)| input.media.kind == FileKind::Unknown);
         likely
             .chunks(process::max_inputs())
             .chain(doubtful.chunks(1))
@@ -75,11 +77,6 @@ impl Extractor {
         batch.results.sort_by_key(|&(place, _)| place);
         batch.results.into_iter().map(|(_, result)| result).collect()
     }
-}
-
-fn open(bytes: &Bytes, hash: ContentHash, descriptor: Descriptor) -> Result<Input<'_>, DecodeError> {
-    let kind = FileKind::of_bytes(bytes)?.playable()?;
-    Ok(Input::new(bytes, kind, descriptor, hash, bytes.open()?.size_bytes()))
 }
 
 /// The work on a batch. Each input and result goes with its file's place in the caller's list.
@@ -123,7 +120,7 @@ impl Batch<'_> {
 
     fn settle(&mut self, place: usize, input: &Input, result: Result<Video, DecodeError>) {
         self.results.push((place, result));
-        self.progress.settled_bytes += input.size_bytes;
+        self.progress.settled_bytes += input.media.size_bytes;
         self.progress.tell(0);
     }
 }
@@ -152,7 +149,7 @@ mod tests {
     use std::process::Command;
 
     use super::*;
-    use crate::PointSet;
+    use crate::{Descriptor, PointSet};
 
     /// Makes each file from the ffmpeg options that go with its name, and hashes it.
     fn clips(folder: &Path, recipes: &[(&str, &str)]) -> Vec<(PathBuf, ContentHash)> {

@@ -102,6 +102,13 @@ impl Reader {
         self.take(len as u64).read_to_end(&mut piece)?;
         Ok(piece)
     }
+
+    /// Fails with [`io::ErrorKind::UnexpectedEof`] unless all of them are there.
+    pub(super) fn array<const LEN: usize>(&mut self, offset: u64) -> io::Result<[u8; LEN]> {
+        self.position = offset;
+        let mut array = [0; LEN];
+        self.read_exact(&mut array).map(|()| array)
+    }
 }
 
 impl Read for Reader {

@@ -1,11 +1,10 @@
 //! A file in more detail than a store keeps: its tracks, its frames in colour, and its sound.
 
 use super::command::ticks;
-use super::kind::FileKind;
 use super::tags::Tags;
 use super::tap::Tap;
 use super::tracks::{Listing, Sound, Tracks};
-use super::{Bytes, DecodeError, Extractor};
+use super::{DecodeError, Extractor, Media};
 
 /// Samples a second. Speech and nearly all of music lie below half of it.
 pub(crate) const SOUND_HZ: usize = 16_000;
@@ -34,18 +33,17 @@ pub(crate) enum Ear {
 #[derive(Clone, Copy)]
 pub(crate) struct Closeup<'a> {
     pub(super) extractor: &'a Extractor,
-    pub(super) bytes: &'a Bytes,
-    pub(super) kind: FileKind,
+    pub(super) media: &'a Media,
     pub(super) is_cancelled: &'a dyn Fn() -> bool,
 }
 
 impl<'a> Closeup<'a> {
     pub(crate) fn new(
         extractor: &'a Extractor,
-        bytes: &'a Bytes,
+        media: &'a Media,
         is_cancelled: &'a dyn Fn() -> bool,
-    ) -> Result<Closeup<'a>, DecodeError> {
-        Ok(Closeup { extractor, bytes, kind: FileKind::of_bytes(bytes)?.playable()?, is_cancelled })
+    ) -> Closeup<'a> {
+        Closeup { extractor, media, is_cancelled }
     }
 
     pub(crate) fn tracks(self) -> Result<Tracks, DecodeError> {
@@ -65,7 +63,7 @@ impl<'a> Closeup<'a> {
 
     /// Whether the video stream itself carries captions, which ffmpeg lists as no track.
     pub(crate) fn has_closed_captions(self) -> Result<bool, DecodeError> {
-        let head = self.bytes.open()?.piece(0, CAPTION_SEARCH_BYTES)?;
+        let head = self.media.bytes.open()?.piece(0, CAPTION_SEARCH_BYTES)?;
         Ok(head.windows(8).any(|bytes| CAPTION_MARKS.iter().any(|&mark| bytes == mark)))
     }
 

@@ -4,19 +4,12 @@ use std::io;
 use std::path::Path;
 use std::process::Command;
 
+use super::Extractor;
 use super::access::confine;
 use super::input::{Input, Pace};
+use super::limits::{MAX_BATCH_PIXELS, MAX_GAP_SECONDS};
 use super::process::{Channel, Streams};
 use crate::picture::{Descriptor, FRAME_SIDE};
-
-/// The pixels in one frame of all of a process's inputs together, which bounds its memory. One
-/// input may be 8192×8192, which is more than 8K video and most photographs.
-pub(super) const MAX_PIXELS: usize = 8192 * 8192;
-/// The same for several inputs. Video that is too large for its share is decoded in a smaller batch.
-const MAX_BATCH_PIXELS: usize = 32 * 1280 * 768;
-
-/// A longer wait between two frames is a jump of the clock, not a picture that stays, and is closed up.
-const MAX_GAP_SECONDS: u32 = 3600;
 
 /// ffmpeg works on whichever input is earliest. Moving each this far behind the one before makes it
 /// take them in turn, so that one decoder at a time has the processor's cache: a tenth less work.
@@ -33,27 +26,27 @@ pub(super) enum Dialect {
 
 /// The command that decodes `inputs` into `streams`.
 pub(super) fn command(
-    program: &Path,
+    extractor: &Extractor,
     dialect: Dialect,
     inputs: &[Input],
     streams: &mut Streams,
 ) -> io::Result<Command> {
-    let mut command = quiet(program);
+    let mut command = quiet(&extractor.program);
     if dialect == Dialect::Vsync {
         words(&mut command, "-vsync passthrough");
     }
-    let max_pixels = if inputs.len() == 1 { MAX_PIXELS } else { MAX_BATCH_PIXELS / inputs.len() };
+    let share_pixels = if inputs.len() == 1 { u64::MAX } else { MAX_BATCH_PIXELS / inputs.len() as u64 };
     for (n, input) in inputs.iter().enumerate() {
-        words(&mut command, &format!("-max_pixels {max_pixels} -itsoffset {}", n * STAGGER_SECONDS));
+        words(&mut command, &format!("-itsoffset {}", n * STAGGER_SECONDS));
         tune(&mut command, input);
-        confine(&mut command, streams, input.bytes, input.kind)?;
+        confine(&mut command, streams, input.media, extractor.limits.pixels.min(share_pixels))?;
     }
     for (n, input) in inputs.iter().enumerate() {
         words(&mut command, &format!("-map {n}:V:0 -threads 1 -vf {}", filters(input, n)));
         if dialect == Dialect::FpsMode {
             words(&mut command, "-fps_mode passthrough");
         }
-        if let Pace::First(frames) = input.pace {
+        if let (Pace::First(frames), _) | (_, Some(frames)) = (input.pace, input.end_frames) {
             words(&mut command, &format!("-frames:v {frames}"));
         }
         words(&mut command, "-flush_packets 0 -f yuv4mpegpipe").arg(streams.url(Channel::Frames(n)));
@@ -82,6 +75,9 @@ fn tune(command: &mut Command, input: &Input) {
     words(command, &format!("-threads {} -skip_loop_filter all -thread_queue_size 0", input.threads));
     if input.pace == Pace::Skipping {
         words(command, "-skip_frame noref");
+    }
+    if input.keeps_filters {
+        words(command, "-reinit_filter 0 -noautorotate");
     }
     if input.trusts_header {
         words(command, "-probesize 32");

@@ -4,6 +4,8 @@ use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::DecodeLimit;
+
 /// Why a file gave no video. The messages leave the file's name to the caller.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -28,9 +30,12 @@ pub enum DecodeError {
     /// The file looks like a video, but no frame could be had from it.
     #[error("cannot be decoded: {0}")]
     Undecodable(String),
-    /// The video is longer than [`Extractor::max_length`](crate::Extractor::max_length).
-    #[error("longer than the limit of {0:?}; split it into shorter files")]
-    TooLong(Duration),
+    /// The file may be whole, but it is encrypted, or this ffmpeg lacks its codec.
+    #[error("cannot be decoded: {0}")]
+    Unsupported(&'static str),
+    /// The file is larger in some way than an [`Extractor`](crate::Extractor) accepts.
+    #[error("{0}")]
+    OverLimit(DecodeLimit),
     /// The decoder stalled for as long as [`Extractor::timeout`](crate::Extractor::timeout) allows.
     #[error("timed out: ffmpeg made no progress for {0:?}")]
     TimedOut(Duration),
@@ -45,13 +50,20 @@ pub enum DecodeError {
     Io(#[from] io::Error),
 }
 
+impl From<DecodeLimit> for DecodeError {
+    fn from(limit: DecodeLimit) -> DecodeError {
+        DecodeError::OverLimit(limit)
+    }
+}
+
 impl DecodeError {
     /// A few words that stay the same from file to file and from version to version, to group failures by.
     pub fn cause(&self) -> &'static str {
         match self {
             Self::NotVideo(_) => "not a video",
             Self::Undecodable(_) => "damaged",
-            Self::TooLong(_) => "over a limit",
+            Self::Unsupported(_) => "unsupported",
+            Self::OverLimit(_) => "over a limit",
             Self::TimedOut(_) => "timed out",
             Self::Killed => "decoder stopped",
             Self::Io(_) => "unreadable",
@@ -62,6 +74,6 @@ impl DecodeError {
 
     /// Whether the cause may lie outside the file, so that the same bytes are worth another try.
     pub fn may_pass(&self) -> bool {
-        !matches!(self, Self::NotVideo(_) | Self::Undecodable(_) | Self::TooLong(_))
+        !matches!(self, Self::NotVideo(_) | Self::Undecodable(_) | Self::Unsupported(_) | Self::OverLimit(_))
     }
 }

@@ -6,19 +6,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
-use std::{env, thread};
+use std::{env, io, thread};
 
 use super::command::Dialect;
 use super::input::Input;
 use super::kind::FileKind;
+use super::limits::Limits;
 use super::run::{Outcome, Watcher, run};
-use super::{Bytes, DecodeError};
+use super::{Bytes, DecodeError, DecodeLimit, Media};
 use crate::picture::{Descriptor, Video};
 use crate::points::ContentHash;
 
-/// Long enough for a sleeping disk to wake, and for a few frames of 8K on a busy machine.
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
-const DEFAULT_MAX_LENGTH: Duration = Duration::from_secs(24 * 3600);
 /// Decoders gain little from more, and each thread holds frames of its own.
 const MAX_THREADS: usize = 8;
 /// A smaller file is decoded before more threads would have paid for themselves.
@@ -28,7 +26,7 @@ const MIN_THREADED_BYTES: u64 = 2 << 20;
 ///
 /// ffmpeg is given the one file and nothing else: playlists, image sequences and the network are
 /// closed to it. A file that is cut off or damaged is decoded as far as it goes, and marked
-/// [`partial`](crate::VideoFacts::partial). Pictures of more than 8192×8192 pixels are refused,
+/// [`partial`](crate::VideoFacts::partial). One that goes over a [limit](DecodeLimit) is refused,
 /// and a wait of more than an hour between two frames is closed up.
 ///
 /// ```
@@ -47,8 +45,7 @@ const MIN_THREADED_BYTES: u64 = 2 << 20;
 #[derive(Clone, Debug)]
 pub struct Extractor {
     pub(super) program: PathBuf,
-    pub(super) timeout: Duration,
-    pub(super) max_length: Duration,
+    pub(super) limits: Limits,
     pub(crate) descriptor: Descriptor,
     threads: Option<usize>,
     /// Learned from ffmpeg's first refusal, which spares every other user a run of `ffmpeg -version`.
@@ -67,8 +64,7 @@ impl Extractor {
         let program = env::var_os("SIMDB_FFMPEG").filter(|program| !program.is_empty());
         Extractor {
             program: program.map_or_else(|| "ffmpeg".into(), PathBuf::from),
-            timeout: DEFAULT_TIMEOUT,
-            max_length: DEFAULT_MAX_LENGTH,
+            limits: Limits::DEFAULT,
             descriptor: Descriptor::default(),
             threads: None,
             is_ffmpeg_old: Arc::default(),
@@ -90,13 +86,31 @@ impl Extractor {
     /// Gives up on a file when ffmpeg has made no progress for this long. The default is a minute.
     #[must_use]
     pub fn timeout(self, timeout: Duration) -> Extractor {
-        Extractor { timeout, ..self }
+        Extractor { limits: Limits { stall: timeout, ..self.limits }, ..self }
     }
 
     /// Refuses a video that turns out longer than this. The default is 24 hours.
     #[must_use]
     pub fn max_length(self, max_length: Duration) -> Extractor {
-        Extractor { max_length, ..self }
+        Extractor { limits: Limits { length: max_length, ..self.limits }, ..self }
+    }
+
+    /// Refuses a video with more pixels than this in a frame. The default is 8192×8192.
+    #[must_use]
+    pub fn max_pixels(self, pixels: u64) -> Extractor {
+        Extractor { limits: Limits { pixels, ..self.limits }, ..self }
+    }
+
+    /// Refuses a video with more frames than this. The default is 12 million.
+    #[must_use]
+    pub fn max_frames(self, frames: u64) -> Extractor {
+        Extractor { limits: Limits { frames, ..self.limits }, ..self }
+    }
+
+    /// Refuses a video for which ffmpeg takes more memory than this, on Linux. The default is 4 GiB.
+    #[must_use]
+    pub fn max_memory(self, memory_bytes: u64) -> Extractor {
+        Extractor { limits: Limits { memory_bytes, ..self.limits }, ..self }
     }
 
     /// Lets [`from_path`](Self::from_path) and [`from_bytes`](Self::from_bytes) decode a large file
@@ -125,25 +139,34 @@ impl Extractor {
     }
 
     fn hash_and_decode(&self, bytes: &Bytes) -> Result<Video, DecodeError> {
-        let kind = FileKind::of_bytes(bytes)?.playable()?;
-        let mut reader = bytes.open()?;
-        let hash = ContentHash::of_reader(&mut reader)?;
-        let input = Input::new(bytes, kind, self.descriptor, hash, reader.size_bytes());
+        let media = Media::of(bytes.clone())?;
+        let input = Input::new(&media, self.descriptor, ContentHash::of_reader(bytes.open()?)?);
         self.decode(self.threaded(input), Watcher::NONE)
     }
 
     /// Decodes one input in a process of its own.
     pub(super) fn decode(&self, mut input: Input, watcher: Watcher) -> Result<Video, DecodeError> {
-        loop {
-            match run(self, &[input], watcher)?.remove(0) {
-                Outcome::Done(video) => return Ok(video),
-                Outcome::Again(other_way) => input = other_way,
+        let result = loop {
+            match run(self, &[input], watcher).map(|mut outcomes| outcomes.remove(0)) {
+                Ok(Outcome::Done(video)) => break Ok(video),
+                Ok(Outcome::Again(other_way)) => input = other_way,
+                // Each thread holds frames of its own.
+                Err(DecodeError::OverLimit(DecodeLimit::Memory(_))) if input.threads > 1 => input.threads = 1,
+                Err(error) => break Err(error),
             }
+        };
+        // To ffmpeg, a drive that fails or is unplugged looks like a damaged file, which is a lasting verdict.
+        if result
+            .as_ref()
+            .map_or_else(|error| matches!(error, DecodeError::Undecodable(_)), |video| video.facts().partial)
+        {
+            io::copy(&mut input.media.bytes.open()?, &mut io::sink())?;
         }
+        result
     }
 
     fn threaded<'a>(&self, input: Input<'a>) -> Input<'a> {
-        if input.size_bytes < MIN_THREADED_BYTES {
+        if input.media.size_bytes < MIN_THREADED_BYTES {
             return input;
         }
         let threads = self.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));

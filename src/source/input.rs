@@ -1,7 +1,7 @@
 //! One file to decode, and how to go about it.
 
-use super::Bytes;
 use super::kind::FileKind;
+use super::media::Media;
 use crate::picture::{Descriptor, FRAMES_PER_SECOND};
 use crate::points::ContentHash;
 
@@ -19,10 +19,8 @@ pub(super) enum Pace {
 /// One file to decode, and how to go about it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Input<'a> {
-    pub(super) bytes: &'a Bytes,
+    pub(super) media: &'a Media,
     pub(super) hash: ContentHash,
-    pub(super) size_bytes: u64,
-    pub(super) kind: FileKind,
     pub(super) descriptor: Descriptor,
     pub(super) pace: Pace,
     /// Whether to spare ffmpeg its probing, which decodes the first frames twice. An MP4's header
@@ -30,33 +28,32 @@ pub(super) struct Input<'a> {
     pub(super) trusts_header: bool,
     /// Set once the soundtrack has proved too broken for ffmpeg even to list it.
     pub(super) has_broken_sound: bool,
+    /// ffmpeg starts its filters afresh whenever the picture changes size, and their clock then slips.
+    /// This stops it, at the price of not turning the picture: those filters need one size.
+    pub(super) keeps_filters: bool,
+    /// Where to stop, once the last frame has proved to stay too long.
+    pub(super) end_frames: Option<u64>,
     pub(super) threads: usize,
 }
 
 impl<'a> Input<'a> {
-    pub(super) fn new(
-        bytes: &'a Bytes,
-        kind: FileKind,
-        descriptor: Descriptor,
-        hash: ContentHash,
-        size_bytes: u64,
-    ) -> Input<'a> {
-        let pace = match kind {
+    pub(super) fn new(media: &'a Media, descriptor: Descriptor, hash: ContentHash) -> Input<'a> {
+        let pace = match media.kind {
             FileKind::Still(_) => Pace::First(1),
             FileKind::Video("gif" | "apng") => Pace::Full,
             _ if descriptor.frames_per_second() > FRAMES_PER_SECOND => Pace::Full,
             _ => Pace::Skipping,
         };
-        let trusts_header = kind == FileKind::Video("mov");
+        let trusts_header = media.kind == FileKind::Video("mov");
         Input {
-            bytes,
+            media,
             hash,
-            size_bytes,
-            kind,
             descriptor,
             pace,
             trusts_header,
             has_broken_sound: false,
+            keeps_filters: false,
+            end_frames: None,
             threads: 1,
         }
     }

@@ -93,7 +93,9 @@ fn media(head: &[u8]) -> Option<FileKind> {
             _ => Video("mov"),
         },
         // Old QuickTime files have no brand.
-        _ if [b"moov", b"mdat", b"wide", b"pnot"].iter().any(|name| at(4, *name)) && !is_text(head) => {
+        _ if [b"moov", b"mdat", b"wide", b"pnot", b"free", b"skip"].iter().any(|name| at(4, *name))
+            && !is_text(head) =>
+        {
             Video("mov")
         }
         [0, _, _, _, ..] if [b"styp", b"sidx", b"moof"].iter().any(|name| at(4, *name)) && !has(b"moov") => {

@@ -1,11 +1,12 @@
 //! The errors that ffmpeg reports, and what they mean.
 
+use std::io;
 use std::process::ExitStatus;
 
-use super::DecodeError;
 use super::kind::FileKind;
+use super::limits::{Limits, MAX_STREAMS};
 use super::lines::Lines;
-use super::process;
+use super::{DecodeError, DecodeLimit, Media, process};
 
 /// The cause comes first; what follows is its consequences.
 const MAX_MESSAGES: usize = 32;
@@ -18,13 +19,14 @@ const STATUS_NOT_FOUND: i32 = 127;
 const HARMLESS: &[&str] = &["chapter track not found", "non monotonically increasing dts", "Duplicated SDTP"];
 
 /// Messages that have a plainer wording.
-const CAUSES: &[(&str, &str)] = &[
-    ("moov atom not found", "its index is missing, as after an unfinished download"),
-    ("exceeds specified max pixel count", "its picture has more pixels than 8192×8192"),
-    ("not found for input stream", NO_DECODER),
-    ("no decoder found", NO_DECODER),
-];
-const NO_DECODER: &str = "this ffmpeg has no decoder for its codec; a newer or fuller build may have one";
+const CAUSES: &[(&str, &str)] =
+    &[("moov atom not found", "its index is missing, as after an unfinished download")];
+
+/// How versions of ffmpeg and their decoders say each thing.
+const TOO_MANY_PIXELS: &[&str] = &["exceeds specified max pixel count", "exceeds limit"];
+const NO_DECODER: &[&str] = &["not found for input stream", "no decoder found"];
+/// Not a lack of memory, which is also how ffmpeg reports an absurd size in a damaged header.
+const SHORTAGES: &[&str] = &["Too many open files", "pthread_create"];
 
 /// The first errors of one ffmpeg process.
 #[derive(Default)]
@@ -77,16 +79,28 @@ impl Log {
     }
 
     /// Why a process that ended with `status` gave no video for its one input.
-    pub(super) fn failure(&self, status: ExitStatus, kind: FileKind) -> DecodeError {
+    pub(super) fn failure(&self, status: ExitStatus, media: &Media, limits: &Limits) -> DecodeError {
         let is_unrecognised =
             self.mentions("not on whitelist") || self.mentions("Invalid data found when processing input");
         // Since version 7, the options for video are refused before its absence is noticed.
         let lacks_video = self.mentions("matches no streams") || self.mentions("is not a decoding option");
         if process::has_crashed(status) {
             DecodeError::Undecodable(format!("it crashed ffmpeg ({status})"))
+        } else if self.mentions_any(TOO_MANY_PIXELS) {
+            DecodeLimit::Pixels(limits.pixels).into()
+        } else if self.mentions("exceeds max_streams") {
+            DecodeLimit::Streams(MAX_STREAMS).into()
+        } else if self.mentions_any(SHORTAGES) {
+            io::Error::other("ffmpeg ran out of open files or threads; try again with fewer threads").into()
+        } else if media.is_encrypted {
+            DecodeError::Unsupported("it is encrypted")
+        } else if self.mentions_any(NO_DECODER) {
+            DecodeError::Unsupported(
+                "this ffmpeg has no decoder for its codec; a newer or fuller build may have one",
+            )
         } else if lacks_video {
             DecodeError::NotVideo("it has no video track")
-        } else if kind == FileKind::Unknown && is_unrecognised {
+        } else if media.kind == FileKind::Unknown && is_unrecognised {
             DecodeError::NotVideo("it is in no known video format")
         } else if let Some(cause) = self.cause() {
             DecodeError::Undecodable(cause)
@@ -95,6 +109,10 @@ impl Log {
         } else {
             DecodeError::Undecodable(format!("ffmpeg failed ({status})"))
         }
+    }
+
+    fn mentions_any(&self, wordings: &[&str]) -> bool {
+        wordings.iter().any(|words| self.mentions(words))
     }
 
     fn mentions(&self, words: &str) -> bool {

@@ -5,6 +5,7 @@
 //! the packets that they came from. Every fact is read from those two. Its log can quote the
 //! input, so it is only ever used to learn that something went wrong, and what.
 //!
+//! [`Bytes`] says where a file is, and [`Media`] is the first look at it, before ffmpeg's.
 //! A [`Closeup`] is the slow, thorough way into one file: colour, sound and subtitles.
 
 mod access;
@@ -13,17 +14,23 @@ mod builder;
 mod bytes;
 mod closeup;
 mod command;
+mod ending;
 mod error;
 mod extractor;
 mod frames;
 mod input;
 mod kind;
+mod limits;
 mod lines;
 mod log;
+mod media;
+mod mp4;
+mod output;
 mod packets;
 mod process;
 mod run;
 mod session;
+mod survey;
 mod tags;
 mod tap;
 mod tracks;
@@ -37,6 +44,8 @@ pub use extractor::Extractor;
 pub(crate) use kind::FileKind;
 #[cfg(feature = "tables")]
 pub(crate) use kind::is_surely_video;
+pub use limits::DecodeLimit;
+pub(crate) use media::Media;
 pub(crate) use tap::Tap;
 pub(crate) use tracks::{Layout, Sound, Tracks};
 pub(crate) use walk::{WalkError, walk};

@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::limits::MAX_GAP_SECONDS;
 use super::lines::Lines;
 
 /// No codec stores a frame more places than this away from where it is shown.
@@ -39,8 +40,11 @@ pub(super) struct Packets {
     /// The display times that may still have others come before them.
     waiting_ticks: BinaryHeap<Reverse<i64>>,
     last_tick: Option<i64>,
-    /// From the first packet to the last.
-    span_seconds: f64,
+    /// From the first packet to the last, without jumps of the clock.
+    pub(super) span_seconds: f64,
+    /// How long the last packet says that it stays, and the wait that came before the last frame.
+    pub(super) last_seconds: f64,
+    pub(super) last_gap_seconds: f64,
     slow_seconds: f64,
 }
 
@@ -76,6 +80,15 @@ impl Packets {
         if self.span_seconds > 0.0 { ((self.count - 1) as f64 / self.span_seconds) as f32 } else { 0.0 }
     }
 
+    pub(super) fn mean_gap_seconds(&self) -> f64 {
+        self.span_seconds / self.count.saturating_sub(1).max(1) as f64
+    }
+
+    /// Whether the picture has more columns than rows, before it is turned.
+    pub(super) fn is_wide(&self) -> bool {
+        self.coded_size.0 > self.coded_size.1
+    }
+
     pub(super) fn has_size(&self) -> bool {
         self.coded_size.0 > 0.0
     }
@@ -84,7 +97,7 @@ impl Packets {
     pub(super) fn display_size(&self, is_wide: bool) -> (u32, u32) {
         let (columns, rows) = self.coded_size;
         let (width, height) = ((columns * self.pixel_aspect.unwrap_or(1.0)).round() as u32, rows as u32);
-        if is_wide == (columns > rows) { (width, height) } else { (height, width) }
+        if is_wide == self.is_wide() { (width, height) } else { (height, width) }
     }
 
     fn read_header(&mut self, key: &str, stream: usize, value: &str) {
@@ -105,6 +118,7 @@ impl Packets {
             return;
         }
         self.count += 1;
+        self.last_seconds = packet.duration_ticks as f64 * self.tick_seconds;
         self.waiting_ticks.extend(packet.tick.map(Reverse));
         if self.waiting_ticks.len() > MAX_REORDERED {
             self.show_next();
@@ -116,6 +130,10 @@ impl Packets {
         let Some(Reverse(tick)) = self.waiting_ticks.pop() else { return };
         let last_tick = self.last_tick.replace(tick).unwrap_or(tick);
         let gap_seconds = tick.saturating_sub(last_tick).max(0) as f64 * self.tick_seconds;
+        if gap_seconds > MAX_GAP_SECONDS.into() {
+            return;
+        }
+        self.last_gap_seconds = gap_seconds;
         self.span_seconds += gap_seconds;
         if gap_seconds > SLOW_GAP_SECONDS {
             self.slow_seconds += gap_seconds;
@@ -128,6 +146,7 @@ impl Packets {
 pub(super) struct Packet {
     pub(super) stream: usize,
     pub(super) tick: Option<i64>,
+    duration_ticks: i64,
     pub(super) size_bytes: u64,
     pub(super) checksum: u32,
     pub(super) is_hidden: bool,
@@ -139,7 +158,7 @@ impl Packet {
     pub(super) fn parse(line: &str) -> Option<Packet> {
         let mut fields = line.split(',').map(str::trim);
         let mut number = || fields.next()?.parse::<i64>().ok();
-        let [stream, decoding_tick, display_tick, _, size] =
+        let [stream, decoding_tick, display_tick, duration_ticks, size] =
             [number()?, number()?, number()?, number()?, number()?];
         let hex = |field: &str, prefix| u32::from_str_radix(field.strip_prefix(prefix)?, 16).ok();
         let checksum = hex(fields.next()?, "0x")?;
@@ -148,6 +167,7 @@ impl Packet {
             stream: stream.try_into().ok()?,
             // The least number means unknown. Decoding times come second, since ffmpeg makes some up.
             tick: [display_tick, decoding_tick].into_iter().find(|&tick| tick != i64::MIN),
+            duration_ticks,
             size_bytes: size.try_into().ok()?,
             checksum,
             is_hidden: flags & FLAG_DISCARD != 0,

@@ -2,16 +2,14 @@
 
 use std::process::ExitStatus;
 
-use super::builder::Builder;
 use super::command::{Dialect, command};
-use super::frames::Frames;
 use super::input::{Input, Pace};
 use super::log::Log;
-use super::packets::Packets;
+use super::output::Output;
 use super::process::Channel;
 use super::session::Session;
-use super::{DecodeError, Extractor};
-use crate::picture::{Video, VideoFacts};
+use super::{DecodeError, Extractor, survey};
+use crate::picture::Video;
 
 /// The caller's part in a run.
 #[derive(Clone, Copy)]
@@ -32,13 +30,6 @@ pub(super) enum Outcome<'a> {
     Again(Input<'a>),
 }
 
-/// What has come out for one input.
-struct Output {
-    frames: Frames,
-    packets: Packets,
-    builder: Builder,
-}
-
 /// Decodes `inputs` in one process. An error does not say which of several is to blame.
 pub(super) fn run<'a>(
     extractor: &Extractor,
@@ -47,16 +38,18 @@ pub(super) fn run<'a>(
 ) -> Result<Vec<Outcome<'a>>, DecodeError> {
     let dialect = extractor.dialect();
     let session = Session::start(extractor, inputs.len(), watcher.is_cancelled, |streams| {
-        command(&extractor.program, dialect, inputs, streams)
+        command(extractor, dialect, inputs, streams)
     })?;
 
-    let output = |input: &Input| Output {
-        frames: Frames::default(),
-        packets: Packets::default(),
-        builder: Builder::new(input.descriptor),
+    let outputs = inputs.iter().copied().map(Output::new).collect();
+    let mut run = Run {
+        extractor,
+        dialect,
+        inputs,
+        outputs,
+        unsurveyed: (0..inputs.len()).collect(),
+        log: Log::default(),
     };
-    let mut run =
-        Run { extractor, dialect, inputs, outputs: inputs.iter().map(output).collect(), log: Log::default() };
     run.follow(session, watcher)
 }
 
@@ -64,7 +57,8 @@ struct Run<'r, 'a> {
     extractor: &'r Extractor,
     dialect: Dialect,
     inputs: &'r [Input<'a>],
-    outputs: Vec<Output>,
+    outputs: Vec<Output<'a>>,
+    unsurveyed: Vec<usize>,
     log: Log,
 }
 
@@ -77,23 +71,34 @@ impl<'a> Run<'_, 'a> {
             if let Some(early) = self.conclude_early() {
                 return early;
             }
+            self.survey(watcher)?;
             (watcher.on_progress)(self.outputs.iter().map(|output| output.packets.bytes).sum());
         }
     }
 
     fn accept(&mut self, channel: Channel, bytes: &[u8]) -> Result<(), DecodeError> {
-        match channel {
-            Channel::Log => self.log.accept(bytes),
-            Channel::Packets(n) => self.outputs[n].packets.accept(bytes),
-            Channel::Frames(n) => {
-                let Output { frames, builder, .. } = &mut self.outputs[n];
-                builder.accept(frames, bytes)?;
-                if seconds(&self.inputs[n], frames) > self.extractor.max_length.as_secs_f32() {
-                    return Err(DecodeError::TooLong(self.extractor.max_length));
-                }
+        let output = match channel {
+            Channel::Log => {
+                self.log.accept(bytes);
+                return Ok(());
             }
+            Channel::Packets(n) | Channel::Frames(n) => &mut self.outputs[n],
+        };
+        match channel {
+            Channel::Frames(_) => output.builder.accept(&mut output.frames, bytes)?,
+            _ => output.packets.accept(bytes),
         }
-        Ok(())
+        Ok(self.extractor.limits.check(output.seconds(), output.packets.count)?)
+    }
+
+    /// Looks ahead, once, in each input that is heading for a limit.
+    fn survey(&mut self, watcher: Watcher) -> Result<(), DecodeError> {
+        let is_due = |n: &mut usize| {
+            let output = &self.outputs[*n];
+            survey::is_due(&self.extractor.limits, output.input.media, output.seconds(), &output.packets)
+        };
+        let mut due = self.unsurveyed.extract_if(.., is_due);
+        due.try_for_each(|n| survey::survey(self.extractor, self.inputs[n].media, watcher.is_cancelled))
     }
 
     /// The end of a run that is already known to be in vain. It only ever saves time: had the run
@@ -114,18 +119,17 @@ impl<'a> Run<'_, 'a> {
             return damaged_batch(cause);
         }
         self.outputs.iter_mut().for_each(|output| output.packets.finish());
-        let outcome = |(input, output): (&Input<'a>, Output)| match better_way(input, &output, &self.log) {
+        let outcome = |output: Output<'a>| match output.better_way(&self.log) {
             Some(input) => Ok(Outcome::Again(input)),
             None => {
-                let facts = facts(input, &output, &self.log);
-                output
-                    .builder
-                    .finish(facts)
+                let media = output.input.media;
+                let video = output.finish(&self.log);
+                video
                     .map(Outcome::Done)
-                    .ok_or_else(|| self.log.failure(status, input.kind))
+                    .ok_or_else(|| self.log.failure(status, media, &self.extractor.limits))
             }
         };
-        self.inputs.iter().zip(self.outputs.drain(..)).map(outcome).collect()
+        self.outputs.drain(..).map(outcome).collect()
     }
 
     /// What follows from a failed process. Its frames are never used, since more might have come.
@@ -144,7 +148,7 @@ impl<'a> Run<'_, 'a> {
             [input] if self.log.may_blame_sound() && !input.has_broken_sound => {
                 Ok(vec![Outcome::Again(Input { has_broken_sound: true, ..*input })])
             }
-            inputs => Err(self.log.failure(status, inputs[0].kind)),
+            inputs => Err(self.log.failure(status, inputs[0].media, &self.extractor.limits)),
         }
     }
 }
@@ -152,39 +156,4 @@ impl<'a> Run<'_, 'a> {
 /// The log does not say which input an error is about, so none of a batch can be called whole.
 fn damaged_batch<T>(cause: String) -> Result<T, DecodeError> {
     Err(DecodeError::Undecodable(cause))
-}
-
-/// Another way to decode `input`, if this one may have given the wrong frames.
-fn better_way<'a>(input: &Input<'a>, output: &Output, log: &Log) -> Option<Input<'a>> {
-    let packets = &output.packets;
-    let least_frames = packets.count.min(2);
-    let lacks_frames = output.frames.count < least_frames;
-    match input.pace {
-        _ if input.trusts_header && !packets.has_size() => Some(Input { trusts_header: false, ..*input }),
-        Pace::Skipping if lacks_frames || packets.is_slow() => Some(Input { pace: Pace::Full, ..*input }),
-        Pace::Full if lacks_frames => Some(Input { pace: Pace::First(least_frames), ..*input }),
-        // How a decoder patches up damage depends on its threads.
-        _ if input.threads > 1 && log.has_errors() => Some(Input { threads: 1, ..*input }),
-        _ => None,
-    }
-}
-
-fn facts(input: &Input, output: &Output, log: &Log) -> VideoFacts {
-    let packets = &output.packets;
-    let (width, height) = packets.display_size(output.frames.is_wide == Some(true));
-    VideoFacts {
-        hash: input.hash,
-        size_bytes: input.size_bytes,
-        width,
-        height,
-        seconds: seconds(input, &output.frames),
-        frame_rate: packets.frame_rate(),
-        codec: packets.codec.clone(),
-        has_sound: packets.has_sound || input.has_broken_sound,
-        partial: packets.any_corrupt || log.has_errors(),
-    }
-}
-
-fn seconds(input: &Input, frames: &Frames) -> f32 {
-    frames.count as f32 / input.descriptor.frames_per_second() as f32
 }

@@ -1,20 +1,22 @@
-//! A running ffmpeg under watch: it ends when it stalls or the caller cancels.
+//! A running ffmpeg under watch: it ends when it stalls, takes too much memory, or the caller cancels.
 
 use std::io;
 use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};
 
+use super::limits::Limits;
 use super::process::{self, Channel, Process, Streams};
-use super::{DecodeError, Extractor};
+use super::{DecodeError, DecodeLimit, Extractor};
 
-/// How soon a cancellation is noticed.
+/// How soon a cancellation is noticed, and how often memory is looked at.
 const TICK: Duration = Duration::from_millis(50);
 
 pub(super) struct Session<'a> {
     process: Process,
     is_cancelled: &'a dyn Fn() -> bool,
-    timeout: Duration,
+    limits: Limits,
     stalled: Duration,
+    weighed: Instant,
 }
 
 impl<'a> Session<'a> {
@@ -35,7 +37,13 @@ impl<'a> Session<'a> {
             io::ErrorKind::PermissionDenied => extractor.no_ffmpeg("it is not executable".into()),
             _ => error.into(),
         })?;
-        Ok(Session { process, is_cancelled, timeout: extractor.timeout, stalled: Duration::ZERO })
+        Ok(Session {
+            process,
+            is_cancelled,
+            limits: extractor.limits,
+            stalled: Duration::ZERO,
+            weighed: Instant::now(),
+        })
     }
 
     /// Passes on what ffmpeg writes within a moment. Returns its status once all is read.
@@ -55,8 +63,18 @@ impl<'a> Session<'a> {
         match status {
             _ if (self.is_cancelled)() => Err(DecodeError::Cancelled),
             Some(status) if process::was_stopped(status) => Err(DecodeError::Killed),
-            None if self.stalled >= self.timeout => Err(DecodeError::TimedOut(self.timeout)),
+            None if self.stalled >= self.limits.stall => Err(DecodeError::TimedOut(self.limits.stall)),
+            None if self.is_too_large() => Err(DecodeLimit::Memory(self.limits.memory_bytes).into()),
             status => Ok(status),
         }
+    }
+
+    /// Memory is watched rather than capped, since a decoder that is denied some drops frames and goes on.
+    fn is_too_large(&mut self) -> bool {
+        if self.weighed.elapsed() < TICK {
+            return false;
+        }
+        self.weighed = Instant::now();
+        process::memory_bytes(self.process.id()).is_some_and(|bytes| bytes > self.limits.memory_bytes)
     }
 }

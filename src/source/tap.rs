@@ -1,7 +1,7 @@
 //! One stream from ffmpeg, read at the caller's pace, so that two files can be read side by side.
 
 use super::access::confine;
-use super::command::{MAX_PIXELS, quiet, words};
+use super::command::{quiet, words};
 use super::log::Log;
 use super::process::Channel;
 use super::session::Session;
@@ -23,8 +23,8 @@ impl<'a> Tap<'a> {
     pub(super) fn open(file: Closeup<'a>, options: &str) -> Result<Tap<'a>, DecodeError> {
         let session = Session::start(file.extractor, 1, file.is_cancelled, |streams| {
             let mut command = quiet(&file.extractor.program);
-            words(&mut command, &format!("-max_pixels {MAX_PIXELS} -threads 1"));
-            confine(&mut command, streams, file.bytes, file.kind)?;
+            words(&mut command, "-threads 1");
+            confine(&mut command, streams, file.media, file.extractor.limits.pixels)?;
             words(&mut command, options).arg(streams.url(STREAM));
             Ok(command)
         })?;
@@ -45,7 +45,7 @@ impl<'a> Tap<'a> {
                 (Some(status), _) if !status.success() => {
                     return Err(match self.log.unfitness(status) {
                         Some(cause) => self.file.extractor.no_ffmpeg(cause),
-                        None => self.log.failure(status, self.file.kind),
+                        None => self.log.failure(status, self.file.media, &self.file.extractor.limits),
                     });
                 }
                 (Some(_), None) => self.session = None,

@@ -4,7 +4,7 @@ use std::fs;
 
 use simdb::{DecodeError, Extractor};
 
-use crate::{Studio, decode};
+use crate::Studio;
 
 #[test]
 fn plain_non_videos_are_refused_without_ffmpeg() {
@@ -36,19 +36,6 @@ fn sound_and_data_are_not_drawn() {
     for path in paths {
         let error = Extractor::new().from_path(&path).unwrap_err();
         assert!(matches!(error, DecodeError::NotVideo(_)) && !error.may_pass(), "{path:?}: {error}");
-    }
-}
-
-#[test]
-fn a_cut_off_file_is_kept_and_marked() {
-    let studio = Studio::new();
-    for (name, options) in [("a.mp4", " -movflags faststart"), ("a.mkv", ""), ("a.avi", "")] {
-        let whole =
-            studio.generate(name, &format!("testsrc2=s=160x120:d=6 -c:v mpeg4 -bf 2 -q:v 4{options}"));
-        assert!(!decode(&whole).facts().partial, "{name}");
-        let bytes = fs::read(whole).unwrap();
-        let cut = Extractor::new().from_bytes(&bytes[..bytes.len() / 2]).unwrap();
-        assert!(cut.facts().partial && (2.0..4.0).contains(&cut.facts().seconds), "{name}: {cut:?}");
     }
 }
 

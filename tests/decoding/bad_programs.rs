@@ -99,6 +99,16 @@ fn frames_from_a_decoder_that_did_not_finish_are_never_used() {
 }
 
 #[test]
+fn a_file_that_cannot_be_read_to_its_end_is_not_called_damaged() {
+    // The file goes away, as with a drive that is unplugged, and ffmpeg blames its contents.
+    let unplug = r#"echo "partial file" >&2; rm -f "${0%/*}/clip.mp4""#;
+    for script in [format!(r#"ffmpeg "$@"; {unplug}"#), format!("{unplug}; exit 1")] {
+        let error = decode_with(&script).unwrap_err();
+        assert_eq!((error.cause(), error.may_pass()), ("unreadable", true), "{error}");
+    }
+}
+
+#[test]
 fn an_interrupted_ffmpeg_is_not_taken_for_finished() {
     let studio = Studio::new();
     let extractor = studio.script(r#"(sleep 1; kill -s INT $$) & exec ffmpeg -re "$@""#);

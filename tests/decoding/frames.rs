@@ -2,9 +2,8 @@
 //! expect the same thumbnails of both.
 
 use std::fs;
-use std::time::Duration;
 
-use simdb::{ContentHash, DecodeError, Extractor};
+use simdb::{ContentHash, Extractor};
 
 use crate::{Studio, decode, thumbnails};
 
@@ -89,15 +88,24 @@ fn slides_are_not_lost_to_frame_skipping() {
 }
 
 #[test]
+fn a_last_frame_does_not_stay_as_long_as_a_pause_before_it() {
+    let studio = Studio::new();
+    let options = "testsrc2=s=64x64:r=25:d=2.04,setpts='PTS+eq(N,50)*2/TB' -vsync passthrough -c:v mpeg4";
+    let mut bytes = fs::read(studio.generate("pause.mov", options)).unwrap();
+    // The table of durations ends with the pause and the last frame. The edit list would hide the latter.
+    let place = |name: &[u8]| bytes.windows(4).rposition(|it| it == name).unwrap();
+    let (pause, edits) = (place(b"stts") + 24, place(b"edts"));
+    bytes.copy_within(pause..pause + 4, pause + 8);
+    bytes[edits..][..4].copy_from_slice(b"free");
+    let seconds = Extractor::new().from_bytes(&bytes).unwrap().facts().seconds;
+    assert!((4.0..4.34).contains(&seconds), "{seconds}");
+}
+
+#[test]
 fn rotation_is_applied() {
     let studio = Studio::new();
-    let mut bytes = fs::read(studio.generate("flat.mp4", "testsrc2=s=160x120:d=1 -c:v mpeg4")).unwrap();
-    // Versions of ffmpeg have no common way to set the display matrix, which follows the track's header.
-    let matrix = bytes.windows(4).rposition(|name| name == b"tkhd").unwrap() + 44;
-    let quarter_turn = [0, 1 << 16, 0, -1 << 16, 0].map(i32::to_be_bytes).concat();
-    bytes[matrix..][..quarter_turn.len()].copy_from_slice(&quarter_turn);
-
-    let turned = decode(studio.write("turned.mp4", bytes));
+    let flat = studio.generate("flat.mp4", "testsrc2=s=160x120:d=1 -c:v mpeg4");
+    let turned = decode(studio.with_matrix(&flat, [0, 1 << 16, 0, -1 << 16, 0]));
     let twin = decode(studio.ffmpeg("twin.mov", "-i flat.mp4 -vf transpose=clock -c:v ffv1"));
     assert_eq!((turned.facts().width, turned.facts().height), (120, 160));
     assert_eq!(thumbnails(&turned), thumbnails(&twin));
@@ -120,15 +128,4 @@ fn a_jump_of_the_clock_is_closed_up() {
     let studio = Studio::new();
     let options = "testsrc2=s=160x120:d=2,setpts='PTS+gte(N,25)*20*3600/TB' -c:v ffv1";
     assert_eq!(decode(studio.generate("jump.mkv", options)).facts().seconds, 2.0);
-}
-
-#[test]
-fn length_and_pixels_are_limited() {
-    let studio = Studio::new();
-    let result = Extractor::new().max_length(Duration::from_secs(1)).from_path(studio.clip("clip.mp4"));
-    assert!(matches!(result, Err(DecodeError::TooLong(_))), "{result:?}");
-
-    let huge = studio.generate("huge.png", "nullsrc=s=8200x8200,format=monob -frames:v 1");
-    let error = Extractor::new().from_path(huge).unwrap_err().to_string();
-    assert!(error.contains("8192×8192"), "{error}");
 }

@@ -1,24 +1,10 @@
-//! ffmpeg reads the one file, whatever its name and its contents ask for.
+//! ffmpeg reads the one file, whatever its name asks for, and its metadata is never taken for facts.
 
 use std::fs;
 
-use simdb::{DecodeError, Extractor};
+use simdb::Extractor;
 
 use crate::{Studio, decode, thumbnails};
-
-#[test]
-fn lists_of_other_files_are_not_followed() {
-    let studio = Studio::new();
-    studio.clip("other.ts");
-    let playlist = "#EXTM3U\n#EXT-X-TARGETDURATION:2\n#EXTINF:2,\nother.ts\n#EXT-X-ENDLIST\n";
-    for (name, list) in [("list.m3u8", playlist), ("list.mp4", "ffconcat version 1.0\nfile other.ts\n")] {
-        // With a control character the list no longer passes for text, and reaches ffmpeg.
-        for ending in ["", "#\x01\n"] {
-            let result = Extractor::new().from_path(studio.write(name, format!("{list}{ending}")));
-            assert!(matches!(result, Err(DecodeError::NotVideo(_))), "{name}: {result:?}");
-        }
-    }
-}
 
 #[test]
 fn a_name_is_not_a_pattern() {

@@ -7,8 +7,17 @@ mod bad_files;
 #[cfg(unix)]
 mod bad_programs;
 mod colours;
+mod endings;
+#[path = "../support/footage.rs"]
+mod footage;
 mod frames;
 mod isolation;
+mod limits;
+mod reencodes;
+mod references;
+#[path = "../support/sameness.rs"]
+mod sameness;
+mod segments;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -44,6 +53,15 @@ impl Studio {
     /// Two seconds of video, in a codec that every build of ffmpeg can write.
     fn clip(&self, name: &str) -> PathBuf {
         self.generate(name, "testsrc2=s=160x120:d=2 -c:v mpeg4 -bf 2 -q:v 4")
+    }
+
+    /// A copy of an MP4 with these first numbers in its display matrix, which follows the track's header.
+    /// Versions of ffmpeg have no common way to set it.
+    fn with_matrix(&self, path: &Path, matrix: [i32; 5]) -> PathBuf {
+        let mut bytes = std::fs::read(path).unwrap();
+        let start = bytes.windows(4).rposition(|name| name == b"tkhd").unwrap() + 44;
+        bytes[start..][..20].copy_from_slice(&matrix.map(i32::to_be_bytes).concat());
+        self.write("turned.mp4", bytes)
     }
 
     fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {

@@ -9,6 +9,10 @@ use std::process::{Command, Output};
 use serde_json::Value;
 use tempfile::TempDir;
 
+#[path = "../support/footage.rs"]
+mod footage;
+pub use footage::footage;
+
 /// Notes each start of ffmpeg, runs the script `spy.first` if there is one, and hangs on a file whose name says so.
 const FFMPEG_SPY: &str = r#"#!/bin/sh
 echo >> "$0.starts"
@@ -16,16 +20,6 @@ echo >> "$0.starts"
 case "$*" in *hangs*) : > "$0.hanging"; exec sleep 600;; esac
 exec ffmpeg "$@"
 "#;
-
-/// A filter graph for footage that is unlike that of any other seed: blotches that drift into new ones.
-pub fn footage(seed: u32, seconds: u32) -> String {
-    let noise = format!("255*mod(abs(sin(X*12.9898+Y*78.233+N*37.719+{seed}*4.581))*43758.5453,1)");
-    format!(
-        "color=size=16x12:rate=2:duration={},format=yuv420p,geq=lum='{noise}':cb=128:cr=128,\
-         scale=160:120,framerate=12:scene=100,trim=duration={seconds}",
-        seconds + 1
-    )
-}
 
 /// A filter graph for one piece of footage after another.
 pub fn joined(first: &str, second: &str) -> String {

@@ -8,6 +8,7 @@ mod portable;
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 mod unix;
 
+use std::fs;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::process::ExitStatus;
@@ -29,6 +30,13 @@ pub(super) enum Channel {
     Frames(usize),
     Packets(usize),
     Log,
+}
+
+/// The memory that a process has to itself. Only Linux tells.
+pub(super) fn memory_bytes(id: u32) -> Option<u64> {
+    let status = fs::read_to_string(format!("/proc/{id}/status")).ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("RssAnon:"))?;
+    Some(line.strip_suffix("kB")?.trim().parse::<u64>().ok()? << 10)
 }
 
 /// Whether the process was ended from outside, so that its failure says nothing about its input.

@@ -95,6 +95,10 @@ pub(in crate::source) struct Process {
 }
 
 impl Process {
+    pub(in crate::source) fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     /// Passes on what the process writes within `patience`. Returns its status once all is read.
     pub(in crate::source) fn read<E: From<io::Error>>(
         &mut self,
@@ -146,6 +150,7 @@ mod tests {
         command.args(["-f", "framecrc"]).arg(streams.url(Channel::Packets(0)));
 
         let mut process = streams.spawn(command).unwrap();
+        assert_ne!(process.id(), std::process::id());
         let (mut frames, mut listing, mut log) = (Vec::new(), Vec::new(), Vec::new());
         let mut accept = |channel, bytes: &[u8]| match channel {
             Channel::Frames(_) => frames.write_all(bytes),

@@ -85,9 +85,19 @@ impl Streams {
         // Outside our process group it gets no Ctrl-C, which is the caller's to act on.
         command.process_group(guard.as_ref().map_or(0, |guard| guard.group().as_raw_nonzero().get()));
         let mut child = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
+        #[cfg(target_os = "linux")]
+        forbid_core_file(&child);
         pipes.extend(child.stderr.take().map(|log| (Channel::Log, OwnedFd::from(log).into())));
         Ok(Process { child, _guard: guard, pipes, status: None, buffer: vec![0; READ_BYTES] })
     }
+}
+
+/// A decoder that a bad file crashes would otherwise leave its memory in the user's folder.
+#[cfg(target_os = "linux")]
+fn forbid_core_file(child: &Child) {
+    let nothing = rustix::process::Rlimit { current: Some(0), maximum: Some(0) };
+    // It fails only if the process is already gone, or belongs to another user.
+    let _ = rustix::process::prlimit(Some(Pid::from_child(child)), Resource::Core, nothing);
 }
 
 /// A running process.
@@ -100,6 +110,10 @@ pub(in crate::source) struct Process {
 }
 
 impl Process {
+    pub(in crate::source) fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     /// Passes on what the process writes within `patience`. Returns its status once all is read.
     pub(in crate::source) fn read<E: From<io::Error>>(
         &mut self,
