@@ -2,8 +2,10 @@
 
 use std::time::Instant;
 
+use simdb::Db;
+
 use crate::Result;
-use crate::generator::{Archive, Colours, SEED, ShortSets, Upkeep, store};
+use crate::generator::{Archive, Colours, Items, SEED, ShortSets, Upkeep, store};
 
 const USAGE: &str = "give videos, colours or sets, then a count, then nothing, indexed or matched";
 
@@ -31,5 +33,26 @@ pub fn run(arguments: &[String]) -> Result<()> {
         info.items,
         info.points
     );
+    if kind == "videos" && matches!(upkeep, Upkeep::Matched) {
+        print_clusters(&db, &Archive::new(SEED, count))?;
+    }
+    Ok(())
+}
+
+/// Whether the planted groups are the truth that they are meant to be.
+fn print_clusters(db: &Db, archive: &Archive) -> Result<()> {
+    let (clusters, mut found, mut mixed) = (db.read()?.clusters()?, 0, 0);
+    for cluster in &clusters {
+        let items =
+            Vec::from_iter(cluster.members.iter().filter_map(|member| archive.number(&member.item.name)));
+        found += items
+            .iter()
+            .filter(|&&item| archive.group(item) != item && items.contains(&archive.group(item)))
+            .count();
+        mixed += usize::from(items.iter().any(|&item| archive.group(item) != archive.group(items[0])));
+    }
+    let planted = (0..archive.item_count()).filter(|&item| archive.group(item) != item).count();
+    println!("\n{found} of {planted} copies and excerpts are in their original's cluster.");
+    println!("{mixed} of {} clusters mix groups.", clusters.len());
     Ok(())
 }

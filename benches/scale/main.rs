@@ -1,7 +1,14 @@
 //! Search and clustering at the size of an archive: `cargo bench --features internals --bench scale -- NAME`.
 
+#[cfg(feature = "ffmpeg")]
+mod clips;
+#[cfg(feature = "ffmpeg")]
+mod fit;
 mod generate;
 mod generator;
+#[cfg(feature = "ffmpeg")]
+mod methods;
+mod plot;
 mod videos;
 
 /// Each takes the arguments after its name, and prints Markdown.
@@ -9,8 +16,15 @@ type Benchmark = fn(&[String]) -> Result<()>;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
-const BENCHMARKS: &[(&str, Benchmark)] =
-    &[("generate", generate::run), ("glance", videos::glance::run), ("videos", videos::growth::run)];
+const BENCHMARKS: &[(&str, Benchmark)] = &[
+    #[cfg(feature = "ffmpeg")]
+    ("fit", fit::run),
+    ("generate", generate::run),
+    ("glance", videos::glance::run),
+    #[cfg(feature = "ffmpeg")]
+    ("methods", methods::run),
+    ("videos", videos::growth::run),
+];
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();

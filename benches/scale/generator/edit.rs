@@ -83,11 +83,11 @@ impl Treatment {
         };
         let mut treatment = Treatment {
             gamma: sometimes(0.3, 0.4),
-            gain: 1.0 + sometimes(0.3, 0.2),
+            gain: 1.0 + sometimes(0.4, 0.2),
             saturation: 1.0 + sometimes(0.3, 0.2),
             delay_s: sometimes(0.5, 1.0 / 3.0).abs(),
             blur: random.between(0.0, 0.02),
-            noise_levels: random.between(0.2, 1.0),
+            noise_levels: random.between(0.3, 1.2),
             overlay: [None, Some(LOGO), Some(CAPTION)][random.weighted(&[0.75, 0.15, 0.1])],
             key: random.key(),
             ..Treatment::NONE

@@ -74,6 +74,15 @@ impl Field {
         Field { waves, weights }
     }
 
+    /// Moves each wave that is finer than `cycles`, so that only the coarse layout stays.
+    pub(super) fn with_other_detail(mut self, cycles: f32, random: &mut Random) -> Field {
+        for waves in &mut self.waves {
+            let fine = waves.phases.iter_mut().zip(waves.cycles).filter(|wave| wave.1 > cycles);
+            fine.for_each(|(phase, _)| *phase = random.unit());
+        }
+        self
+    }
+
     /// After the waves have moved by about `churn` frame widths.
     pub(super) fn picture(&self, [across, down]: [Sight; 2], churn: f32) -> Grid {
         let (mut left, mut right) = ([[0.0; SIDE]; SIDE], [[0.0; SIDE]; SIDE]);

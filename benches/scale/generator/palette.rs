@@ -25,6 +25,12 @@ const COLOURS: usize = 8;
 /// The share of a scene's colours that all the film's scenes have.
 const FILM_COLOUR_SHARE: f32 = 0.5;
 
+/// Studios, lawns and night skies: this share of the films take their colours from a few that others have too, and
+/// their scenes keep more closely to them.
+const LOOKS: usize = 40;
+const LOOK_SHARE: f32 = 0.13;
+const LOOK_COLOUR_SHARE: f32 = 0.7;
+
 /// The share of films that have no colour.
 const GREY_FILM_SHARE: f32 = 0.05;
 
@@ -32,16 +38,23 @@ const GREY_FILM_SHARE: f32 = 0.05;
 const BACKDROP_SHARE: f32 = 0.22;
 
 /// The deviation of the logarithm of a colour's share: between colours, between quadrants and over time.
-const COLOUR_SPREAD: f32 = 0.7;
+const COLOUR_SPREAD: f32 = 0.85;
 const QUADRANT_SPREAD: f32 = 1.2;
-const TIME_SPREAD: f32 = 0.45;
+const TIME_SPREAD: f32 = 0.39;
+
+/// Shares also tremble from frame to frame, by this much at the usual pace and by that much at most.
+const TREMBLE: f32 = 0.17;
+const MAX_TREMBLE: f32 = 0.9;
 
 /// Light changes by about this share.
 const FLICKER: f32 = 0.03;
 
 /// Coding moves the logarithm of a share by this much for each grey level of noise, and a crop for all of the frame.
-const NOISE_SPREAD: f32 = 0.15;
+const NOISE_SPREAD: f32 = 0.45;
 const CROP_SPREAD: f32 = 1.5;
+
+/// Coding also moves each colour's saturation and value by this much for each grey level of noise.
+const NOISE_SHIFT: f32 = 0.02;
 
 /// Most pixels lie within `reach` of `centre`, and all within twice that.
 #[derive(Clone, Copy)]
@@ -56,8 +69,8 @@ struct Colour {
     saturation: Spread,
     value: Spread,
     grey_share: f32,
-    /// For each quadrant.
-    log_shares: [(f32, Wander); 4],
+    /// For each quadrant, with its slow and its quick changes.
+    log_shares: [(f32, [Wander; 2]); 4],
 }
 
 struct Palette {
@@ -80,13 +93,17 @@ impl Palette {
     fn new(Setting { film_key, key, pace }: Setting, treatment: &Treatment) -> Palette {
         let (film, random) =
             (&mut Random::new("film colours", &[film_key]), &mut Random::new("colours", &[key]));
-        let greyness = if film.chance(GREY_FILM_SHARE) { 2.0 } else { film.between(-0.05, 0.8) };
+        let mut film_share = FILM_COLOUR_SHARE;
+        if film.chance(LOOK_SHARE) {
+            (*film, film_share) = (Random::new("look", &[film.early(LOOKS) as u64]), LOOK_COLOUR_SHARE);
+        }
+        let greyness = if film.chance(GREY_FILM_SHARE) { 2.0 } else { film.between(-0.1, 0.7) };
         let mut colours = Vec::from_iter((0..COLOURS).map(|_| {
             let of_film = Colour::new(greyness, film);
-            if random.chance(FILM_COLOUR_SHARE) { of_film } else { Colour::new(greyness, random) }
+            if random.chance(film_share) { of_film } else { Colour::new(greyness, random) }
         }));
         if random.chance(BACKDROP_SHARE) {
-            let centre = [0.02, 0.98, random.unit()][random.weighted(&[0.45, 0.3, 0.25])];
+            let centre = [0.02, 0.98, random.unit()][random.weighted(&[0.35, 0.25, 0.4])];
             colours[0].make_plain(centre, [random.between(2.5, 5.5); 4]);
         }
         let edit = &mut Random::new("colour edit", &[key, treatment.key]);
@@ -95,16 +112,21 @@ impl Palette {
         for (log_share, _) in colours.iter_mut().flat_map(|colour| &mut colour.log_shares) {
             *log_share += spread * edit.normal();
         }
+        for colour in &mut colours {
+            for Spread { centre, reach } in [&mut colour.saturation, &mut colour.value] {
+                *centre += reach.min(NOISE_SHIFT) * treatment.noise_levels * edit.normal();
+            }
+        }
         Palette { pace, colours, light: Wander::new(0.1, random) }
     }
 
     fn histogram(&self, time_s: f32, treatment: &Treatment) -> [[f32; BINS]; 4] {
-        let time_s = time_s * self.pace;
+        let (own_s, tremble) = (time_s * self.pace, (TREMBLE * self.pace).min(MAX_TREMBLE));
         let mut quadrants = [[0.0; BINS]; 4];
         for colour in &self.colours {
-            let bins = colour.bins(1.0 + FLICKER * self.light.at(time_s), treatment);
-            for (quadrant, (log_share, wander)) in quadrants.iter_mut().zip(&colour.log_shares) {
-                let share = (log_share + TIME_SPREAD * wander.at(time_s)).exp();
+            let bins = colour.bins(1.0 + FLICKER * self.light.at(own_s), treatment);
+            for (quadrant, (log_share, [slow, quick])) in quadrants.iter_mut().zip(&colour.log_shares) {
+                let share = (log_share + TIME_SPREAD * slow.at(own_s) + tremble * quick.at(time_s)).exp();
                 quadrant.iter_mut().zip(bins).for_each(|(sum, bin)| *sum += share * bin);
             }
         }
@@ -126,15 +148,18 @@ impl Colour {
     fn new(greyness: f32, random: &mut Random) -> Colour {
         let (hue, log_share) = (random.weighted(&HUE_WEIGHTS) as f32, COLOUR_SPREAD * random.normal());
         Colour {
-            hue: Spread { centre: hue + random.unit(), reach: random.log_normal(0.35, 0.4) },
+            hue: Spread { centre: hue + random.unit(), reach: random.log_normal(0.28, 0.4) },
             saturation: Spread {
                 centre: 0.1 + 0.8 * random.unit().powi(2),
-                reach: random.log_normal(0.08, 0.4),
+                reach: random.log_normal(0.07, 0.4),
             },
-            value: Spread { centre: random.between(0.05, 0.95), reach: random.log_normal(0.09, 0.5) },
+            value: Spread { centre: random.between(0.05, 0.95), reach: random.log_normal(0.066, 0.5) },
             grey_share: (greyness + 0.6 * random.normal()).clamp(0.0, 1.0),
             log_shares: from_fn(|_| {
-                (log_share + QUADRANT_SPREAD * random.normal(), Wander::new(0.15, random))
+                (
+                    log_share + QUADRANT_SPREAD * random.normal(),
+                    [0.15, 1.1].map(|rate| Wander::new(rate, random)),
+                )
             }),
         }
     }

@@ -15,19 +15,21 @@ use super::film::{Reel, SAMPLES_PER_SECOND, Setting, Stage, Wander};
 const COMPOSITIONS: usize = 60;
 const COMPOSED_SHARE: f32 = 0.5;
 /// Of a composed scene's variance.
-const MAX_COMPOSITION_SHARE: f32 = 0.75;
+const MAX_COMPOSITION_SHARE: f32 = 0.8;
+/// Two faces differ in what is finer than this, in cycles for each frame width.
+const COMPOSITION_CYCLES: f32 = 3.8;
 /// How far a scene moves and scales its composition, in frame widths.
 const COMPOSITION_PLAY: f32 = 0.025;
 
 /// The share of scenes whose camera moves, and then its usual pan and sway in frame widths.
 const MOVING_CAMERA_SHARE: f32 = 0.55;
-const PAN_PER_S: f32 = 0.012;
+const PAN_PER_S: f32 = 0.011;
 const SWAY: f32 = 0.02;
 
 /// The subject's usual half-width, how far it roams and how fast it changes, in frame widths.
 const SUBJECT_REACH: f32 = 0.3;
 const SUBJECT_ROAM: f32 = 0.05;
-const CHURN_PER_S: f32 = 0.02;
+const CHURN_PER_S: f32 = 0.017;
 const GESTURE: f32 = 0.025;
 
 /// A sample is the mean of three frames this far apart, with the middle one counted twice.
@@ -103,7 +105,7 @@ fn finish(picture: &mut Grid, treatment: &Treatment, random: &mut Random) {
 impl Motion {
     fn new(pan_per_s: f32, sway: f32, random: &mut Random) -> Motion {
         let (pan_per_s, sway) = (pan_per_s * random.normal(), random.log_normal(sway, 0.5));
-        Motion { pan_per_s, sway, path: Wander::new(0.2, random) }
+        Motion { pan_per_s, sway, path: Wander::new(0.28, random) }
     }
 
     fn swayed(&self, time_s: f32) -> f32 {
@@ -127,7 +129,7 @@ impl Scene {
                 Extent { start: (1.0 - len) / 2.0 + COMPOSITION_PLAY * random.normal(), len }
             });
             let share = MAX_COMPOSITION_SHARE * random.unit().sqrt();
-            (field, (share / (1.0 - share)).sqrt(), place)
+            (field.with_other_detail(COMPOSITION_CYCLES, random), (share / (1.0 - share)).sqrt(), place)
         });
         Scene {
             pace,

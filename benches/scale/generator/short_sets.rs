@@ -17,13 +17,13 @@ const POINT_COUNTS: (usize, usize) = (12, 28);
 const CLASSES: usize = 1000;
 
 /// Each axis has this share of the variance of the one before.
-const AXIS_DECAY: f32 = 0.64;
+const AXIS_DECAY: f32 = 0.68;
 
 /// The share of the variance in a set's mean, and in each harmonic of its curve.
-const TERM_VARIANCES: [f32; 4] = [0.63, 0.27, 0.065, 0.022];
+const TERM_VARIANCES: [f32; 4] = [0.67, 0.24, 0.055, 0.022];
 
 /// The share of each term's variance that is a set's own, and not its class's.
-const OWN_SHARE: f32 = 0.29;
+const OWN_SHARE: f32 = 0.32;
 
 /// Deviations of the noise in a point, and of the change to each term of a near-copy. All points together have 1.
 const NOISE: f32 = 0.1;

@@ -10,7 +10,7 @@ use simdb::{Content, Db, Name, Space, internals};
 use crate::Result;
 
 /// Part of each store's name. Raise it when the generator gives other items.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// A batch of videos or histograms then holds about 100 MB.
 const BATCH_ITEMS: usize = 2000;
