@@ -2,6 +2,7 @@
 
 #[cfg(feature = "ffmpeg")]
 mod clips;
+mod crowd;
 #[cfg(feature = "ffmpeg")]
 mod fit;
 mod generate;
@@ -19,6 +20,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>
 const BENCHMARKS: &[(&str, Benchmark)] = &[
     #[cfg(feature = "ffmpeg")]
     ("fit", fit::run),
+    ("crowd", crowd::run),
     ("generate", generate::run),
     ("glance", videos::glance::run),
     #[cfg(feature = "ffmpeg")]

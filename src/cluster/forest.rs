@@ -2,26 +2,39 @@
 
 use std::mem;
 
-use super::bridges::sets_between_bridges;
-use super::density::is_dense;
+use super::bridges::{core, sets_between_bridges};
+use super::crowd::CROWD_NODES;
+use super::density::Quota;
 use super::graph::Graph;
 use super::partition::Partition;
 
-/// The labels of the nodes of each cluster. Every node is in exactly one.
-pub(super) fn clusters(graph: &Graph, edges_per_node: usize) -> Vec<Vec<usize>> {
+/// A cluster, by the labels of its nodes.
+pub(super) struct Piece {
+    pub(super) nodes: Vec<usize>,
+    /// Empty unless it is large, and nothing but bridges were cut around it.
+    pub(super) core: Vec<usize>,
+}
+
+/// Every node is in exactly one. A piece with a node that `stands_in` for a crowd is large and dense.
+pub(super) fn clusters(graph: &Graph, quota: Quota, stands_in: impl Fn(usize) -> bool) -> Vec<Piece> {
     let mut clusters = Vec::new();
-    let mut pending = graph.cut_into(&graph.connected_by(|_| true));
-    while let Some(piece) = pending.pop() {
+    let components = graph.cut_into(&graph.connected_by(|_| true));
+    let mut pending: Vec<_> = components.into_iter().map(|piece| (piece, false)).collect();
+    while let Some((piece, mut was_sparse)) = pending.pop() {
+        let is_crowd = piece.labels.iter().any(|&label| stands_in(label));
         // Bridges go first: one may be the shortest edge, which the forest would cut last.
         let mut sets = sets_between_bridges(&piece);
-        if sets.len() == 1 {
-            sets = dense_subtrees(&piece, edges_per_node);
+        if sets.len() == 1 && !is_crowd {
+            sets = dense_subtrees(&piece, quota);
+            was_sparse |= sets.len() > 1;
         }
         // Either cut can leave a piece that fails the other test, so pieces go round again.
         if sets.len() == 1 {
-            clusters.push(piece.labels);
+            let has_core = is_crowd || (!was_sparse && piece.node_count() >= CROWD_NODES);
+            clusters
+                .push(Piece { core: if has_core { core(&piece) } else { Vec::new() }, nodes: piece.labels });
         } else {
-            pending.extend(piece.cut_into(&sets));
+            pending.extend(piece.cut_into(&sets).into_iter().map(|piece| (piece, was_sparse)));
         }
     }
     clusters
@@ -31,7 +44,7 @@ pub(super) fn clusters(graph: &Graph, edges_per_node: usize) -> Vec<Vec<usize>> 
 ///
 /// They are found from the shortest branch up, in one run of Kruskal's algorithm: a set that is dense replaces
 /// whatever was found inside it.
-fn dense_subtrees(graph: &Graph, edges_per_node: usize) -> Vec<Vec<usize>> {
+fn dense_subtrees(graph: &Graph, quota: Quota) -> Vec<Vec<usize>> {
     let neighbours = graph.neighbours();
     let mut partition = Partition::new(graph.node_count());
     let mut edge_counts = vec![0; graph.node_count()];
@@ -46,7 +59,7 @@ fn dense_subtrees(graph: &Graph, edges_per_node: usize) -> Vec<Vec<usize>> {
 
         let node_count = partition.members(larger).len();
         let appended = mem::take(&mut run_lengths[smaller]);
-        if is_dense(node_count, edge_counts[larger], edges_per_node) {
+        if quota.is_dense(node_count, edge_counts[larger]) {
             run_lengths[larger] = vec![node_count];
         } else {
             run_lengths[larger].extend(appended);

@@ -5,6 +5,7 @@
 
 mod attach;
 mod bridges;
+mod crowd;
 mod density;
 mod forest;
 mod graph;
@@ -14,6 +15,8 @@ mod regroup;
 mod tests;
 mod threshold;
 
-pub(crate) use attach::{Part, attach};
+pub(crate) use attach::{Part, Role, attach, claims, is_main_part};
+pub(crate) use crowd::{CROWD_NODES, Patch, holds_together, regroup_near};
+pub(crate) use density::Quota;
 pub(crate) use regroup::{Bond, Group, Rules, regroup};
 pub(crate) use threshold::natural_threshold;

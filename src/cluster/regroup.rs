@@ -1,8 +1,8 @@
 //! Clusters the components that a change touched, under people's verdicts.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use super::density::density;
+use super::density::Quota;
 use super::forest;
 use super::graph::Graph;
 use super::partition::Partition;
@@ -21,8 +21,7 @@ pub(crate) enum Bond {
 /// The settings of the clustering.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rules {
-    /// How many edges a node may propose when it is inserted.
-    pub(crate) edges_per_node: usize,
+    pub(crate) quota: Quota,
     /// Matches that are farther than this are left out.
     pub(crate) max_distance: f32,
 }
@@ -33,8 +32,8 @@ pub(crate) struct Group<N> {
     /// In order.
     pub(crate) members: Vec<N>,
     pub(crate) density: f32,
-    /// The minimum spanning tree, shortest branch first. A `Same` verdict has length 0.
-    pub(crate) branches: Vec<(N, N, f32)>,
+    /// In order. Empty unless it is a [crowd](super::crowd) that no verdict has shaped.
+    pub(crate) core: Vec<N>,
 }
 
 /// The groups of every node that is connected to a touched one, lone nodes too, ordered by first member.
@@ -46,23 +45,43 @@ pub(crate) fn regroup<N: Copy + Ord, E>(
     bonds_of: impl FnMut(N) -> Result<Vec<(N, Bond)>, E>,
     rules: Rules,
 ) -> Result<Vec<Group<N>>, E> {
+    regroup_with(touched, bonds_of, rules, |_| false)
+}
+
+/// The same, where some nodes stand in for the cores of crowds.
+pub(super) fn regroup_with<N: Copy + Ord, E>(
+    touched: impl IntoIterator<Item = N>,
+    bonds_of: impl FnMut(N) -> Result<Vec<(N, Bond)>, E>,
+    rules: Rules,
+    stands_in: impl Fn(N) -> bool,
+) -> Result<Vec<Group<N>>, E> {
     let (nodes, bonds) = explore(touched, bonds_of, rules)?;
 
     // `Same` verdicts join finished clusters. As edges they would lower the density, and expel members.
     let sides = bonds.sides(nodes.len());
     let on_one_side = |&[a, b]: &[usize; 2]| sides.set_of(a) == sides.set_of(b);
-    let graph =
-        Graph::new(nodes.len(), bonds.matches.iter().map(|edge| edge.0).filter(on_one_side).collect());
+    let (within, refused): (Vec<_>, Vec<_>) = bonds.matches.iter().map(|edge| edge.0).partition(on_one_side);
+    let pieces =
+        forest::clusters(&Graph::new(nodes.len(), within), rules.quota, |node| stands_in(nodes[node]));
     let mut partition = Partition::new(nodes.len());
-    for cluster in forest::clusters(&graph, rules.edges_per_node) {
-        for &node in &cluster {
-            partition.join([cluster[0], node]);
+    for piece in &pieces {
+        for &node in &piece.nodes {
+            partition.join([piece.nodes[0], node]);
         }
     }
     for &pair in &bonds.same {
         partition.join(pair);
     }
-    Ok(describe(&nodes, &partition, &bonds, rules))
+
+    let divided: BTreeSet<usize> = refused.into_iter().flatten().map(|node| sides.set_of(node)).collect();
+    let mut cores = vec![Vec::new(); nodes.len()];
+    for forest::Piece { nodes, core } in pieces {
+        let set = partition.set_of(nodes[0]);
+        if partition.members(set).len() == nodes.len() && !divided.contains(&sides.set_of(set)) {
+            cores[set] = core;
+        }
+    }
+    Ok(describe(&nodes, &partition, &cores, &bonds, rules.quota))
 }
 
 /// The bonds among nodes that are numbered in their order. Each pair has its lower number first.
@@ -130,27 +149,33 @@ fn explore<N: Copy + Ord, E>(
     Ok((nodes, bonds))
 }
 
-/// The sets of `partition`, each with its density and spanning tree.
-fn describe<N: Copy + Ord>(nodes: &[N], partition: &Partition, bonds: &Bonds, rules: Rules) -> Vec<Group<N>> {
-    let mut edges_by_set: BTreeMap<usize, Vec<([usize; 2], f32)>> = BTreeMap::new();
-    let matches = bonds.matches.iter().copied().filter(|(edge, _)| !bonds.same.contains(edge));
-    for (edge, distance) in bonds.same.iter().map(|&pair| (pair, 0.0)).chain(matches) {
-        if partition.apart(edge).is_none() {
-            edges_by_set.entry(partition.set_of(edge[0])).or_default().push((edge, distance));
-        }
+/// The sets of `partition`, each with its density and its core.
+fn describe<N: Copy + Ord>(
+    nodes: &[N],
+    partition: &Partition,
+    cores: &[Vec<usize>],
+    bonds: &Bonds,
+    quota: Quota,
+) -> Vec<Group<N>> {
+    let mut edge_counts = vec![0; nodes.len()];
+    for (edge, _) in bonds.matches.iter().filter(|(edge, _)| partition.apart(*edge).is_none()) {
+        edge_counts[partition.set_of(edge[0])] += 1;
     }
-
-    let mut trees = Partition::new(nodes.len());
-    let mut groups = Vec::new();
-    for set in (0..nodes.len()).filter(|&node| partition.set_of(node) == node) {
-        let mut members: Vec<N> = partition.members(set).iter().map(|&node| nodes[node]).collect();
+    let in_order = |numbers: &[usize]| {
+        let mut members: Vec<N> = numbers.iter().map(|&node| nodes[node]).collect();
         members.sort_unstable();
-        let edges = edges_by_set.remove(&set).unwrap_or_default();
-        let density = density(members.len(), edges.len(), rules.edges_per_node);
-        let branches = edges.into_iter().filter(|&(edge, _)| trees.join(edge));
-        let branches = branches.map(|([a, b], distance)| (nodes[a], nodes[b], distance)).collect();
-        groups.push(Group { members, density, branches });
-    }
+        members
+    };
+    let group = |set: usize| {
+        let members = in_order(partition.members(set));
+        Group {
+            density: quota.density(members.len(), edge_counts[set]),
+            members,
+            core: in_order(&cores[set]),
+        }
+    };
+    let mut groups: Vec<_> =
+        (0..nodes.len()).filter(|&node| partition.set_of(node) == node).map(group).collect();
     groups.sort_unstable_by_key(|group| group.members[0]);
     groups
 }

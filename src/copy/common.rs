@@ -1,5 +1,7 @@
 //! Footage that proves nothing, because videos that are otherwise different share it: intros, adverts, end cards.
 
+use serde::{Deserialize, Serialize};
+
 use super::comparison::{Comparison, Segment, Side};
 use crate::align::{Span, Spans};
 
@@ -17,28 +19,39 @@ const LEFT_OVER_SHARE: f32 = 0.01;
 /// linear when thousands share a stretch.
 const MAX_REPRESENTATIVES: usize = 8;
 
-/// The common stretches of one video, from its `matches`, in which it is the query.
+/// A video that made a difference to what is known of another's common footage.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Witness<N> {
+    pub(crate) node: N,
+    /// Whether later ones are tried with it.
+    pub(crate) is_representative: bool,
+}
+
+/// Adds to the `common` stretches of one video what some `matches` show, in which it is the query. Gives the new
+/// witnesses. To go on with more matches later, pass those of the `representatives` among them again.
 ///
 /// A stretch is common when the video and two others that share it, and match each other, each have footage that
 /// both of the other two lack. So copies, excerpts and differently trimmed copies are never witnesses.
 /// `between(a, b)` compares two of the others, with `a` as the query. The order of `matches` changes nothing.
-pub(crate) fn common_footage<N: Copy + Ord, E>(
+pub(crate) fn find_common<N: Copy + Ord, E>(
+    common: &mut Spans,
+    representatives: &[(N, Comparison)],
     matches: &[(N, Comparison)],
     mut between: impl FnMut(N, N) -> Result<Option<Comparison>, E>,
-) -> Result<Spans, E> {
-    let mut sharers: Vec<_> = matches.iter().filter_map(|(node, found)| Sharer::new(*node, found)).collect();
+) -> Result<Vec<Witness<N>>, E> {
+    let [mut representatives, mut sharers] = [representatives, matches]
+        .map(|matches| Vec::from_iter(matches.iter().filter_map(|(node, found)| Sharer::new(*node, found))));
     sharers.sort_by(|a, b| b.stretch.seconds().total_cmp(&a.stretch.seconds()).then(a.node.cmp(&b.node)));
 
-    let mut common = Spans::default();
-    let mut representatives: Vec<Sharer<N>> = Vec::new();
+    let mut witnesses = Vec::new();
     for sharer in sharers {
-        let undecided = sharer.stretch.minus(&common);
+        let undecided = sharer.stretch.minus(common);
         if undecided.seconds() < SLIVER_S {
             continue;
         }
         let overlapping =
             representatives.iter().filter(|it| it.stretch.intersect(&undecided).seconds() >= SLIVER_S);
-        let (mut tried, mut is_represented) = (0, false);
+        let (mut tried, mut is_represented, mut has_shown) = (0, false, false);
         for other in overlapping.take(MAX_REPRESENTATIVES) {
             tried += 1;
             let Some(mutual) = between(sharer.node, other.node)?.filter(Comparison::is_match) else {
@@ -49,14 +62,19 @@ pub(crate) fn common_footage<N: Copy + Ord, E>(
             } else if is_telling(&other.own.intersect(&unshared(&mutual.item, &mutual.in_item())))
                 && is_telling(&sharer.lacks.intersect(&other.lacks))
             {
-                common = common.union(&sharer.stretch.intersect(&other.stretch));
+                *common = common.union(&sharer.stretch.intersect(&other.stretch));
+                has_shown = true;
             }
         }
-        if !is_represented && tried < MAX_REPRESENTATIVES {
+        let is_representative = !is_represented && tried < MAX_REPRESENTATIVES;
+        if is_representative || has_shown {
+            witnesses.push(Witness { node: sharer.node, is_representative });
+        }
+        if is_representative {
             representatives.push(sharer);
         }
     }
-    Ok(common)
+    Ok(witnesses)
 }
 
 /// Whether two videos that match share nothing but common footage.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::common::nearly_covered;
 use crate::align::{Span, Spans};
 
 /// The least score of a match.
@@ -12,10 +13,6 @@ const COVERED_SHARE: f32 = 0.9;
 
 /// The ends of a segment are known to a sample each, which matters in a very short video.
 const COVERED_SLACK_S: f32 = 0.7;
-
-/// What a whole copy may lack, since ends and cuts are found only roughly.
-const WHOLE_SLACK_S: f32 = 1.0;
-const WHOLE_SLACK_SHARE: f32 = 0.01;
 
 /// The footage that a query shares with an item.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -125,15 +122,12 @@ impl Comparison {
 
     /// Whether the item shows every moment of the query, so that they share more than an intro.
     pub(crate) fn holds_query(&self) -> bool {
-        let Side { footage, .. } = &self.query;
-        matches!(self.relation(), Some(Relation::Same | Relation::PartOf))
-            && footage.minus(&self.in_query()).seconds()
-                <= WHOLE_SLACK_S + WHOLE_SLACK_SHARE * footage.seconds()
+        matches!(self.relation(), Some(Relation::Same | Relation::PartOf)) && nearly_covered(self)[0]
     }
 
     /// Whether each shows every moment of the other.
     pub(crate) fn is_whole_copy(&self) -> bool {
-        self.holds_query() && self.clone().flipped().holds_query()
+        self.relation() == Some(Relation::Same) && nearly_covered(self) == [true; 2]
     }
 
     /// The query's footage that is shared.

@@ -1,11 +1,13 @@
 //! What a match means for clusters.
 
-use super::common::{Rest, Uncommon, nearly_covered};
+use serde::{Deserialize, Serialize};
+
+use super::common::{Rest, Uncommon};
 use super::comparison::{Comparison, Relation, Side, covers};
 use crate::align::Spans;
 
 /// How a match ties a query to an item.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Link {
     /// They are copies: an edge of the forest.
     Same { distance: f32 },
@@ -15,8 +17,19 @@ pub(crate) enum Link {
     Contains(Inclusion),
 }
 
+impl Link {
+    /// The same link, with the roles of query and item swapped.
+    pub(crate) fn flipped(self) -> Link {
+        match self {
+            Link::Same { .. } => self,
+            Link::PartOf(inclusion) => Link::Contains(inclusion),
+            Link::Contains(inclusion) => Link::PartOf(inclusion),
+        }
+    }
+}
+
 /// How one video lies within another.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Inclusion {
     /// The length of the part's footage.
     pub(crate) part_s: f32,
@@ -34,7 +47,7 @@ pub(crate) fn link(comparison: &Comparison, query_common: &Spans, item_common: &
     if !uncommon.is_shared() {
         // Copies of a video that is all common footage are still copies. But an intro on its own must not be
         // one with each video that is mostly that intro, or it would chain them.
-        return (relation == Relation::Same && nearly_covered(comparison) == [true; 2]).then_some(same);
+        return comparison.is_whole_copy().then_some(same);
     }
 
     let Comparison { query, item, .. } = comparison;

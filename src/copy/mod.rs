@@ -18,7 +18,7 @@ mod surroundings;
 mod tests;
 mod timed;
 
-pub(crate) use common::{carry_to_item, common_footage, is_only_common};
+pub(crate) use common::{Witness, carry_to_item, find_common, is_only_common};
 pub(crate) use comparison::MATCH_SCORE;
 pub use comparison::{Comparison, Relation, Segment, Transform};
 pub(crate) use link::{Inclusion, Link, link};

@@ -190,12 +190,20 @@ impl<'db> Batch<'db> {
         let content_at = self.draft.entry(occurrence.content)?.record_at;
         let at = self.append(records::OCCURRENCE, occurrence)?;
         self.draft.view.put(NAMES, &occurrence.name, &(at, content_at))?;
+        self.note_names(occurrence.content);
         Ok(self.draft.view.put(OCCURRENCES, &(occurrence.content, occurrence.id), &at)?)
     }
 
     fn detach(&mut self, occurrence: &OccurrenceRecord) {
         self.draft.view.remove(OCCURRENCES, &(occurrence.content, occurrence.id));
         self.endangered.insert(occurrence.content);
+        self.note_names(occurrence.content);
+    }
+
+    fn note_names(&mut self, content: ContentId) {
+        if self.holds_video() {
+            self.disturbance.renamed.insert(content);
+        }
     }
 
     fn place_record(&mut self, place: Place) -> Result<PlaceRecord> {

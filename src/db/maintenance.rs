@@ -237,16 +237,16 @@ impl Run<'_> {
             if !draft.entry(id)?.is_live {
                 continue;
             }
-            // Content that was stored before may have verdicts waiting for it.
-            disturbance.rebonded.insert(id);
             draft.view.remove(REMATCH, &id);
+            let mut live = Vec::new();
             for (earlier, comparison) in matches {
                 if draft.entry(earlier)?.is_live {
-                    draft.connect([id, earlier], comparison, &mut disturbance)?;
+                    live.push((draft.node(earlier)?, comparison));
                 } else {
                     draft.view.put(REMATCH, &id, &())?;
                 }
             }
+            draft.connect(id, live, &mut disturbance)?;
         }
         draft.settle(disturbance)?;
         commit_mark(turn, draft, new_mark)
@@ -278,8 +278,8 @@ fn earlier_matches(snapshot: &Snapshot, finder: &Finder, id: ContentId) -> Resul
     if !is_live(id)? {
         return Ok(Compared::new());
     }
-    let stored = snapshot.matches_of(id)?.into_iter().filter(|(other, _)| other.id < id);
-    let mut compared = stored.map(|(other, comparison)| (other.id, comparison)).collect();
+    let stored = snapshot.earlier_matches_of(id)?;
+    let mut compared = stored.into_iter().collect();
     finder.compare(&snapshot.footage(id)?, id, Effort::INSERTION, is_live, &mut compared)?;
     compared.retain(|_, comparison| comparison.is_match());
     Ok(compared)

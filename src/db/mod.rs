@@ -49,7 +49,7 @@ mod workers;
 pub use self::{
     batch::Batch,
     care::{CareProgress, CareStage, Compaction, Damage, Loss, LossKind, Merger, Repair, Verification},
-    clusters::{Cluster, ClusterOptions, Keep, KeepReason, Member},
+    clusters::{Cluster, ClusterOptions, ClusterStatistics, Keep, KeepReason, LargeCluster, Member},
     common::{CommonFootage, Sighting},
     content::Content,
     date::{Date, DateError},
@@ -58,6 +58,7 @@ pub use self::{
     evaluation::Evaluation,
     filter::Filter,
     glance::Candidate,
+    graph::ClusterOrder,
     handle::Db,
     info::Info,
     inside::Inside,

@@ -5,11 +5,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::content::ContentId;
+use super::graph::{MemberKey, Rank, Seat, Tally};
 use super::records::{ContentRecord, OccurrenceId, RootId};
 use super::segments::IndexState;
 use super::{Failure, Name, Redundancy, Verdict};
 use crate::align::Spans;
-use crate::copy::Comparison;
+use crate::copy::{Comparison, Link, Witness};
 use crate::points::{ContentHash, Coordinates};
 use crate::store::{Key, Offset, Table};
 
@@ -37,8 +38,8 @@ pub(super) const INDEX: Table<(), IndexState> = Table::new(32);
 pub(super) const MATCHES: Table<(ContentId, ContentId), Option<Comparison>> = Table::new(33);
 /// The common stretches of the videos that have any.
 pub(super) const COMMON: Table<ContentId, Spans> = Table::new(34);
-/// The groups of two or more, by the member with the least hash.
-pub(super) const GROUPS: Table<ContentId, GroupEntry> = Table::new(35);
+/// For each video that has any, those that its common stretches were judged by.
+pub(super) const WITNESSES: Table<ContentId, Vec<Witness<ContentId>>> = Table::new(35);
 /// The videos that maintenance is to match again, because they lost a match that may have kept others out.
 pub(super) const REMATCH: Table<ContentId, ()> = Table::new(36);
 
@@ -51,6 +52,18 @@ pub(super) const REDUNDANCY: Table<(ContentHash, ContentHash), (u32, Redundancy)
 pub(super) const COORDINATES: Table<(), Coordinates> = Table::new(50);
 /// For each file of many sets, how many it had, which tells that one was removed since.
 pub(super) const MEMBER_COUNTS: Table<Name, usize> = Table::new(51);
+
+// The clusters of videos, which follow from the matches and verdicts. A lone video is a cluster here too. Each goes by
+// its *head*, the whole copy with the least hash.
+/// What each match that matters to clusters says of the first video, in both orders.
+pub(super) const LINKS: Table<(ContentId, ContentId), Link> = Table::new(60);
+pub(super) const SEATS: Table<ContentId, Seat> = Table::new(61);
+pub(super) const MEMBERS: Table<(ContentId, MemberKey), ()> = Table::new(62);
+pub(super) const TALLIES: Table<ContentId, Tally> = Table::new(63);
+/// The heads of the clusters of two or more items, in each order that they can be listed in.
+pub(super) const RANKS: Table<Rank, ContentId> = Table::new(46);
+/// How many of those have each number of items.
+pub(super) const SIZES: Table<u32, u64> = Table::new(47);
 
 /// The next numbers to give out, and the size of what is live.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -92,15 +105,6 @@ pub(super) struct ContentEntry {
     pub(super) footage_s: f32,
     /// For a video, the share of the frame that is not bars or backdrop.
     pub(super) picture_share: f32,
-}
-
-#[derive(PartialEq, Serialize, Deserialize)]
-pub(super) struct GroupEntry {
-    /// In the order of their hashes.
-    pub(super) members: Vec<ContentId>,
-    pub(super) density: f32,
-    /// The minimum spanning tree, shortest branch first.
-    pub(super) branches: Vec<(ContentId, ContentId, f32)>,
 }
 
 impl Key for ContentHash {

@@ -74,7 +74,7 @@ impl Batch<'_> {
             Decision::Verdict(VerdictRecord::Pair(a, b, verdict)) => {
                 for (one, other) in [(a, b), (b, a)] {
                     view.put(VERDICTS, &(one, other), &verdict)?;
-                    self.disturbance.rebonded.extend(view.get(HASHES, &one)?);
+                    self.disturbance.judged.extend(view.get(HASHES, &one)?);
                 }
             }
             Decision::Verdict(VerdictRecord::Keep(hash, name)) => {

@@ -5,6 +5,10 @@ use super::Look;
 /// The matches that an insertion looks for at each moment. It bounds the edges of a large group.
 pub(crate) const LINKS_PER_ITEM: usize = 16;
 
+/// Among more plain copies than that, an insertion stops at this many whole ones. Whatever else shares footage with
+/// it has met those, and it takes three removals to leave it hanging by one match.
+pub(crate) const CROWD_LINKS: usize = 4;
+
 /// The share of the matches that pruning keeps, unless a search says otherwise.
 pub(crate) const DEFAULT_RECALL: f32 = 0.99;
 
@@ -48,7 +52,7 @@ impl Effort {
         recall: DEFAULT_RECALL,
         shortcut: Some(Shortcut {
             look: plain_copies(LINKS_PER_ITEM + 1, DEFAULT_RECALL, LINK_COSINE),
-            copies: LINKS_PER_ITEM,
+            copies: CROWD_LINKS,
             is_mutual: true,
         }),
     };

@@ -30,7 +30,7 @@ pub(crate) use self::parts::listed_codes;
 pub use self::stages::Stage;
 pub(crate) use self::{
     column::{Column, MalformedBlock},
-    effort::{DEFAULT_RECALL, Effort, LINKS_PER_ITEM, Shortcut},
+    effort::{CROWD_LINKS, DEFAULT_RECALL, Effort, LINKS_PER_ITEM, Shortcut},
     frame::{CANDIDATES, Frame, PLACE_LEN, Probe},
     frontier::Frontier,
     model::Model,

@@ -1,9 +1,11 @@
 //! What the benchmarks need of the library's insides. Nothing here is stable.
 
+mod crowds;
 mod lists;
 mod methods;
 mod pictures;
 
+pub use crowds::*;
 pub use lists::*;
 pub use methods::*;
 pub use pictures::*;

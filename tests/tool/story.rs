@@ -27,6 +27,13 @@ fn clusters_name_the_copy_to_keep_and_the_space_to_gain() {
     }
     assert_eq!(sandbox.clusters("--protect videos/old")[0][0], "videos/old/film.mp4");
     assert_eq!(sandbox.clusters("--threshold 0"), [["videos/film.mp4", "videos/old/film.mp4"]]);
+    assert_eq!(sandbox.clusters("--sort size --top 1"), sandbox.clusters("--item videos/old/film.mp4"));
+    let statistics = &sandbox.json("info store")[0]["clusters"];
+    assert_eq!(
+        [&statistics["count"], &statistics["items"], &statistics["largest"][0]["locations"]],
+        [1, 3, 2]
+    );
+    assert_says(&sandbox.run("info store").ending(0).stdout, "0.67");
     assert_says(&sandbox.run("clusters store --protect vidoes").ending(1).stderr, "cannot protect vidoes");
 }
 

@@ -28,7 +28,8 @@ fn attached<'a>(groups: &[&[&'a str]], lone: &[&'a str]) -> Vec<(&'a str, &'a st
 
 fn attached_by<'a>(groups: &[&[&'a str]], parts: &[Part<&'a str>]) -> Vec<(&'a str, &'a str)> {
     let matches = |a: &str, b: &str| Ok::<_, Infallible>(footage(a).chars().any(|second| b.contains(second)));
-    attach(groups.iter().copied(), parts, matches).unwrap().into_iter().collect()
+    let attached = attach(groups.iter().copied(), parts, matches, |_| Ok(Vec::new())).unwrap();
+    attached.into_iter().map(|(node, (host, _))| (node, host)).collect()
 }
 
 #[test]

@@ -58,7 +58,8 @@ fn cut(nodes: &Set, edges: &[Edge], rules: Rules) -> Vec<Set> {
 fn cut_until_dense(nodes: &Set, edges: &[Edge], rules: Rules) -> BTreeSet<Set> {
     let edges = within(nodes, edges);
     let tree = nodes.len() - 1;
-    let possible: usize = (0..nodes.len()).map(|earlier| earlier.min(rules.edges_per_node)).sum();
+    let proposed = |earlier| if earlier <= rules.quota.to_all { earlier } else { rules.quota.beyond };
+    let possible: usize = (0..nodes.len()).map(proposed).sum();
     if nodes.len() <= 3 || 4 * (edges.len() - tree) >= possible - tree {
         return BTreeSet::from([nodes.clone()]);
     }

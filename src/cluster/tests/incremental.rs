@@ -4,7 +4,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Bond, Group, Pair, Rules, batch, groups};
+use super::{Bond, Group, Pair, Quota, Rules, batch, groups};
 
 const NODES: u32 = 16;
 
@@ -37,9 +37,9 @@ proptest! {
         changes in vec((0..NODES as usize + 4, any::<prop::sample::Index>()), 0..24),
         insertions in Just((0..NODES).collect::<Vec<_>>()).prop_shuffle(),
         batch_size in 1..12usize,
-        edges_per_node in prop_oneof![Just(3usize), Just(16)],
+        (to_all, beyond) in prop_oneof![Just((3, 3)), Just((5, 2)), Just((16, 4))],
     ) {
-        let rules = Rules { edges_per_node, max_distance: 0.35 };
+        let rules = Rules { quota: Quota { to_all, beyond }, max_distance: 0.35 };
         let (mut nodes, mut withheld) = (BTreeSet::new(), BTreeSet::new());
         let mut known: Vec<Group<u32>> = Vec::new();
         let insertions = insertions.into_iter().map(|node| (node as usize, None));
@@ -69,7 +69,6 @@ proptest! {
             let sets: BTreeSet<_> = known.iter().map(|group| group.members.iter().copied().collect()).collect();
             prop_assert_eq!(sets, batch::clusters(&nodes, &live, rules));
             prop_assert_eq!(&known, &groups(nodes.iter().copied(), &live, rules));
-            prop_assert!(known.iter().all(|group| group.branches.len() + 1 == group.members.len()));
         }
     }
 }

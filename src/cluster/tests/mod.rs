@@ -8,7 +8,7 @@ mod shapes;
 use std::collections::BTreeMap;
 use std::convert::Infallible;
 
-use super::{Bond, Group, Rules, regroup};
+use super::{Bond, Group, Quota, Rules, regroup};
 
 type Pair = (u32, u32, Bond);
 

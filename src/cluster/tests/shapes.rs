@@ -1,8 +1,8 @@
 use std::ops::Range;
 
-use super::{Bond, Pair, Rules, groups};
+use super::{Bond, Pair, Quota, Rules, groups};
 
-const RULES: Rules = Rules { edges_per_node: 16, max_distance: 0.5 };
+const RULES: Rules = Rules { quota: Quota { to_all: 16, beyond: 4 }, max_distance: 0.5 };
 
 fn edge(a: u32, b: u32, distance: f32) -> Pair {
     (a, b, Bond::Match { distance })
@@ -49,7 +49,10 @@ fn a_different_verdict_cuts_a_clique_in_two() {
 
 #[test]
 fn thousands_of_near_copies_are_one_cluster() {
-    let proposed = |b: u32| (b.saturating_sub(16)..b).map(move |a| edge(a, b, (a * b % 97) as f32 / 1000.0));
+    let proposed = |b: u32| {
+        (b.saturating_sub(if b > 16 { 4 } else { 16 })..b)
+            .map(move |a| edge(a, b, (a * b % 97) as f32 / 1000.0))
+    };
     let found = groups([0], &(0..5000).flat_map(proposed).collect::<Vec<_>>(), RULES);
     assert_eq!((found.len(), found[0].members.len(), found[0].density), (1, 5000, 1.0));
 }

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 
 use crate::align::{Span, Spans};
 use crate::copy::comparison::Side;
-use crate::copy::{Comparison, Inclusion, Link, Segment, Transform, common_footage, is_only_common, link};
+use crate::copy::{Comparison, Inclusion, Link, Segment, Transform, find_common, is_only_common, link};
 
 const INTRO: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
@@ -36,6 +36,14 @@ fn compare(query: &str, item: &str) -> Comparison {
     }
 }
 
+fn common_footage<N: Copy + Ord>(
+    matches: &[(N, Comparison)],
+    between: impl FnMut(N, N) -> Result<Option<Comparison>, Infallible>,
+) -> Result<Spans, Infallible> {
+    let mut common = Spans::default();
+    find_common(&mut common, &[], matches, between).map(|_| common)
+}
+
 fn common(video: &str, store: &[&str]) -> Spans {
     let matches: Vec<_> = store.iter().map(|&other| (other, compare(video, other))).collect();
     common_footage(&matches, |a, b| Ok::<_, Infallible>(Some(compare(a, b)))).unwrap()
@@ -45,11 +53,7 @@ fn common(video: &str, store: &[&str]) -> Spans {
 fn judge(a: &str, b: &str, store: &[&str]) -> (bool, Option<Link>) {
     let (in_a, in_b) = (common(a, store), common(b, store));
     let verdict = (is_only_common(&compare(a, b), &in_a, &in_b), link(&compare(a, b), &in_a, &in_b));
-    let flipped = link(&compare(b, a), &in_b, &in_a).map(|link| match link {
-        Link::PartOf(inclusion) => Link::Contains(inclusion),
-        Link::Contains(inclusion) => Link::PartOf(inclusion),
-        same => same,
-    });
+    let flipped = link(&compare(b, a), &in_b, &in_a).map(Link::flipped);
     assert_eq!(verdict, (is_only_common(&compare(b, a), &in_b, &in_a), flipped));
     verdict
 }

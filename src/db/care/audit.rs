@@ -11,7 +11,7 @@ use crate::db::content::ContentId;
 use crate::db::reading::Records;
 use crate::db::records::POINTS;
 use crate::db::tables::{
-    COMMON, CONTENTS, GROUPS, HASHES, MATCHES, NEAREST, REMATCH, ROOT_IDS, ROOTS, Totals, VERDICTS,
+    COMMON, CONTENTS, HASHES, MATCHES, NEAREST, REMATCH, ROOT_IDS, ROOTS, Totals, VERDICTS, WITNESSES,
 };
 use crate::db::{Content, Db, Result, Snapshot};
 
@@ -105,22 +105,16 @@ impl Snapshot {
                     "matches",
                 )?;
             }
-            let is_listed = self.view.get(COMMON, &id)?.is_some() || self.view.get(REMATCH, &id)?.is_some();
+            let is_listed = self.view.get(COMMON, &id)?.is_some()
+                || self.view.get(WITNESSES, &id)?.is_some()
+                || self.view.get(REMATCH, &id)?.is_some();
             self.expect(live.contains(&id) || !is_listed, "matches")?;
+            self.audit_links(id)?;
         }
-        // A video that waits to be matched also waits for its verdicts.
-        if self.index_state()?.matched < self.totals()?.next_content {
-            return Ok(());
-        }
-        let nodes = live.iter().map(|&id| self.node(id)).collect::<Result<_>>()?;
-        let groups = self.groups_around(nodes, f32::INFINITY)?.into_iter().filter(|it| it.members.len() > 1);
-        let groups: BTreeSet<Vec<_>> =
-            groups.map(|it| it.members.iter().map(|node| node.id).collect()).collect();
-        let stored = self.view.scan(GROUPS, &())?.into_iter().map(|(_, group)| group.members);
-        self.expect(groups == stored.collect(), "clusters")
+        self.audit_clusters()
     }
 
-    fn expect(&self, holds: bool, what: &str) -> Result<()> {
+    pub(in crate::db) fn expect(&self, holds: bool, what: &str) -> Result<()> {
         if holds { Ok(()) } else { Err(self.view.inconsistent(&format!("its {what} are wrong")).into()) }
     }
 }

@@ -4,11 +4,12 @@
 
 use super::progress::{CareStage, Observer};
 use super::rebuild::{BATCH_CONTENTS, Renumbering};
+use crate::copy::Witness;
 use crate::db::content::ContentId;
 use crate::db::segments::IndexState;
 use crate::db::tables::{
-    COMMON, COORDINATES, FAILURES, GROUPS, GroupEntry, INDEX, MATCHES, MEMBER_COUNTS, NAMES, NEAREST,
-    REDUNDANCY, REMATCH,
+    COMMON, COORDINATES, FAILURES, INDEX, MATCHES, MEMBER_COUNTS, NAMES, NEAREST, REDUNDANCY, REMATCH,
+    WITNESSES,
 };
 use crate::db::{Batch, Db, Result, Snapshot};
 use crate::store::View;
@@ -99,15 +100,9 @@ impl Db {
         }
 
         let mut batch = self.write()?;
-        for (_, group) in old.scan(GROUPS, &())? {
-            match renumbered(&group, ids) {
-                Some((key, group)) => batch.draft.view.put(GROUPS, &key, &group)?,
-                None => batch.disturbance.rebonded.extend(group.members.iter().filter_map(|id| ids.get(id))),
-            }
-        }
         for id in bereft {
             batch.draft.view.put(REMATCH, &id, &())?;
-            batch.disturbance.rematched.insert(id);
+            batch.disturbance.bereft.insert(id);
         }
         batch.commit_deferred()
     }
@@ -126,8 +121,15 @@ impl Batch<'_> {
         if let Some(common) = old.get(COMMON, &old_id)? {
             view.put(COMMON, &id, &common)?;
         }
+        if let Some(witnesses) = old.get(WITNESSES, &old_id)? {
+            let renumbered = |it: Witness<ContentId>| Some(Witness { node: *ids.get(&it.node)?, ..it });
+            view.put(WITNESSES, &id, &witnesses.into_iter().filter_map(renumbered).collect())?;
+        }
         if old.get(REMATCH, &old_id)?.is_some() {
             view.put(REMATCH, &id, &())?;
+        }
+        for (earlier, comparison) in self.earlier_matches_of(id)? {
+            self.draft.relink([id, earlier], Some(&comparison), &mut self.disturbance)?;
         }
         Ok(is_whole)
     }
@@ -135,15 +137,4 @@ impl Batch<'_> {
 
 fn new_mark(old: &View, ids: &Renumbering) -> Result<u32> {
     Ok(ids.range(..ContentId(old.get(INDEX, &())?.unwrap_or_default().matched)).count() as u32)
-}
-
-/// A group with its key, unless a member is lost.
-fn renumbered(group: &GroupEntry, ids: &Renumbering) -> Option<(ContentId, GroupEntry)> {
-    let new = |id: &ContentId| ids.get(id).copied();
-    let members: Vec<_> = group.members.iter().map(new).collect::<Option<_>>()?;
-    let branches = group.branches.iter().map(|(a, b, distance)| Some((new(a)?, new(b)?, *distance)));
-    Some((
-        *members.first()?,
-        GroupEntry { members, density: group.density, branches: branches.collect::<Option<_>>()? },
-    ))
 }

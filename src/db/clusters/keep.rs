@@ -122,12 +122,12 @@ impl Merits<'_> {
         self.facts.map(|facts| facts.codec.as_str())
     }
 
-    fn real_pixels(&self, rivals: &[(usize, &Merits)]) -> f64 {
-        let richer = rivals.iter().filter(|(_, rival)| {
+    fn real_pixels(&self, rivals: &[&Merits]) -> f64 {
+        let richer = rivals.iter().filter(|rival| {
             rival.codec() == self.codec()
                 && self.bytes_per_second() < STARVED_SHARE * rival.bytes_per_second()
         });
-        richer.map(|(_, rival)| rival.pixels()).fold(self.pixels(), f64::min)
+        richer.map(|rival| rival.pixels()).fold(self.pixels(), f64::min)
     }
 }
 
@@ -149,7 +149,7 @@ pub(super) fn choose(copies: &[Merits], keep: Keep) -> (usize, KeepReason) {
     field.prefer(KeepReason::NotCropped, |copy| !copy.standing.is_cropped);
     field.prefer(KeepReason::NotGif, |copy| copy.codec() != Some("gif"));
     let area_slack = |most: f64| most * AREA_SLACK_SHARE;
-    let rivals = field.left.clone();
+    let rivals = richest(field.left.iter().map(|&(_, copy)| copy).collect());
     field.prefer_about(KeepReason::Resolution, |copy| copy.real_pixels(&rivals), area_slack);
     field.prefer_about(KeepReason::NotFramed, |copy| copy.standing.picture_share.into(), area_slack);
     field.prefer(KeepReason::Undamaged, |copy| copy.facts.is_none_or(|facts| !facts.partial));
@@ -162,6 +162,16 @@ pub(super) fn choose(copies: &[Merits], keep: Keep) -> (usize, KeepReason) {
     }
     field.prefer(KeepReason::BitRate, |copy| copy.bytes_per_second() as u64);
     (field.left.first().map_or(0, |&(place, _)| place), field.reason)
+}
+
+/// Those with a higher bit rate than any of their codec that has fewer pixels. No others can show up a starved
+/// copy, and of thousands they are a few.
+fn richest<'a>(mut copies: Vec<&'a Merits<'a>>) -> Vec<&'a Merits<'a>> {
+    copies.sort_by(|a, b| a.codec().cmp(&b.codec()).then(a.pixels().total_cmp(&b.pixels())));
+    copies.dedup_by(|next, kept| {
+        next.codec() == kept.codec() && next.bytes_per_second() <= kept.bytes_per_second()
+    });
+    copies
 }
 
 /// The copies that are still in the running, and the last test that put some out.

@@ -6,11 +6,16 @@ mod origin;
 mod protected;
 mod roster;
 mod standing;
+mod statistics;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub use self::keep::{Keep, KeepReason};
-use super::{Drives, Filter, Item, Presence, Result, Snapshot};
+pub use self::statistics::{ClusterStatistics, LargeCluster};
+use super::graph::Rank;
+use super::tables::SEATS;
+use super::{ClusterOrder, Drives, Filter, Item, Name, Presence, Result, Snapshot};
 use crate::copy::{MATCH_SCORE, Relation};
 use crate::points::ContentHash;
 
@@ -72,6 +77,10 @@ pub struct ClusterOptions {
     pub threshold: Option<f32>,
     /// Only the clusters with a member that this admits. Each is whole, and keeps the same copy as without it.
     pub filter: Filter,
+    /// Which clusters come first.
+    pub order: ClusterOrder,
+    /// Only so many. For video without a `threshold`, no others are read but those that might have been among them.
+    pub top: Option<usize>,
 }
 
 impl Snapshot {
@@ -99,11 +108,55 @@ impl Snapshot {
     /// Like [`Snapshot::clusters`], with options.
     pub fn clusters_with(&self, options: &ClusterOptions) -> Result<Vec<Cluster>> {
         let (protected, mut drives) = (protected::Protected::new(&options.protect), Drives::new());
-        let mut clusters = Vec::new();
-        for roster in self.rosters(options.threshold)? {
-            clusters.extend(self.cluster(&roster, options, &protected, &mut drives)?);
+        let mut read = |roster| self.cluster(&roster, options, &protected, &mut drives);
+        let mut page = Page { options, clusters: BTreeMap::new() };
+        if self.stores_clusters(options.threshold) {
+            for ranked in self.ranked_heads(options.order) {
+                let (at_best, head) = ranked?;
+                if page.ends_before(at_best) {
+                    break;
+                }
+                page.add(read(self.stored_roster(head)?)?);
+            }
+        } else {
+            for roster in self.fresh_rosters(options.threshold)? {
+                page.add(read(roster)?);
+            }
         }
-        clusters.sort_by_cached_key(|it| (std::cmp::Reverse((it.gain_bytes(), it.members.len())), it.id));
-        Ok(clusters)
+        Ok(page.clusters.into_values().collect())
+    }
+
+    /// The cluster that an item is in, if any. For video without a `threshold`, it reads no other.
+    pub fn cluster_of(&self, name: impl Into<Name>, options: &ClusterOptions) -> Result<Option<Cluster>> {
+        let id = self.named(&name.into())?.content;
+        let roster = if !self.stores_clusters(options.threshold) {
+            self.fresh_rosters(options.threshold)?.into_iter().find(|it| it.nodes().any(|node| node.id == id))
+        } else {
+            // What a batch has only just inserted has no seat yet.
+            self.view.get(SEATS, &id)?.map(|seat| self.stored_roster(seat.head)).transpose()?
+        };
+        let (protected, mut drives) = (protected::Protected::new(&options.protect), Drives::new());
+        roster.map_or(Ok(None), |roster| self.cluster(&roster, options, &protected, &mut drives))
+    }
+}
+
+/// The first clusters among those read so far.
+struct Page<'a> {
+    options: &'a ClusterOptions,
+    clusters: BTreeMap<Rank, Cluster>,
+}
+
+impl Page<'_> {
+    fn add(&mut self, cluster: Option<Cluster>) {
+        let rank =
+            |it: &Cluster| Rank::new(self.options.order, (it.gain_bytes(), it.members.len() as u32), it.id);
+        self.clusters.extend(cluster.map(|cluster| (rank(&cluster), cluster)));
+        if self.options.top.is_some_and(|top| self.clusters.len() > top) {
+            self.clusters.pop_last();
+        }
+    }
+
+    fn ends_before(&self, rank: Rank) -> bool {
+        self.options.top == Some(self.clusters.len()) && self.clusters.keys().next_back() < Some(&rank)
     }
 }

@@ -2,18 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::cluster::{Group, Part, attach};
-use crate::copy::{Link, link};
+use crate::cluster::Group;
 use crate::db::content::ContentId;
-use crate::db::graph::Node;
-use crate::db::tables::{GROUPS, HASHES, MATCHES, OCCURRENCES, VERDICTS};
-use crate::db::{Result, Snapshot, Verdict};
+use crate::db::graph::{Node, QUOTA, Rank};
+use crate::db::tables::{MEMBERS, OCCURRENCES, RANKS};
+use crate::db::{ClusterOrder, Result, Snapshot};
 
 /// The contents of one cluster.
 pub(super) struct Roster {
     /// The whole copies, in order.
     pub(super) core: Vec<Node>,
-    /// Excerpts, and videos that add something to a copy.
+    /// Excerpts, and videos that add something to a copy, in order.
     pub(super) attached: Vec<Node>,
     pub(super) density: f32,
 }
@@ -29,9 +28,35 @@ impl Roster {
 }
 
 impl Snapshot {
-    pub(super) fn rosters(&self, threshold: Option<f32>) -> Result<Vec<Roster>> {
+    /// Whether the clusters at this threshold are the stored ones.
+    pub(super) fn stores_clusters(&self, threshold: Option<f32>) -> bool {
+        self.holds_video() && threshold.is_none()
+    }
+
+    /// The heads of the stored clusters, each with the earliest place that it could take.
+    pub(super) fn ranked_heads(
+        &self,
+        order: ClusterOrder,
+    ) -> impl Iterator<Item = Result<(Rank, ContentId)>> {
+        self.view.stream(RANKS, &order).map(|entry| Ok(entry?))
+    }
+
+    pub(super) fn stored_roster(&self, head: ContentId) -> Result<Roster> {
+        let tally = self.tally(head)?;
+        let mut roster = Roster::new(Vec::new(), QUOTA.density(tally.copies as usize, tally.links as usize));
+        for ((_, member), ()) in self.view.scan(MEMBERS, &head)? {
+            let list = if member.guest.is_none() { &mut roster.core } else { &mut roster.attached };
+            list.push(self.node(member.id)?);
+        }
+        roster.core.sort_unstable();
+        roster.attached.sort_unstable();
+        self.expect(!roster.core.is_empty(), "clusters").map(|()| roster)
+    }
+
+    /// Forms the clusters from all the edges.
+    pub(super) fn fresh_rosters(&self, threshold: Option<f32>) -> Result<Vec<Roster>> {
         let mut rosters = if self.holds_video() {
-            self.video_rosters(threshold)?
+            self.video_rosters(threshold.unwrap_or(f32::INFINITY))?
         } else {
             let edges = self.set_edges()?;
             of_several(self.set_groups(&edges, threshold.unwrap_or_else(|| self.set_threshold(&edges)))?)
@@ -47,61 +72,14 @@ impl Snapshot {
         Ok(rosters)
     }
 
-    fn video_rosters(&self, threshold: Option<f32>) -> Result<Vec<Roster>> {
-        let groups =
-            threshold.map_or_else(|| self.stored_groups(), |threshold| self.groups_within(threshold))?;
-        let parts = self.parts(threshold.unwrap_or(f32::INFINITY))?;
-        let are_matched = |a: Node, b: Node| self.stored_match(a.id, b.id).map(|stored| stored.is_some());
-        let attached = attach(groups.iter().map(|group| &group.core[..]), &parts, are_matched)?;
-
+    fn video_rosters(&self, max_distance: f32) -> Result<Vec<Roster>> {
+        let (groups, guests) = self.seating(max_distance)?;
         let mut rosters: BTreeMap<Node, Roster> =
-            groups.into_iter().map(|group| (group.core[0], group)).collect();
-        for (node, host) in attached {
-            let roster = rosters.entry(host).or_insert_with(|| Roster::new(vec![host], 1.0));
-            let verdicts = self.verdicts_of(node.hash)?;
-            let mut kept_apart = verdicts.iter().filter(|(_, verdict)| *verdict == Verdict::Different);
-            if !kept_apart.any(|(other, _)| roster.nodes().any(|member| member == *other)) {
-                roster.attached.push(node);
-            }
+            of_several(groups).into_iter().map(|group| (group.core[0], group)).collect();
+        for (node, (host, _)) in guests {
+            rosters.entry(host).or_insert_with(|| Roster::new(vec![host], 1.0)).attached.push(node);
         }
-
         Ok(rosters.into_values().collect())
-    }
-
-    fn stored_groups(&self) -> Result<Vec<Roster>> {
-        let mut rosters = Vec::new();
-        for (_, group) in self.view.scan(GROUPS, &())? {
-            let core = group.members.into_iter().map(|id| self.node(id)).collect::<Result<_>>()?;
-            rosters.push(Roster::new(core, group.density));
-        }
-        Ok(rosters)
-    }
-
-    fn groups_within(&self, max_distance: f32) -> Result<Vec<Roster>> {
-        let nodes = self.view.scan(HASHES, &())?.into_iter().map(|(hash, id)| Node { hash, id });
-        Ok(of_several(self.groups_around(nodes.collect(), max_distance)?))
-    }
-
-    /// Every match in which one video lies within the other.
-    fn parts(&self, max_distance: f32) -> Result<Vec<Part<Node>>> {
-        let mut parts = Vec::new();
-        for id in (0..self.index_state()?.matched).map(ContentId) {
-            let common = self.common_of(id)?;
-            for ((_, other), comparison) in self.view.scan(MATCHES, &id)? {
-                let Some(comparison) = comparison.filter(|it| 1.0 - it.score() <= max_distance) else {
-                    continue;
-                };
-                let (part, whole, inclusion) = match link(&comparison, &common, &self.common_of(other)?) {
-                    Some(Link::PartOf(inclusion)) => (self.node(id)?, self.node(other)?, inclusion),
-                    Some(Link::Contains(inclusion)) => (self.node(other)?, self.node(id)?, inclusion),
-                    Some(Link::Same { .. }) | None => continue,
-                };
-                if self.view.get(VERDICTS, &(part.hash, whole.hash))?.is_none() {
-                    parts.push(Part { part, whole, inclusion });
-                }
-            }
-        }
-        Ok(parts)
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, hash_map::Entry};
 use rayon::prelude::*;
 
 use super::{Reach, Wanted};
-use crate::cluster::{Bond, Group, Rules, natural_threshold, regroup};
+use crate::cluster::{Bond, Group, Quota, Rules, natural_threshold, regroup};
 use crate::db::content::ContentId;
 use crate::db::graph::Node;
 use crate::db::tables::{CONTENTS, NEAREST};
@@ -118,6 +118,7 @@ impl Snapshot {
         }
         let nodes: Vec<_> = bonds.keys().copied().collect();
         let bonds_of = |node| Ok(bonds.remove(&node).unwrap_or_default());
-        regroup(nodes, bonds_of, Rules { edges_per_node: self.shared.profile.links_per_item(), max_distance })
+        let links = self.shared.profile.links_per_item();
+        regroup(nodes, bonds_of, Rules { quota: Quota { to_all: links, beyond: links }, max_distance })
     }
 }

@@ -1,7 +1,7 @@
 use super::{Scratch, listed, matching, remuxed};
 use crate::copy::Relation;
-use crate::db::tables::{COMMON, GROUPS, MATCHES};
-use crate::db::{ClusterOptions, Error, Verdict};
+use crate::db::tables::{COMMON, LINKS, MATCHES, RANKS};
+use crate::db::{ClusterOptions, Error, Occurrence, Provenance, Verdict};
 use crate::picture::synthetic::Clip;
 
 #[test]
@@ -20,6 +20,26 @@ fn copies_excerpts_and_identical_files_cluster() {
     let relations: Vec<_> = largest.members.iter().map(|member| member.relation).collect();
     assert_eq!(relations, [Relation::Same, Relation::Same, Relation::PartOf]);
     assert_eq!(largest.gain_bytes(), 1_400_000);
+}
+
+#[test]
+fn statistics_count_sizes_and_the_sites_or_folders_of_the_largest() {
+    let (film, other, store) = (Clip::moving(1, 6.0), Clip::moving(2, 2.0).video(), Scratch::new());
+    assert_eq!(store.read().unwrap().cluster_statistics(5).unwrap().mean_copies(), 1.0);
+    let from = |name: &str, site: &str| Occurrence::new(name).with(Provenance::SITE, site);
+    store.change(|batch| {
+        batch.insert(from("/a/film", "one.example"), film.video())?;
+        batch.insert(from("/b/copy", "www.one.example"), film.copy(1).video())?;
+        batch.insert(from("/b/part", "two.example"), film.excerpt(1.0, 3.0).video())?;
+        batch.insert("/b/mirror", film.mirrored().video())?;
+        ["/c/other", "/c/twin"].into_iter().try_for_each(|name| batch.insert(name, other.clone()))?;
+        batch.insert("/c/alone", Clip::moving(3, 2.0).video())
+    });
+    let found = store.read().unwrap().cluster_statistics(5).unwrap();
+    assert_eq!(found.sizes, [(1, 1), (2, 1), (4, 1)].into());
+    assert_eq!((found.clusters(), found.clustered_items(), found.mean_copies()), (2, 6, 7.0 / 3.0));
+    let largest = found.largest.iter().map(|it| (it.name.to_string(), it.size, it.location_diversity()));
+    assert_eq!(Vec::from_iter(largest), [("/a/film".into(), 4, 0.75), ("/c/other".into(), 2, 0.5)]);
 }
 
 #[test]
@@ -84,7 +104,8 @@ fn a_move_keeps_matches_and_a_removal_drops_them() {
     let snapshot = store.read().unwrap();
     assert_eq!(matching(&snapshot.search(&a).run().unwrap()), ["b"]);
     assert!(snapshot.view.scan(MATCHES, &()).unwrap().is_empty());
-    assert!(snapshot.view.scan(GROUPS, &()).unwrap().is_empty());
+    assert!(snapshot.view.scan(LINKS, &()).unwrap().is_empty());
+    assert!(snapshot.view.scan(RANKS, &()).unwrap().is_empty());
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Scratch, matching, remuxed};
-use crate::index::LINKS_PER_ITEM;
+use crate::index::{CROWD_LINKS, LINKS_PER_ITEM};
 use crate::picture::Video;
 use crate::picture::synthetic::Clip;
 
@@ -33,7 +33,7 @@ fn copies_stay_together_when_those_that_linked_them_are_removed() {
     let mut batch = store.write().unwrap();
     (0..CROWD).for_each(|number| batch.remove(number.to_string()).unwrap());
     batch.commit_deferred().unwrap();
-    assert_eq!(store.read().unwrap().info().unwrap().pending, LINKS_PER_ITEM as u64);
+    assert_eq!(store.read().unwrap().info().unwrap().pending, CROWD_LINKS as u64);
 
     store.maintain().unwrap();
     assert_eq!(store.cluster_sizes(), [CROWD as usize]);

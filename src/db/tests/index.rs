@@ -6,7 +6,7 @@ use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 use super::{Scratch, matching, remuxed};
-use crate::db::tables::{COMMON, GROUPS, MATCHES};
+use crate::db::tables::{COMMON, MATCHES, SEATS, TALLIES, WITNESSES};
 use crate::db::{Db, Error};
 use crate::picture::Video;
 use crate::picture::synthetic::Clip;
@@ -59,8 +59,12 @@ type Outcome = (Vec<u8>, Vec<(String, Vec<u8>)>);
 fn outcome(db: &Db) -> Outcome {
     let snapshot = db.read().unwrap();
     let (view, state) = (&snapshot.view, snapshot.index_state().unwrap());
-    let tables =
-        (view.scan(MATCHES, &()).unwrap(), view.scan(COMMON, &()).unwrap(), view.scan(GROUPS, &()).unwrap());
+    let tables = (
+        view.scan(MATCHES, &()).unwrap(),
+        view.scan(COMMON, &()).unwrap(),
+        view.scan(WITNESSES, &()).unwrap(),
+    );
+    let tables = (tables, view.scan(SEATS, &()).unwrap(), view.scan(TALLIES, &()).unwrap());
     let names =
         fs::read_dir(db.path()).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
     let mut names: Vec<_> = names.filter(|name| name.ends_with(".col")).collect();

@@ -17,6 +17,7 @@ mod reader;
 #[cfg(unix)]
 mod roots;
 mod searching;
+mod seating;
 mod sets;
 mod upkeep;
 

@@ -2,21 +2,22 @@
 
 use super::Bench;
 use crate::db::content::ContentId;
-use crate::db::tables::{CHOSEN, GROUPS, HASHES, MATCHES, NAMES, RETIRED, TOTALS, Totals};
+use crate::db::tables::{CHOSEN, HASHES, LINKS, MATCHES, NAMES, RANKS, RETIRED, TOTALS, Totals};
 use crate::db::tests::answers::answers;
 use crate::db::tests::fixtures::{INDEXED, VIDEOS, video};
 use crate::store::View;
 
 #[test]
 fn a_wrong_entry_of_the_catalog_is_found_and_repaired() {
-    let mistakes: [fn(&mut View); 7] = [
+    let mistakes: [fn(&mut View); 8] = [
         |view| view.remove(NAMES, &"1".into()),
         |view| view.put(HASHES, &video(0).facts().hash, &ContentId(1)).unwrap(),
         |view| view.put(TOTALS, &(), &Totals { points: 1, ..view.require(TOTALS, &()).unwrap() }).unwrap(),
         |view| view.remove(RETIRED, &video(3).facts().hash),
         |view| view.remove(CHOSEN, &video(2).facts().hash),
         |view| view.remove(MATCHES, &(ContentId(0), ContentId(2))),
-        |view| view.remove(GROUPS, &view.scan(GROUPS, &()).unwrap()[0].0),
+        |view| view.remove(LINKS, &(ContentId(0), ContentId(2))),
+        |view| view.remove(RANKS, &view.scan(RANKS, &()).unwrap()[0].0),
     ];
     let expected = answers(&Bench::new(&VIDEOS).db()).unwrap();
     for (number, mistake) in mistakes.iter().enumerate() {

@@ -3,13 +3,14 @@
 mod redundant;
 mod rows;
 
+use std::num::NonZero;
 use std::path::PathBuf;
 
 use console::style;
-use simdb::{Cluster, ClusterOptions, Db, Keep, Member, Provenance, Relation, Space};
+use simdb::{Cluster, ClusterOptions, ClusterOrder, Db, Keep, Member, Provenance, Relation, Space};
 
 use super::warn_if_pending;
-use crate::arguments::distance;
+use crate::arguments::{distance, item_name};
 use crate::exit::{Exit, Result};
 use crate::filters::Filters;
 use crate::output::Output;
@@ -41,6 +42,18 @@ pub struct Arguments {
     #[arg(long, value_name = "D", value_parser = distance, allow_negative_numbers = true)]
     threshold: Option<f32>,
 
+    /// Which groups come first
+    #[arg(long, value_enum, default_value = "gain")]
+    sort: SortChoice,
+
+    /// Only the first K groups
+    #[arg(long, value_name = "K")]
+    top: Option<NonZero<usize>>,
+
+    /// Only the group that this item is in
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["sort", "top"])]
+    item: Option<PathBuf>,
+
     #[command(flatten)]
     listing: redundant::Arguments,
 
@@ -59,6 +72,14 @@ enum KeepChoice {
     Earliest,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum SortChoice {
+    /// The most space to gain
+    Gain,
+    /// The most items
+    Size,
+}
+
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
     arguments.csv.apply(output)?;
     // A mistyped path would protect nothing, and the user may go on to delete files.
@@ -75,6 +96,11 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
         protect: arguments.protect,
         threshold: arguments.threshold,
         filter: arguments.filters.filter(),
+        order: match arguments.sort {
+            SortChoice::Gain => ClusterOrder::Gain,
+            SortChoice::Size => ClusterOrder::Size,
+        },
+        top: arguments.top.map(NonZero::get),
     };
     let db = Db::open(&arguments.store)?;
     let snapshot = db.read()?;
@@ -82,7 +108,10 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
     if arguments.listing.redundant && !holds_video {
         return Err("--redundant needs a store of videos with the default descriptor; leave it out".into());
     }
-    let clusters = snapshot.clusters_with(&options)?;
+    let clusters = match &arguments.item {
+        Some(item) => Vec::from_iter(snapshot.cluster_of(item_name(&snapshot, item)?, &options)?),
+        None => snapshot.clusters_with(&options)?,
+    };
     if arguments.listing.redundant {
         warn_if_pending(&snapshot)?;
         drop(snapshot);
@@ -96,6 +125,8 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
         clusters.iter().try_for_each(|cluster| print_text(cluster, output))?;
         if clusters.is_empty() && !options.filter.is_empty() {
             output.line("No group has an item that passes the filters.")?;
+        } else if clusters.is_empty() && arguments.item.is_some() {
+            output.line("That item is in no group.")?;
         } else {
             output.line(totals(&clusters, snapshot.info()?.items as usize, holds_video))?;
         }
