@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 
 use crate::Metric;
-use crate::cluster::{Bond, Rules, regroup};
+use crate::cluster::{Bond, Quota, Rules, regroup};
 use crate::points::{Axes, Row};
 
 /// Between two points of one dimension.
@@ -23,7 +23,8 @@ pub fn density_clusters(node_count: usize, edges: &[([usize; 2], f32)]) -> Vec<V
         bonds[a].push((b, Bond::Match { distance }));
         bonds[b].push((a, Bond::Match { distance }));
     }
-    let rules = Rules { edges_per_node: node_count, max_distance: f32::INFINITY };
+    let rules =
+        Rules { quota: Quota { to_all: node_count, beyond: node_count }, max_distance: f32::INFINITY };
     let Ok(groups) = regroup(0..node_count, |node| Ok::<_, Infallible>(bonds[node].clone()), rules);
     groups.into_iter().map(|group| group.members).collect()
 }
