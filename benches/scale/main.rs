@@ -10,6 +10,7 @@ mod generator;
 #[cfg(feature = "ffmpeg")]
 mod methods;
 mod plot;
+mod sets;
 mod videos;
 
 /// Each takes the arguments after its name, and prints Markdown.
@@ -25,6 +26,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("glance", videos::glance::run),
     #[cfg(feature = "ffmpeg")]
     ("methods", methods::run),
+    ("sets", sets::run),
     ("videos", videos::growth::run),
 ];
 

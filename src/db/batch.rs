@@ -7,6 +7,7 @@ use std::ops::Deref;
 use serde::Serialize;
 
 use super::content::ContentId;
+use super::deputy::Patience;
 use super::echo::Echo;
 use super::graph::Disturbance;
 use super::records::{self, OccurrenceRecord, PlaceRecord, RootId, RootRecord};
@@ -43,6 +44,8 @@ pub struct Batch<'db> {
     /// removal and an insertion, keeps its matches.
     endangered: BTreeSet<ContentId>,
     pub(super) disturbance: Disturbance,
+    /// The contents that it was given, and their points.
+    added: (u64, u64),
 }
 
 impl<'db> Batch<'db> {
@@ -54,6 +57,7 @@ impl<'db> Batch<'db> {
             turn,
             endangered: BTreeSet::new(),
             disturbance: Disturbance::default(),
+            added: (0, 0),
         }
     }
 
@@ -98,10 +102,15 @@ impl<'db> Batch<'db> {
     }
 
     /// Makes the changes durable and searchable, then runs [`Db::maintain`] so that clusters are current.
+    ///
+    /// In a large store it does not wait for work that is out of proportion to the batch: a build of the index over
+    /// more than 262,144 points and 64 times its own, or a like backlog that another thread or process is matching.
+    /// A background thread then finishes the job, with the same results. Until it has,
+    /// [`Info::pending`](super::Info::pending) counts the items that are in no cluster yet; [`Db::maintain`] waits for them.
     pub fn commit(self) -> Result<()> {
-        let db = self.db;
+        let (db, patience) = (self.db, Patience::after(self.added.0, self.added.1));
         self.commit_deferred()?;
-        db.maintain().map_err(|cause| Error::AfterCommit(Box::new(cause)))
+        db.maintain_or_hand_over(patience).map_err(|cause| Error::AfterCommit(Box::new(cause)))
     }
 
     /// Makes the changes durable and searchable. New items join no cluster until [`Db::maintain`] runs.
@@ -125,6 +134,7 @@ impl<'db> Batch<'db> {
     /// The caller gives it a name next.
     pub(super) fn add_content(&mut self, content: &Content) -> Result<ContentId> {
         self.make_room()?;
+        self.added = (self.added.0 + 1, self.added.1 + content.point_count() as u64);
         self.draft.add_content(content, &mut self.echo)
     }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::deputy::Deputy;
 use super::profile::Profile;
 use super::records::{self, POINTS};
 use super::segments::IndexCache;
@@ -21,7 +22,8 @@ pub(super) const DEFAULT_WRITE_TIMEOUT: Duration = Duration::from_secs(60);
 /// A store of videos or of plain point sets, in one folder.
 ///
 /// Any number of threads and processes can use a store at once. Readers never wait, and writers take turns.
-/// A clone is another handle on the same open store.
+/// A clone is another handle on the same open store. Dropping the last one waits for any maintenance that a
+/// [commit](Batch::commit) has left to the background.
 ///
 /// ```
 /// use simdb::{Db, PointSet, Space};
@@ -43,6 +45,7 @@ pub(super) const DEFAULT_WRITE_TIMEOUT: Duration = Duration::from_secs(60);
 #[derive(Clone)]
 pub struct Db {
     pub(super) shared: Arc<Shared>,
+    pub(super) deputy: Arc<Deputy>,
     write_timeout: Duration,
 }
 
@@ -110,7 +113,12 @@ impl Db {
             workers: Workers::default(),
             writers: Workers::default(),
         };
-        Ok(Db { shared: Arc::new(shared), write_timeout: DEFAULT_WRITE_TIMEOUT })
+        Ok(Db { shared: Arc::new(shared), deputy: Arc::default(), write_timeout: DEFAULT_WRITE_TIMEOUT })
+    }
+
+    /// A handle for the deputy's own thread, which must not keep the deputy from being dropped.
+    pub(super) fn without_deputy(&self) -> Db {
+        Db { deputy: Arc::default(), ..self.clone() }
     }
 
     /// Sets how long this handle waits for its turn to write. The default is a minute.

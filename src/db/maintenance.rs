@@ -14,6 +14,7 @@ use rayon::prelude::*;
 
 use super::candidates::Compared;
 use super::content::ContentId;
+use super::deputy::Patience;
 use super::finder::Finder;
 use super::graph::Disturbance;
 use super::segments::{IndexState, STEMS};
@@ -55,15 +56,32 @@ impl Db {
         &self,
         observe: impl Fn(MaintenanceProgress) -> ControlFlow<()> + Sync,
     ) -> Result<()> {
+        self.maintain_within(Patience::ENDLESS, &observe).map(drop)
+    }
+
+    /// Like [`Db::maintain`], but leaves to the deputy what it has no patience for.
+    pub(super) fn maintain_or_hand_over(&self, patience: Patience) -> Result<()> {
+        let is_done = self.maintain_within(patience, &|_| ControlFlow::Continue(()))?;
+        if is_done { Ok(()) } else { self.deputy.ask(self) }
+    }
+
+    /// False if it ran out of patience.
+    fn maintain_within(&self, patience: Patience, observe: Observe) -> Result<bool> {
         let run = {
             let snapshot = self.read()?;
             let contents = snapshot.index_state()?.matched..snapshot.totals()?.next_content;
-            Run { db: self, matched: contents.start.into(), contents, observe: &observe }
+            Run { db: self, matched: contents.start.into(), contents, observe }
         };
-        while run.next_step(&self.read()?)?.is_some() {
+        while let Some(step) = run.next_step(&self.read()?)? {
             run.report()?;
+            let is_far_behind = u64::from(run.waiting()) > patience.contents;
+            let is_long_build = matches!(step, Step::CloseBlocks { points } if points > patience.points);
+            if is_long_build || (is_far_behind && self.deputy.is_busy()) {
+                return Ok(false);
+            }
             match self.shared.store.try_lock()? {
-                Some(lock) => run.step(&lock)?,
+                Some(lock) => run.step(&lock, patience)?,
+                None if is_far_behind => return Ok(false),
                 None => thread::sleep(WAIT_INTERVAL),
             }
         }
@@ -75,7 +93,8 @@ impl Db {
             store.purge(&lock, &STEMS)?;
         }
         // The work is done, so it is too late to cancel.
-        run.report().or(Ok(()))
+        run.report().ok();
+        Ok(true)
     }
 }
 
@@ -138,20 +157,32 @@ impl Snapshot {
     }
 }
 
+type Observe<'a> = &'a (dyn Fn(MaintenanceProgress) -> ControlFlow<()> + Sync);
+
 struct Run<'a> {
     db: &'a Db,
     contents: Range<u32>,
     /// The mark, and the contents that are matched since.
     matched: AtomicU32,
-    observe: &'a (dyn Fn(MaintenanceProgress) -> ControlFlow<()> + Sync),
+    observe: Observe<'a>,
 }
 
 enum Step {
-    Match { contents: Vec<ContentId>, new_mark: u32 },
-    CloseBlocks,
+    Match {
+        contents: Vec<ContentId>,
+        new_mark: u32,
+    },
+    /// With the points that closing the first has to index.
+    CloseBlocks {
+        points: u64,
+    },
 }
 
 impl Run<'_> {
+    fn waiting(&self) -> u32 {
+        self.contents.end.saturating_sub(self.matched.load(Ordering::Relaxed))
+    }
+
     fn report(&self) -> Result<()> {
         let Range { start, end } = self.contents;
         let done = self.matched.load(Ordering::Relaxed).min(end).saturating_sub(start);
@@ -166,11 +197,11 @@ impl Run<'_> {
         self.matched.store(matched, Ordering::Relaxed);
         // A compaction since the run began may have numbered the contents afresh, and lower.
         let limit = self.contents.end.min(snapshot.totals()?.next_content);
-        let Block { end, is_full, .. } = snapshot.open_block(limit)?;
+        let block @ Block { end, is_full, .. } = snapshot.open_block(limit)?;
         Ok(if matched < end {
             Some(Step::Match { contents: (matched..end).map(ContentId).collect(), new_mark: end })
         } else if is_full {
-            Some(Step::CloseBlocks)
+            Some(Step::CloseBlocks { points: snapshot.points_to_index(&block)? })
         } else {
             let waiting = snapshot.view.scan(REMATCH, &())?.into_iter().take(BLOCK_CONTENTS as usize);
             let contents: Vec<_> = waiting.map(|(id, ())| id).collect();
@@ -179,15 +210,18 @@ impl Run<'_> {
     }
 
     /// The slow part of each step reads a snapshot. Only storing its result takes the turn to write.
-    fn step(&self, lock: &FolderLock) -> Result<()> {
+    fn step(&self, lock: &FolderLock, patience: Patience) -> Result<()> {
         let snapshot = self.db.read()?;
         match self.next_step(&snapshot)? {
             Some(Step::Match { contents, new_mark }) if snapshot.holds_video() => {
                 self.match_videos(snapshot, contents, new_mark)
             }
             Some(Step::Match { contents, new_mark }) => self.link_sets(snapshot, contents, new_mark),
-            Some(Step::CloseBlocks) => self.close_blocks(snapshot, lock),
-            None => Ok(()),
+            Some(Step::CloseBlocks { points }) if points <= patience.points => {
+                self.close_blocks(snapshot, lock)
+            }
+            // Another maintainer has moved on since the caller looked.
+            Some(Step::CloseBlocks { .. }) | None => Ok(()),
         }
     }
 

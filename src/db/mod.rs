@@ -10,6 +10,7 @@ mod clusters;
 mod common;
 mod content;
 mod date;
+mod deputy;
 mod echo;
 mod edges;
 mod error;

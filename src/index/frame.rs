@@ -7,7 +7,6 @@
 
 use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 /// The coordinates of an item, and the most pivots.
 pub(crate) const PLACE_LEN: usize = 32;
@@ -26,7 +25,6 @@ const MAX_COORDINATE: f64 = 1e18;
 pub(crate) type Place = [f32; PLACE_LEN];
 
 /// How distances to the pivots become a [`Place`].
-#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Frame {
     /// Each later pivot's distance from the first.
     lengths: Vec<f64>,
@@ -90,19 +88,23 @@ impl Frame {
             }
             _ => place.iter_mut().zip(distances).for_each(|(coordinate, &distance)| *coordinate = distance),
         }
-        place.map(|coordinate: f64| coordinate.clamp(-MAX_COORDINATE, MAX_COORDINATE) as f32)
+        place.map(clamp)
     }
 
     /// A query that has these distances to the pivots.
     pub(crate) fn probe(&self, distances: &[f64]) -> Probe {
         let squares = |weights: &Vec<f64>| weights.iter().map(|weight| weight * weight).sum::<f64>();
         Probe {
-            place: self.place(distances),
+            place: self.place(distances).to_vec(),
             is_euclidean: self.unskew.is_some(),
             farthest: distances.iter().copied().fold(0.0, f64::max),
             magnification: self.unskew.as_ref().map_or(0.0, squares).sqrt(),
         }
     }
+}
+
+pub(super) fn clamp(coordinate: f64) -> f32 {
+    coordinate.clamp(-MAX_COORDINATE, MAX_COORDINATE) as f32
 }
 
 /// The dot product of two vectors from the origin, by their lengths and the distance of their ends.
@@ -112,7 +114,7 @@ fn product(a: f64, b: f64, apart: f64) -> f64 {
 
 /// A query's place in a frame.
 pub(crate) struct Probe {
-    pub(super) place: Place,
+    pub(super) place: Vec<f32>,
     /// Whether places are apart in a straight line, or by their greatest difference.
     pub(super) is_euclidean: bool,
     farthest: f64,
@@ -120,6 +122,11 @@ pub(crate) struct Probe {
 }
 
 impl Probe {
+    /// A place along axes at right angles, of a query that lies at `length` from their origin.
+    pub(super) fn in_line(place: Vec<f32>, length: f64) -> Probe {
+        Probe { place, is_euclidean: true, farthest: length, magnification: 0.0 }
+    }
+
     /// How far, with rounding, the place of an item can be whose distance is at most `limit`.
     pub(super) fn reach(&self, limit: f64) -> f64 {
         let extent = self.farthest + limit.max(0.0);

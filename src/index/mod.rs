@@ -10,13 +10,15 @@
 //!    with one [`Frontier`].
 
 mod ballots;
+mod basis;
 mod column;
+mod cutoffs;
 mod effort;
 mod frame;
 mod frontier;
 mod model;
+mod node;
 mod parts;
-mod pivots;
 mod segment;
 mod stages;
 #[cfg(test)]
@@ -30,6 +32,7 @@ pub(crate) use self::parts::listed_codes;
 pub use self::stages::Stage;
 pub(crate) use self::{
     column::{Column, MalformedBlock},
+    cutoffs::cutoff,
     effort::{CROWD_LINKS, DEFAULT_RECALL, Effort, LINKS_PER_ITEM, Shortcut},
     frame::{CANDIDATES, Frame, PLACE_LEN, Probe},
     frontier::Frontier,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Column, Reach, parts::Atlas, pivots::Pivots};
+use super::{Column, Reach, basis::Basis, parts::Atlas};
 use crate::{
     points::{Cells, Metric, Random, Rows, evenly_spaced},
     signature::{HSV_RADIUS, Scheme, Sieve},
@@ -34,7 +34,7 @@ pub(crate) struct Model {
     /// Where the ranked distance is the verdict.
     pub(crate) sieve: Option<Sieve>,
     pub(crate) reach: Option<Reach>,
-    pub(crate) pivots: Option<Pivots>,
+    pub(crate) basis: Option<Basis>,
 }
 
 impl Model {
@@ -62,20 +62,20 @@ impl Model {
         let reach = Reach::learn(sample, total_points)?;
         let few = Vec::from_iter(evenly_spaced(sample.len(), MIN_SAMPLE_ITEMS as usize).map(|at| sample[at]));
         let scheme = Scheme::learn(Metric::Cosine, WHOLE_RADIUS, &few)?;
-        Some(Model { total_points, scheme: Some(scheme), sieve: None, reach: Some(reach), pivots: None })
+        Some(Model { total_points, scheme: Some(scheme), sieve: None, reach: Some(reach), basis: None })
     }
 
     /// Learns from some plain point sets of a store of `total_points`. `None` if there are none.
     pub(crate) fn learn_sets(metric: Metric, sample: &[Rows<'_>], total_points: u64) -> Option<Model> {
-        let pivots = Some(Pivots::learn(metric, sample)?);
-        Some(Model { total_points, scheme: None, sieve: None, reach: None, pivots })
+        let basis = Some(Basis::learn(metric, sample)?);
+        Some(Model { total_points, scheme: None, sieve: None, reach: None, basis })
     }
 
     /// Learns from quadrant histograms, for searches up to these rising distances. `None` if they are blank.
     pub(crate) fn learn_signatures(reaches: &[f32], sample: &[Rows<'_>], total_points: u64) -> Option<Model> {
         let scheme = Scheme::learn(Metric::L1NoDominant, HSV_RADIUS, sample)?;
         let sieve = Some(Sieve::learn(&scheme, sample, reaches));
-        Some(Model { total_points, scheme: Some(scheme), sieve, reach: None, pivots: None })
+        Some(Model { total_points, scheme: Some(scheme), sieve, reach: None, basis: None })
     }
 
     /// The columns that its segments have.
@@ -85,7 +85,7 @@ impl Model {
             (Column::Projections, self.scheme.is_some()),
             (Column::Distances, self.sieve.is_some()),
             (Column::Lists, self.reach.is_some()),
-            (Column::Places, self.pivots.is_some()),
+            (Column::Places, self.basis.is_some()),
         ];
         columns.into_iter().filter_map(|(column, is_built)| is_built.then_some(column)).collect()
     }

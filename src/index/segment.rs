@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::{Column, Model, build_tree, parts::write_lists, wholes::write_wholes};
+use super::{Column, Model, cutoffs::build_measured_tree, parts::write_lists, wholes::write_wholes};
 use crate::points::Rows;
 
 /// Indexes `items`, and gives `write` the blocks of each column in order. Those that come from
@@ -22,10 +22,10 @@ pub(crate) fn build_segment<'a, E: Send>(
     if let Some(reach) = &model.reach {
         write_lists(&reach.atlas, items.clone(), &points, &mut write)?;
     }
-    if let Some(pivots) = &model.pivots {
-        let place = |item| points(item).map(|set| set.map(|set| (item, pivots.place(set)))).transpose();
+    if let Some(basis) = &model.basis {
+        let place = |item| points(item).map(|set| set.map(|set| (item, basis.place(set)))).transpose();
         let places = items.into_par_iter().filter_map(place).collect::<Result<_, E>>()?;
-        build_tree(places).iter().try_for_each(|block| write(Column::Places, block))?;
+        build_measured_tree(places).iter().try_for_each(|block| write(Column::Places, block))?;
     }
     Ok(())
 }

@@ -10,6 +10,10 @@ use crate::points::{Floats, Metric, Row};
 pub(crate) struct Sketch(pub(super) Vec<f32>);
 
 impl Sketch {
+    pub(crate) fn numbers(&self) -> &[f32] {
+        &self.0
+    }
+
     pub(crate) fn distance(&self, other: &Sketch) -> f64 {
         Metric::L2.distance(Row::F32(&self.0), Row::F32(&other.0)).into()
     }

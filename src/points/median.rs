@@ -7,3 +7,10 @@ pub(crate) fn median(lengths: &mut [f32]) -> Option<f32> {
     let middle = lengths.len() / 2;
     (!lengths.is_empty()).then(|| *lengths.select_nth_unstable_by_key(middle, |it| it.to_bits()).1)
 }
+
+/// Like [`median`], for numbers of either sign.
+pub(crate) fn signed_median(numbers: impl Iterator<Item = f32>) -> Option<f32> {
+    let mut numbers = Vec::from_iter(numbers);
+    let middle = numbers.len() / 2;
+    (!numbers.is_empty()).then(|| *numbers.select_nth_unstable_by(middle, f32::total_cmp).1)
+}

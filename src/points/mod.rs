@@ -31,7 +31,7 @@ pub(crate) use self::{
         CodeList, CutCode, MAX_LABEL, PackedBuf, SHEAF_DIMENSION, SHEAF_ROWS, Sheaf, Sink, Sweep, dot,
         vectorized,
     },
-    median::median,
+    median::{median, signed_median},
     nearest::Nearest,
     random::Random,
     rows::{Row, RowBuf, Rows},

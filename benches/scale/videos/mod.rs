@@ -32,11 +32,11 @@ fn queries(archive: &Archive, item_count: usize, (edit, seconds): (Edit, f32), c
 }
 
 /// Builds the index in the shape that one has after growing: a large segment, and tiers of smaller ones.
-fn index_as_grown(db: &Db, item_count: usize) -> Result<()> {
+pub fn index_as_grown(db: &Db, item_count: usize) -> Result<()> {
     Ok(internals::index_afresh(db, &[(item_count as f64 * LEARNED_SHARE) as u32, item_count as u32])?)
 }
 
-fn timed<T>(job: impl FnOnce() -> T) -> (T, Duration) {
+pub fn timed<T>(job: impl FnOnce() -> T) -> (T, Duration) {
     let start = Instant::now();
     (job(), start.elapsed())
 }

@@ -165,14 +165,15 @@ impl Search<'_> {
         self
     }
 
-    /// Whether to compare with every item, and use no index. Point sets get the same hits either way,
-    /// except that the index of `hsv712` can lose a hit at the edge of its reach.
+    /// Whether to compare with every item, and use no index. Point sets get the same hits either way at a
+    /// [recall](Search::recall) of 1.
     pub fn exhaustive(self, exhaustive: bool) -> Self {
         Search { exhaustive, ..self }
     }
 
     /// The share of the matches that pruning is to keep, as calibrated on the store's own items. The default is 0.99.
     ///
+    /// Among plain point sets it is the share of the nearest, and only the default measure in a large store loses any.
     /// At 1 the search is exact: it prunes by true bounds alone.
     pub fn recall(self, recall: f32) -> Self {
         Search { recall: if recall.is_nan() { DEFAULT_RECALL } else { recall.clamp(0.0, 1.0) }, ..self }

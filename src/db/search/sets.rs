@@ -42,7 +42,13 @@ impl Search<'_> {
         let nearest = match self.exhaustive {
             true => shelf.nearest(snapshot, &query, &wanted, Reach::Exhaustive, &self.stages)?,
             false if scope.is_by_signatures => snapshot.within_reach(rows, &wanted)?,
-            false => shelf.nearest(snapshot, &query, &wanted, Reach::Exact, &self.stages)?,
+            false => shelf.nearest(
+                snapshot,
+                &query,
+                &wanted,
+                Reach::Pruned { recall: self.recall },
+                &self.stages,
+            )?,
         };
 
         let (reading, examined) = (self.stages.begin("read hits", "sets"), nearest.len());

@@ -84,6 +84,16 @@ impl Snapshot {
         Ok(())
     }
 
+    /// The points that closing this block would have indexed, with its merges or under a new model.
+    pub(super) fn points_to_index(&self, block: &Block) -> Result<u64> {
+        let mut state = self.index_state()?;
+        state.close(block.end, block.points);
+        if Model::is_due(self.model(&state)?.as_deref(), state.points) {
+            state.plan_afresh();
+        }
+        Ok(state.segments.iter().filter(|segment| segment.number.is_none()).map(|it| it.points).sum())
+    }
+
     /// Closes the open block and any that follow it, and writes the files that this calls for. `check` is asked often,
     /// and its error stops the work.
     pub(super) fn close_blocks(

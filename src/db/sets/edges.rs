@@ -13,9 +13,9 @@ use crate::db::{Error, Result, Snapshot};
 use crate::index::{LINKS_PER_ITEM, Stages};
 use crate::measure::Measure;
 
-/// An insertion looks at 4,096 places at most, and compares three times as many sets as it links to. So its
+/// An insertion looks at 4,096 places at most, and compares twice as many sets as it links to. So its
 /// cost does not grow with the store. A near copy has a near place, and is among the first.
-const INSERTION: Reach = Reach::Bounded { leaves: 64, comparisons: 3 * LINKS_PER_ITEM };
+const INSERTION: Reach = Reach::Bounded { leaves: 64, comparisons: 2 * LINKS_PER_ITEM };
 
 /// Two live contents, the later first, and their distance.
 pub(in crate::db) type SetEdge = ([ContentId; 2], f32);

@@ -10,13 +10,15 @@ use super::best::Best;
 use super::trees::{Forest, Trees};
 use crate::db::content::ContentId;
 use crate::db::{Error, Result, Snapshot};
-use crate::index::{Frontier, Stages};
+use crate::index::{Frontier, Stages, cutoff};
 use crate::measure::Prepared;
 
-/// A search that has taken this long goes on with all threads. Waking them would slow a shorter one.
-const SERIAL_TIME: Duration = Duration::from_micros(500);
-/// The comparisons that each thread gets before the limit is tightened again.
-const ROUND_PER_THREAD: usize = 32;
+/// A round of comparisons is this part of those before it, so that few are made under a limit that is out of date.
+/// That depends on neither time nor threads, and so no answer does.
+const ROUND_PART: usize = 8;
+const MAX_ROUND_LEN: usize = 1024;
+/// A round that should take this long is shared among all threads. Waking them would slow a shorter one.
+const SERIAL_TIME: Duration = Duration::from_micros(200);
 /// Sets that no tree covers are put in order this many at a time, which bounds a search's memory to 2 MB.
 const WINDOW_LEN: u32 = 1 << 16;
 
@@ -37,8 +39,9 @@ pub(in crate::db) struct Wanted<'a> {
 pub(in crate::db) enum Reach {
     /// It compares every set in full.
     Exhaustive,
-    /// It gives the same answer, and skips what bounds rule out.
-    Exact,
+    /// It skips what bounds rule out. At a recall of 1 that gives the same answer; below, the stored trees cut off
+    /// their far boxes.
+    Pruned { recall: f32 },
     /// It gives up on the trees after this many leaves, and this many comparisons with their sets.
     Bounded { leaves: usize, comparisons: usize },
 }
@@ -56,7 +59,7 @@ impl Shelf {
         let trees = if reach == Reach::Exhaustive { None } else { self.trees(snapshot, query)? };
         let is_stored = trees.as_ref().is_some_and(|trees| matches!(trees.forest, Forest::Stored(_)));
         let shelf = if is_stored { self.of_latest(snapshot) } else { self.clone() };
-        let hunt = Hunt { shelf, snapshot, query, wanted, reach, stages, started: Instant::now() };
+        let hunt = Hunt { shelf, snapshot, query, wanted, reach, stages };
         let (mut best, loose) = (Best::new(wanted), trees.as_ref().map_or(0, |it| it.end)..wanted.end.0);
         if let Some(trees) = trees {
             hunt.through_trees(trees, &mut best)?;
@@ -67,7 +70,7 @@ impl Shelf {
                 hunt.through_loose(start..loose.end.min(start.saturating_add(WINDOW_LEN)), &mut best)?;
         }
         // Where the measure's own bound rules out most sets, a chart would add little.
-        if reach == Reach::Exact && comparisons > loose.len() / 2 {
+        if matches!(reach, Reach::Pruned { .. }) && comparisons > loose.len() / 2 {
             self.fitted.survey.spend(comparisons);
         }
         Ok(best.finish())
@@ -82,7 +85,6 @@ struct Hunt<'a> {
     wanted: &'a Wanted<'a>,
     reach: Reach,
     stages: &'a Stages,
-    started: Instant,
 }
 
 impl Hunt<'_> {
@@ -91,7 +93,7 @@ impl Hunt<'_> {
             Reach::Bounded { leaves, comparisons } => (leaves, comparisons),
             _ => (usize::MAX, usize::MAX),
         };
-        let mut frontier = Frontier::of_trees(probe, forest.tree_count(), leaves);
+        let mut frontier = Frontier::of_trees(probe, self.cutoffs(&forest)?, leaves);
         let next = |limit| {
             while comparisons_left > 0 {
                 let (walking, before) = (self.stages.begin("walk trees", "places"), frontier.place_count());
@@ -105,6 +107,21 @@ impl Hunt<'_> {
             Ok(None)
         };
         self.compare(next, best).map(drop)
+    }
+
+    fn cutoffs(&self, forest: &Forest) -> Result<Vec<f32>> {
+        // They were measured for the nearest of all sets. A filter leaves farther ones, and a radius is a promise.
+        let is_plain = !self.wanted.is_selective && self.wanted.within == f32::INFINITY;
+        let recall = match self.reach {
+            Reach::Pruned { recall } if is_plain => recall,
+            _ => return Ok(vec![1.0; forest.tree_count()]),
+        };
+        // The dead are in the trees too.
+        let totals = self.snapshot.totals()?;
+        let top = (self.wanted.top as f64 * f64::from(totals.next_content) / totals.contents as f64) as usize;
+        (0..forest.tree_count())
+            .map(|tree| cutoff(top, recall, |number| forest.block(tree, number)))
+            .collect()
     }
 
     /// Takes sets that no tree covers in the order of the measure's own bound. Tells how many it compared.
@@ -121,7 +138,7 @@ impl Hunt<'_> {
         };
         let bounding = self.stages.begin("bound", "sets");
         let bounds = numbers.into_par_iter().with_min_len(4096).map(bound).collect::<Result<Vec<_>>>()?;
-        let (examined, mut frontier) = (bounds.len(), Frontier::of_items(bounds.into_iter()));
+        let (examined, mut frontier) = (bounds.len(), Frontier::of_items(&bounds));
         bounding.end(examined, 0);
         let comparisons = self.compare(|limit| frontier.next(limit, |_, _| Ok(&[][..])), best)?;
         self.stages.begin("bound", "sets").end(0, comparisons);
@@ -130,11 +147,10 @@ impl Hunt<'_> {
 
     /// Offers `best` the sets that `next` gives for its limit, until that has none. Tells how many they were.
     fn compare(&self, mut next: impl FnMut(f64) -> Result<Option<u32>>, best: &mut Best) -> Result<usize> {
-        let threads =
-            if matches!(self.reach, Reach::Bounded { .. }) { 1 } else { rayon::current_num_threads() };
-        let (mut round, mut found, mut round_len, mut count) = (Vec::new(), Vec::new(), 1, 0);
+        let is_bounded = matches!(self.reach, Reach::Bounded { .. });
+        let (mut round, mut found, mut count, started) = (Vec::new(), Vec::new(), 0, Instant::now());
         loop {
-            let limit = best.limit();
+            let (limit, round_len) = (best.limit(), (count / ROUND_PART).clamp(1, MAX_ROUND_LEN));
             while round.len() < round_len
                 && let Some(number) = next(limit)?
             {
@@ -144,9 +160,14 @@ impl Hunt<'_> {
                 return Ok(count);
             }
             let (comparing, examined, mut kept) = (self.stages.begin("compare", "sets"), round.len(), 0);
-            match round[..] {
-                [id] => found.push(self.measure(id, limit)),
-                _ => round.par_iter().map(|&id| self.measure(id, limit)).collect_into_vec(&mut found),
+            // Insertions run side by side already.
+            if !is_bounded
+                && examined > 1
+                && started.elapsed() > SERIAL_TIME.mul_f64(count as f64 / examined as f64)
+            {
+                round.par_iter().map(|&id| self.measure(id, limit)).collect_into_vec(&mut found);
+            } else {
+                found.extend(round.iter().map(|&id| self.measure(id, limit)));
             }
             for (id, found) in round.drain(..).zip(found.drain(..)) {
                 if let Some(distance) = found? {
@@ -156,9 +177,6 @@ impl Hunt<'_> {
             }
             comparing.end(examined, kept);
             count += examined;
-            if threads > 1 && count.is_power_of_two() && self.started.elapsed() > SERIAL_TIME {
-                round_len = threads * ROUND_PER_THREAD;
-            }
         }
     }
 

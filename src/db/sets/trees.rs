@@ -13,8 +13,9 @@ use crate::index::{CANDIDATES, Column, Frame, PLACE_LEN, Probe, build_tree};
 use crate::measure::{Comparer, Measure, Prepared};
 use crate::store::Blocks;
 
-/// A chart takes 130 bytes for each content, and covers no more than this. It has a tree for each piece, since making
-/// one takes as much memory again.
+/// A chart takes about this much for each content, and covers no more than so many. It has a tree for each piece,
+/// since making one takes twice as much again.
+const CHART_BYTES_PER_CONTENT: usize = 72;
 const MAX_CHART_CONTENTS: u32 = 1 << 20;
 const PIECE_CONTENTS: u32 = 1 << 18;
 
@@ -71,7 +72,7 @@ impl Survey {
     }
 
     pub(super) fn chart_bytes(&self) -> usize {
-        self.chart().as_ref().map_or(0, |chart| chart.end as usize * PLACE_LEN * size_of::<f32>())
+        self.chart().as_ref().map_or(0, |chart| chart.end as usize * CHART_BYTES_PER_CONTENT)
     }
 
     fn chart(&self) -> MutexGuard<'_, Option<Arc<Chart>>> {
@@ -94,10 +95,10 @@ impl Shelf {
     pub(super) fn trees<'a>(&self, snapshot: &'a Snapshot, query: &Prepared) -> Result<Option<Trees<'a>>> {
         if let Some(sketch) = query.sketch().filter(|_| self.fitted.method == Measure::Sliced.into()) {
             let state = snapshot.index_state()?;
-            if let Some(pivots) = snapshot.model(&state)?.as_ref().and_then(|model| model.pivots.as_ref()) {
+            if let Some(basis) = snapshot.model(&state)?.as_ref().and_then(|model| model.basis.as_ref()) {
                 let blocks_of = |segment| Ok(snapshot.file_of(segment, Column::Places)?.blocks()?);
                 let forest = Forest::Stored(state.segments.iter().map(blocks_of).collect::<Result<_>>()?);
-                return Ok(Some(Trees { probe: pivots.probe(sketch), end: state.indexed(), forest }));
+                return Ok(Some(Trees { probe: basis.probe(sketch), end: state.indexed(), forest }));
             }
         }
 
@@ -139,8 +140,9 @@ impl Shelf {
         };
         let pieces =
             (0..end).step_by(PIECE_CONTENTS as usize).map(|start| start..end.min(start + PIECE_CONTENTS));
-        let tree =
-            |piece: Range<u32>| Ok(build_tree(piece.into_par_iter().map(place).collect::<Result<_>>()?));
+        let tree = |piece: Range<u32>| {
+            Ok(build_tree(&mut piece.into_par_iter().map(place).collect::<Result<Vec<_>>>()?))
+        };
         let trees = pieces.map(tree).collect::<Result<_>>()?;
         Ok(Some(Chart { pivots, frame, trees, end }))
     }
