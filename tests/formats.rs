@@ -71,7 +71,12 @@ fn every_file_gives_what_the_manifest_says() {
             }
             ("no-video", Err(DecodeError::NotVideo(_))) => true,
             ("undecodable", Err(error)) => {
-                error.cause() == if name == "init-segment.mp4" { "damaged" } else { "unsupported" }
+                error.cause()
+                    == if name == "init-segment.mp4" {
+                        simdb::Cause::Damaged
+                    } else {
+                        simdb::Cause::Unsupported
+                    }
             }
             // ffmpeg has had a decoder since 7.0.
             ("undecodable", Ok(_)) => name == "vvc.mp4",

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::db::{Inside, Metadata, Name};
+use crate::db::{Cause, Inside, Metadata, Name};
 use crate::points::ContentHash;
 use crate::source::Bytes;
 
@@ -84,12 +84,11 @@ pub(crate) enum ArchiveRefusal {
 }
 
 impl ArchiveRefusal {
-    /// The same words as [`DecodeError::cause`](crate::DecodeError::cause) has, for grouping.
-    pub(crate) fn cause(&self) -> &'static str {
+    pub(crate) fn cause(&self) -> Cause {
         match self {
-            ArchiveRefusal::Damaged(_) | ArchiveRefusal::Incomplete(_) => "damaged",
-            ArchiveRefusal::Encrypted | ArchiveRefusal::Unsupported(_) => "unsupported",
-            ArchiveRefusal::Limit(_) => "over a limit",
+            ArchiveRefusal::Damaged(_) | ArchiveRefusal::Incomplete(_) => Cause::Damaged,
+            ArchiveRefusal::Encrypted | ArchiveRefusal::Unsupported(_) => Cause::Unsupported,
+            ArchiveRefusal::Limit(_) => Cause::OverLimit,
         }
     }
 }

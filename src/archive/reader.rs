@@ -37,11 +37,7 @@ pub(crate) struct ArchiveReader {
 }
 
 impl ArchiveReader {
-    /// Whether a file is an archive that can be read.
-    pub(crate) fn recognizes(path: &Path) -> bool {
-        ArchiveReader::open(path).is_ok()
-    }
-
+    /// Fails with [`io::ErrorKind::InvalidData`] if the file is no archive.
     pub(crate) fn open(path: &Path) -> io::Result<ArchiveReader> {
         let refusal = || io::Error::new(io::ErrorKind::InvalidData, "it is no WARC, WACZ, tar or zip file");
         // Opening a named pipe would block.

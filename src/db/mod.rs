@@ -4,11 +4,15 @@
 //! writer of the first; `maintenance` adds the index, the matches and the clusters.
 
 mod batch;
+#[cfg(feature = "ffmpeg")]
+mod brief;
 mod candidates;
 mod care;
 mod clusters;
 mod common;
 mod content;
+#[cfg(feature = "archives")]
+mod crawls;
 mod date;
 mod deputy;
 mod echo;
@@ -47,6 +51,8 @@ mod tests;
 mod verdict;
 mod workers;
 
+#[cfg(feature = "archives")]
+pub(crate) use self::crawls::{ArchiveNote, OriginalKey, Orphan, SidecarNote};
 pub use self::{
     batch::Batch,
     care::{CareProgress, CareStage, Compaction, Damage, Loss, LossKind, Merger, Repair, Verification},
@@ -57,6 +63,7 @@ pub use self::{
     edges::Edge,
     error::{Error, Result},
     evaluation::Evaluation,
+    failure::Cause,
     filter::Filter,
     glance::Candidate,
     graph::ClusterOrder,
@@ -75,6 +82,8 @@ pub use self::{
     snapshot::Snapshot,
     verdict::Verdict,
 };
+#[cfg(feature = "ffmpeg")]
+pub(crate) use self::{brief::Brief, failure::Refusal};
 pub(crate) use self::{failure::Failure, redundancy::Redundancy};
 #[cfg(feature = "archives")]
 pub(crate) use inside::{Coding, Piece, Spot};

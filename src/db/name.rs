@@ -38,7 +38,13 @@ impl Name {
         let Ok(absolute) = path::absolute(path) else { return Vec::new() };
         let mut spellings = vec![path.into(), absolute, Name::of_file(path).to_path_buf()];
         spellings.extend(path.canonicalize());
-        spellings.dedup();
+        // What follows a `#` may be a URL, whose slashes must stay as they are.
+        let given = path.as_os_str().as_encoded_bytes();
+        for split in (1..given.len()).filter(|&place| given[place] == b'#') {
+            let file = Name::of_file(Name::from(&given[..split]).to_path_buf());
+            spellings.push(file.member(&given[split + 1..]).to_path_buf());
+        }
+        spellings.dedup_by(|a, b| a.as_os_str() == b.as_os_str());
         spellings
     }
 

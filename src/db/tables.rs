@@ -52,6 +52,7 @@ pub(super) const REDUNDANCY: Table<(ContentHash, ContentHash), (u32, Redundancy)
 pub(super) const COORDINATES: Table<(), Coordinates> = Table::new(50);
 /// For each file of many sets, how many it had, which tells that one was removed since.
 pub(super) const MEMBER_COUNTS: Table<Name, usize> = Table::new(51);
+// 52 to 55 are in `crawls.rs`.
 
 // The clusters of videos, which follow from the matches and verdicts. A lone video is a cluster here too. Each goes by
 // its *head*, the whole copy with the least hash.

@@ -1,18 +1,15 @@
 //! The public way to ingest files.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
-use std::{fmt, fs};
+use std::time::Duration;
 
-use super::claims::Claims;
-use super::plan::{self, Input, Planner};
+use super::input::Mention;
 use super::progress::Monitor;
-use super::reader::Reader;
-#[cfg(feature = "tables")]
-use super::tables::Tables;
+use super::round::{Rounds, Settings};
 use super::target::Target;
-use super::writer::Writer;
-use super::{IngestError, IngestProgress, Report, Summary, pipeline};
-use crate::db::{Db, Metadata, Value};
+use super::{IngestError, IngestProgress, Report, Summary};
+use crate::db::{Db, Value};
 use crate::picture::Descriptor;
 use crate::source::Extractor;
 #[cfg(feature = "tables")]
@@ -20,11 +17,12 @@ use crate::{Element, Metric, SetReader};
 
 /// Adds the videos or the point sets in some files and folders to a store, and brings its clusters up to date.
 ///
-/// Point sets need the feature `tables`, and no ffmpeg program. A set in a file of many is named `path#id`.
+/// WARC, WACZ, tar and zip files and the sidecars of downloads need the feature `archives`. Point sets need `tables`,
+/// and no ffmpeg program. An item from a file of many is named `path#id`.
 ///
 /// A file whose size and time have not changed is not read again, and content that the store has is not decoded
 /// again. Files are decoded on as many threads as rayon has, and committed in their order every few seconds, so
-/// a run that is stopped in any way keeps what it had done.
+/// a run that is stopped in any way keeps what it had done, even in the middle of an archive.
 ///
 /// ```
 /// use simdb::{Db, Ingest, Space, Status};
@@ -45,14 +43,7 @@ use crate::{Element, Metric, SetReader};
 /// ```
 #[must_use = "an ingest does nothing until it is run"]
 pub struct Ingest<'a> {
-    paths: Vec<PathBuf>,
-    metadata: Metadata,
-    defer: bool,
-    retry_failed: bool,
-    extractor: Extractor,
-    descriptor: Option<Descriptor>,
-    #[cfg(feature = "tables")]
-    tables: Tables,
+    settings: Settings,
     on_report: Box<dyn FnMut(&Report) + Send + 'a>,
     on_progress: Box<dyn Fn(IngestProgress) + Send + Sync + 'a>,
     is_cancelled: Box<dyn Fn() -> bool + Send + Sync + 'a>,
@@ -62,48 +53,76 @@ impl<'a> Ingest<'a> {
     /// An ingest of these files, and of all files under these folders.
     pub fn new(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Ingest<'a> {
         Ingest {
-            paths: paths.into_iter().map(Into::into).collect(),
-            metadata: Metadata::new(),
-            defer: false,
-            retry_failed: false,
-            extractor: Extractor::new(),
-            descriptor: None,
-            #[cfg(feature = "tables")]
-            tables: Tables::default(),
+            settings: Settings {
+                paths: paths.into_iter().map(|path| (path.into(), Mention::Named)).collect(),
+                ..Settings::default()
+            },
             on_report: Box::new(|_| ()),
             on_progress: Box::new(|_| ()),
             is_cancelled: Box::new(|| false),
         }
     }
 
+    /// Adds paths that a program has listed. A file of another kind among them is skipped, as in a folder.
+    pub fn listed(mut self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        self.settings.paths.extend(paths.into_iter().map(|path| (path.into(), Mention::Listed)));
+        self
+    }
+
+    /// Leaves out the files and folders whose paths end in this pattern, such as `*.gif` or `raw/2019-*`. `*` stays
+    /// within a name, and `**` crosses folders. It does not apply inside archives, and removes nothing.
+    pub fn exclude(mut self, glob: impl Into<String>) -> Self {
+        self.settings.exclusions.push(glob.into());
+        self
+    }
+
+    /// Whether only to report what would be read. No store is changed or created, and only the first bytes of a
+    /// video or an archive are read, so one that was moved, or will fail, is reported as added.
+    pub fn dry_run(mut self, is_dry: bool) -> Self {
+        self.settings.is_dry = is_dry;
+        self
+    }
+
+    /// Looks at the paths again and again, this long apart, until it is [cancelled](Ingest::cancel_when).
+    ///
+    /// A file is taken once two looks in a row find it the same, and a WARC is followed while it grows. A folder that
+    /// goes away is waited for. After the first files, only what has changed is reported.
+    pub fn watch(mut self, interval: Duration) -> Self {
+        self.settings.watch = Some(interval);
+        self
+    }
+
     /// Sets one key of the metadata of every item among the inputs, stored already or not.
     pub fn with(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
-        self.metadata.insert(key.into(), value.into());
+        self.settings.metadata.insert(key.into(), value.into());
         self
     }
 
     /// Whether to leave matching and clustering to a later ingest or [`Db::maintain`].
-    pub fn defer(self, defer: bool) -> Self {
-        Ingest { defer, ..self }
+    pub fn defer(mut self, defer: bool) -> Self {
+        self.settings.defer = defer;
+        self
     }
 
     /// Whether to read files again that were skipped or failed for good, as is worth doing with another ffmpeg.
     /// Failures that may pass, such as a time-out, are always tried again.
-    pub fn retry_failed(self, retry_failed: bool) -> Self {
-        Ingest { retry_failed, ..self }
+    pub fn retry_failed(mut self, retry_failed: bool) -> Self {
+        self.settings.retry_failed = retry_failed;
+        self
     }
 
     /// Decodes with these settings.
-    pub fn extractor(self, extractor: Extractor) -> Self {
-        let descriptor =
-            Some(extractor.descriptor).filter(|&it| it != Descriptor::default()).or(self.descriptor);
-        Ingest { extractor, descriptor, ..self }
+    pub fn extractor(mut self, extractor: Extractor) -> Self {
+        let own = Some(extractor.descriptor).filter(|&it| it != Descriptor::default());
+        (self.settings.descriptor, self.settings.extractor) = (own.or(self.settings.descriptor), extractor);
+        self
     }
 
     /// Takes the inputs for videos, and describes them in this way. A store of another kind is an error.
     /// The default is the store's own descriptor.
-    pub fn descriptor(self, descriptor: Descriptor) -> Self {
-        Ingest { descriptor: Some(descriptor), ..self }
+    pub fn descriptor(mut self, descriptor: Descriptor) -> Self {
+        self.settings.descriptor = Some(descriptor);
+        self
     }
 
     /// Calls this once for each item or refused file, in their order, when it is committed.
@@ -136,41 +155,9 @@ impl<'a> Ingest<'a> {
         self.run_into(Target::at(store.as_ref())?)
     }
 
-    fn check_paths(&self) -> Result<(), IngestError> {
-        match self.paths.first().map(|path| (path, fs::metadata(path))) {
-            Some((path, Err(cause))) if !self.paths.iter().any(|path| path.exists()) => {
-                Err(IngestError::NoInput { path: path.clone(), cause })
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn run_into(mut self, mut target: Target) -> Result<Summary, IngestError> {
-        self.check_paths()?;
-        self.descriptor.map_or(Ok(()), |descriptor| target.require(descriptor.space()))?;
-        let (monitor, claims) = (&Monitor::new(&self.on_progress, &self.is_cancelled), &Claims::default());
-        let mut inputs = plan::list(&self.paths, target.path(), monitor);
-
-        #[cfg(feature = "tables")]
-        let (parse, rereads) =
-            (self.tables.choose(&mut inputs, &mut target, monitor)?, self.tables.has_own_reader());
-        #[cfg(not(feature = "tables"))]
-        let (parse, rereads) = (None, false);
-        let descriptor = target.space.as_ref().and_then(Descriptor::of).unwrap_or_default();
-        if parse.is_none() {
-            target.require(descriptor.space())?;
-        }
-        let extractor = &self.extractor.descriptor(descriptor);
-
-        let (target, metadata, retry_failed) = (&target, &self.metadata, self.retry_failed);
-        if let Some(snapshot) = target.read()?.filter(|_| !rereads) {
-            Planner { snapshot, metadata, retry_failed }.settle(&mut inputs, monitor)?;
-        }
-        let total_bytes = inputs.iter().filter(|it| it.settled.is_none()).map(Input::size_bytes).sum();
-        monitor.advance(0, total_bytes);
-        let reader = Reader { extractor, parse, target, claims, monitor, total_bytes };
-        let writer = Writer::new(target, claims, metadata, &mut self.on_report);
-        pipeline::run(&inputs, &reader, writer, self.defer)
+    fn run_into(mut self, target: Target) -> Result<Summary, IngestError> {
+        let monitor = Monitor::new(&self.on_progress, &self.is_cancelled);
+        Rounds::new(&self.settings, target, &monitor, &mut self.on_report)?.run()
     }
 }
 
@@ -179,31 +166,31 @@ impl<'a> Ingest<'a> {
 impl Ingest<'_> {
     /// Reads tables with these settings, and does so even if they have not changed.
     pub fn tables(mut self, reader: SetReader) -> Self {
-        self.tables.reader = reader;
+        self.settings.tables.reader = reader;
         self
     }
 
     /// The metric of a new store, by default [`Metric::L2`] or that of an export. A store that exists must have it.
     pub fn metric(mut self, metric: Metric) -> Self {
-        self.tables.metric = Some(metric);
+        self.settings.tables.metric = Some(metric);
         self
     }
 
     /// The element of a new store, by default that of the first files. A store that exists must have it.
     pub fn element(mut self, element: Element) -> Self {
-        self.tables.element = Some(element);
+        self.settings.tables.element = Some(element);
         self
     }
 
     /// The tag of a new store, such as the model that made the points. A store that exists must have it.
     pub fn tag(mut self, tag: impl Into<String>) -> Self {
-        self.tables.tag = Some(tag.into());
+        self.settings.tables.tag = Some(tag.into());
         self
     }
 }
 
 impl fmt::Debug for Ingest<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Ingest").field("paths", &self.paths).finish_non_exhaustive()
+        f.debug_struct("Ingest").field("paths", &self.settings.paths).finish_non_exhaustive()
     }
 }

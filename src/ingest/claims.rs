@@ -1,29 +1,27 @@
 //! Lets byte-identical files that are in flight at once share one decoding.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::finding::Reading;
 use crate::points::ContentHash;
 
-/// The contents that some thread has taken on, until they are committed.
+/// The contents that some job has taken on, until they are committed.
 #[derive(Default)]
 pub(super) struct Claims(Mutex<HashMap<ContentHash, Ticket>>);
 
-/// The right to what some content turns out to be.
-#[derive(Clone, Default)]
-pub(super) struct Ticket(Arc<OnceLock<Option<Reading>>>);
-
-/// The duty to find that out. Dropping it unfulfilled still wakes whoever waits.
-pub(super) struct Duty(Ticket);
+/// What some content turns out to be. Claims are made in the order of the jobs, so by the time that a job's result
+/// is taken, its tickets are filled in, unless the run was stopped.
+pub(super) type Ticket = Arc<OnceLock<Reading>>;
 
 impl Claims {
-    /// A ticket for this content, and the duty too for the first who asks.
-    pub(super) fn claim(&self, hash: ContentHash) -> (Ticket, Option<Duty>) {
-        let mut duty = None;
-        let ticket =
-            self.lock().entry(hash).or_insert_with(|| duty.insert(Duty(Ticket::default())).0.clone()).clone();
-        (ticket, duty)
+    /// A ticket for this content, and whether the caller is the first to ask, and so has to fill it in.
+    pub(super) fn claim(&self, hash: ContentHash) -> (Ticket, bool) {
+        match self.lock().entry(hash) {
+            Entry::Occupied(claim) => (claim.get().clone(), false),
+            Entry::Vacant(claim) => (claim.insert(Ticket::default()).clone(), true),
+        }
     }
 
     /// Forgets a content, because the store has it now or because its reading was in vain.
@@ -33,24 +31,5 @@ impl Claims {
 
     fn lock(&self) -> MutexGuard<'_, HashMap<ContentHash, Ticket>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Ticket {
-    /// `None` if the run stopped first. Waiting while holding a [`Duty`] could deadlock.
-    pub(super) fn wait(&self) -> Option<Reading> {
-        self.0.wait().clone()
-    }
-}
-
-impl Duty {
-    pub(super) fn fulfil(self, reading: Reading) {
-        self.0.0.set(Some(reading)).ok();
-    }
-}
-
-impl Drop for Duty {
-    fn drop(&mut self) {
-        self.0.0.set(None).ok();
     }
 }

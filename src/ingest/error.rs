@@ -18,6 +18,14 @@ pub enum IngestError {
         /// What the system said.
         cause: io::Error,
     },
+    /// A pattern of [`Ingest::exclude`](super::Ingest::exclude) is malformed.
+    #[error("cannot exclude `{glob}`: {cause}; put a backslash before a character that is meant as it is")]
+    Glob {
+        /// The pattern.
+        glob: String,
+        /// What is wrong with it.
+        cause: String,
+    },
     /// No file can be decoded, because ffmpeg is missing or does not work.
     #[error(transparent)]
     Decoder(DecodeError),

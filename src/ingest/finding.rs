@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::{io, iter};
 
-use crate::db::{Content, Failure, Item, Metadata, Name, Stamp};
+#[cfg(feature = "archives")]
+use super::archives::{Description, Passage};
+use crate::db::{Cause, Content, Item, Metadata, Name, Refusal, Stamp};
 use crate::points::{ContentHash, Coordinates};
 use crate::source::DecodeError;
 
@@ -12,13 +14,44 @@ use crate::source::DecodeError;
 pub(super) enum Finding {
     /// The file is as it was when these items were stored, so it was not read.
     Unchanged(Vec<Stored>),
-    /// The file was refused before and has not changed, or it could not even be looked at. The store stays as it is.
+    /// The file is refused by its name, or was refused before and has not changed. The store stays as it is.
+    Known(Refusal),
+    /// The file could not even be looked at.
     Unread(Refusal),
     /// The file was read, so any item from another state of it is stale.
     Read(Stamp, Reading),
+    /// The file would be read, if this were no dry run. There may be a remark.
+    Foreseen(Option<&'static str>),
+    /// One of the many findings of an archive.
+    #[cfg(feature = "archives")]
+    Archived(Stamp, Box<Passage>),
+    /// What the sidecars say of the video whose finding came just before.
+    #[cfg(feature = "archives")]
+    Described(Description),
 }
 
 impl Finding {
+    /// What it has to store.
+    pub(super) fn harvest(&self) -> Option<&Harvest> {
+        match self {
+            Finding::Read(_, reading) => reading.as_deref().ok(),
+            #[cfg(feature = "archives")]
+            Finding::Archived(_, passage) => passage.harvest(),
+            _ => None,
+        }
+    }
+
+    /// Whether it can change the store.
+    pub(super) fn is_change(&self) -> bool {
+        match self {
+            Finding::Unchanged(items) => items.iter().any(|stored| stored.lacks_metadata),
+            Finding::Known(_) | Finding::Foreseen(_) => false,
+            #[cfg(feature = "archives")]
+            Finding::Archived(_, passage) => !matches!(**passage, Passage::Remembered(..)),
+            _ => true,
+        }
+    }
+
     /// Puts the numbers of its points in the known order, or turns into a refusal.
     pub(super) fn arrange(&mut self, known: &mut Coordinates) {
         let Finding::Read(stamp, Ok(harvest)) = self else { return };
@@ -30,8 +63,7 @@ impl Finding {
             Content::Video(_) => None,
         });
         if let Err(error) = known.arrange(&names, sets) {
-            let refusal = Refusal { reason: error.to_string(), is_other_kind: false, may_pass: true };
-            *self = Finding::Read(*stamp, Err(refusal));
+            *self = Finding::Read(*stamp, Err(Refusal::new(Cause::Damaged, error.to_string())));
         }
     }
 }
@@ -50,10 +82,14 @@ impl Stored {
         Stored {
             points: item.point_count,
             seconds: item.facts.map_or(0.0, |facts| facts.seconds),
-            lacks_metadata: wanted.iter().any(|(key, value)| item.metadata.get(key) != Some(value)),
+            lacks_metadata: !includes(&item.metadata, wanted),
             name: item.name,
         }
     }
+}
+
+pub(super) fn includes(metadata: &Metadata, wanted: &Metadata) -> bool {
+    wanted.iter().all(|(key, value)| metadata.get(key) == Some(value))
 }
 
 /// What some bytes turned out to be.
@@ -82,12 +118,19 @@ pub(super) struct Part {
 impl Harvest {
     /// A file that was claimed, and is one item.
     pub(super) fn whole(content: impl Into<Content>, claim: ContentHash) -> Arc<Harvest> {
-        let part = Part { member: None, content: content.into(), metadata: Metadata::new() };
-        Arc::new(Harvest { parts: vec![part], coordinates: Vec::new(), claim: Some(claim) })
+        Arc::new(Harvest {
+            parts: vec![Part::whole(content.into())],
+            coordinates: Vec::new(),
+            claim: Some(claim),
+        })
     }
 }
 
 impl Part {
+    pub(super) fn whole(content: Content) -> Part {
+        Part { member: None, content, metadata: Metadata::new() }
+    }
+
     pub(super) fn points(&self) -> usize {
         match &self.content {
             Content::Video(video) => video.point_count(),
@@ -96,47 +139,21 @@ impl Part {
     }
 }
 
-/// Why an input is not stored.
-#[derive(Clone)]
-pub(super) struct Refusal {
-    pub(super) reason: String,
-    /// Whether it is simply another kind of file, rather than a broken one.
-    pub(super) is_other_kind: bool,
-    pub(super) may_pass: bool,
-}
-
 impl Refusal {
     /// The file that was decoded may be another one that had the same bytes.
     pub(super) fn changed_meanwhile() -> Refusal {
-        let reason = "changed while it was being read; ingest it again when it is complete".into();
-        Refusal { reason, is_other_kind: false, may_pass: true }
-    }
-
-    /// What to remember, so that the file is not read again until it changes.
-    pub(super) fn lasting(&self, stamp: Stamp) -> Option<Failure> {
-        (!self.may_pass).then(|| Failure {
-            stamp,
-            reason: self.reason.clone(),
-            is_skipped: self.is_other_kind,
-        })
+        Refusal::new(Cause::Disturbed, "changed while it was being read; ingest it again when it is complete")
     }
 }
 
 impl From<DecodeError> for Refusal {
     fn from(error: DecodeError) -> Refusal {
-        let is_other_kind = matches!(error, DecodeError::NotVideo(_));
-        Refusal { reason: error.to_string(), is_other_kind, may_pass: error.may_pass() }
+        Refusal::new(error.cause(), error.to_string())
     }
 }
 
 impl From<io::Error> for Refusal {
     fn from(error: io::Error) -> Refusal {
         DecodeError::Io(error).into()
-    }
-}
-
-impl From<Failure> for Refusal {
-    fn from(failure: Failure) -> Refusal {
-        Refusal { reason: failure.reason, is_other_kind: failure.is_skipped, may_pass: false }
     }
 }

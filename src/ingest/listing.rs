@@ -1,63 +1,126 @@
-//! The files that a caller's paths stand for, and what they are called in a store.
+//! The files that a caller's paths stand for.
 
+use std::collections::HashMap;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fs, io, iter};
 
-use crate::db::{Name, Stamp};
-use crate::source::{WalkError, walk};
+use super::IngestProgress;
+use super::exclusions::Exclusions;
+use super::finding::Finding;
+use super::input::{Input, Mention};
+use super::progress::Monitor;
+use super::walk::{Found, Walk};
+use crate::db::{Drives, Name, Root, Stamp};
 
-/// A file, or something that could not be looked at.
-pub(super) struct File {
-    /// As [`Name::of_file`] gives it.
-    pub(super) path: PathBuf,
-    /// The folder that was asked for, or the one that holds a file that was.
-    pub(super) root: Arc<Path>,
-    pub(super) is_named: bool,
-    pub(super) stamp: io::Result<Stamp>,
+/// Telling of each file would take as long as finding it.
+const FILES_BETWEEN_TELLINGS: usize = 256;
+
+/// A path of the caller's, with links to folders resolved.
+enum Given {
+    Folder(PathBuf),
+    File(Found),
 }
 
-/// The files under a folder, except those of the store; or else the path itself.
-pub(super) fn files_at(given: &Path, store: &Path) -> Box<dyn Iterator<Item = File>> {
-    let Some(root) = given.canonicalize().ok().filter(|root| root.is_dir()) else {
-        let path = Name::of_file(given).to_path_buf();
-        let root = path.parent().unwrap_or(&path).into();
-        return Box::new(iter::once(File { path, root, is_named: true, stamp: stamp_of(given) }));
-    };
-    let (root, mut namer) = (Arc::<Path>::from(root), Namer::default());
-    Box::new(walk(&root, Some(store)).map(move |found| {
-        let (stamp, path) = match found {
-            Ok(path) => (stamp_of(&path), path),
-            Err(WalkError { path, cause }) => (Err(cause), path),
-        };
-        File { path: namer.name(&path), root: root.clone(), is_named: false, stamp }
-    }))
+/// Each file under `paths` once, in their order and then by name. Nothing, if the run is stopped.
+pub(super) fn list(paths: &[(PathBuf, Mention)], exclusions: &Exclusions, monitor: &Monitor) -> Vec<Input> {
+    let mut listing = Listing::default();
+    let mut resolved = Vec::new();
+    for (given, mention) in paths.iter().take_while(|_| !monitor.should_stop()) {
+        let Some(given) = listing.resolve(given, exclusions) else { continue };
+        if let Given::File((path, _)) = &given {
+            listing.single.entry(path.clone()).or_insert(Some(*mention));
+        }
+        resolved.push(given);
+    }
+
+    let is_left_out = |path: &Path| exclusions.covers(path);
+    let mut walk = Walk::new(&is_left_out);
+    for given in resolved {
+        match given {
+            Given::File(found) => listing.add(None, found, monitor),
+            Given::Folder(folder) => {
+                let files = walk.files(&folder).take_while(|_| !monitor.should_stop());
+                files.for_each(|found| listing.add(Some(&folder), found, monitor));
+            }
+        }
+    }
+    if monitor.should_stop() { Vec::new() } else { listing.inputs }
 }
 
-pub(super) fn stamp_of(path: &Path) -> io::Result<Stamp> {
-    fs::metadata(path).map(|file| Stamp::of(&file))
-}
-
-pub(super) fn has_stamp(path: &Path, stamp: Stamp) -> bool {
-    stamp_of(path).is_ok_and(|now| now == stamp)
-}
-
-/// Resolving links costs a call for each level of a path, so it is done once for each run of neighbours.
 #[derive(Default)]
-struct Namer {
-    /// The last folder, as walked and as resolved.
-    folder: Option<(PathBuf, PathBuf)>,
+struct Listing {
+    inputs: Vec<Input>,
+    /// The files that were given one by one, until they are added. Only they can be met twice.
+    single: HashMap<PathBuf, Option<Mention>>,
+    drives: Drives,
+    /// The folder of the last file that was given, as given and as resolved. Resolving costs a call for each level.
+    neighbourhood: Option<(PathBuf, PathBuf)>,
 }
 
-impl Namer {
-    fn name(&mut self, path: &Path) -> PathBuf {
-        if let (Some((walked, resolved)), Some(file)) = (&self.folder, path.file_name())
-            && path.parent() == Some(walked)
+impl Listing {
+    fn resolve(&mut self, given: &Path, exclusions: &Exclusions) -> Option<Given> {
+        let stamp = match given.metadata() {
+            Ok(folder) if folder.is_dir() => match given.canonicalize() {
+                Ok(folder) if exclusions.covers_given(given, &folder) => return None,
+                Ok(folder) => return Some(Given::Folder(folder)),
+                Err(cause) => Err(cause),
+            },
+            file => file.map(|file| Stamp::of(&file)),
+        };
+        let path = self.name(given);
+        (!exclusions.covers_given(given, &path)).then_some(Given::File((path, stamp)))
+    }
+
+    fn name(&mut self, given: &Path) -> PathBuf {
+        if let (Some((folder, resolved)), Some(file)) = (&self.neighbourhood, given.file_name())
+            && given.parent() == Some(folder)
         {
             return resolved.join(file);
         }
-        let name = Name::of_file(path).to_path_buf();
-        self.folder = path.parent().map(Path::to_owned).zip(name.parent().map(Path::to_owned));
-        name
+        let path = Name::of_file(given).to_path_buf();
+        self.neighbourhood = given.parent().map(Path::to_owned).zip(path.parent().map(Path::to_owned));
+        path
+    }
+
+    fn add(&mut self, folder: Option<&Path>, (path, stamp): Found, monitor: &Monitor) {
+        let single = if self.single.is_empty() { None } else { self.single.get_mut(&path) };
+        let Some(mention) = single.map_or(Some(Mention::Found), Option::take) else { return };
+        let folder = folder.or(path.parent()).unwrap_or(&path);
+        let (root, stamp, settled) = match stamp.and_then(|it| Ok((self.root(folder, &path, &it)?, it))) {
+            Ok((root, stamp)) => (root, Some(stamp), None),
+            Err(cause) => {
+                let root = Root { path: folder.into(), volume: None };
+                (Arc::new(root), None, Some(Finding::Unread(cause.into())))
+            }
+        };
+        self.inputs.push(Input {
+            name: Name::from(&path),
+            path,
+            root,
+            mention,
+            stamp,
+            sidecars: None,
+            settled,
+            unread_bytes: stamp.map_or(0, |stamp| stamp.size_bytes),
+            is_known: false,
+            is_growing: false,
+        });
+        if self.inputs.len() % FILES_BETWEEN_TELLINGS == 1 {
+            monitor.tell(IngestProgress::Listing { files: self.inputs.len() });
+        }
+    }
+
+    /// Neighbours on one device share their root.
+    fn root(&mut self, folder: &Path, path: &Path, stamp: &Stamp) -> io::Result<Arc<Root>> {
+        let device = |stamp: &Stamp| stamp.file_id.map(|(device, _)| device);
+        let is_neighbour = |last: &&Input| {
+            last.stamp.as_ref().map(device) == Some(device(stamp))
+                && last.path.parent().map(Path::as_os_str) == path.parent().map(Path::as_os_str)
+        };
+        match self.inputs.last().filter(is_neighbour) {
+            Some(last) => Ok(last.root.clone()),
+            None => Ok(Arc::new(self.drives.place(folder, path, stamp)?.root)),
+        }
     }
 }

@@ -1,15 +1,22 @@
 //! The parallel, resumable pipeline from files into a database.
 //!
-//! `plan` lists the files and settles those that have not changed. `reader` turns each of the others into
-//! contents, on the threads of `queue`: by decoding it, or through `tables`. `writer` commits the `changes` that
-//! follow, in the order of the input. `pipeline` runs those together, with maintenance following the commits.
+//! `listing` finds the files, and `plan` settles those that have not changed. `scanner` reads the others in order and
+//! makes a `job` of each few, which `reader` decodes on the threads of `queue`, or parses through `tables`. `writer`
+//! commits the `changes` that follow, in the order of the input. `pipeline` runs those together, with maintenance
+//! following the commits. That is one `round`, and a `watch` is many.
 
+#[cfg(feature = "archives")]
+mod archives;
 mod builder;
 mod bulk;
 mod changes;
 mod claims;
 mod error;
+mod exclusions;
+mod failed;
 mod finding;
+mod input;
+mod job;
 mod listing;
 mod moves;
 mod pipeline;
@@ -18,9 +25,14 @@ mod progress;
 mod queue;
 mod reader;
 mod report;
+mod round;
+mod scanner;
 #[cfg(feature = "tables")]
 mod tables;
+mod tally;
 mod target;
+mod walk;
+mod watch;
 mod writer;
 
 pub use self::{

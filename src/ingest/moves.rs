@@ -2,47 +2,73 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::fs;
-use std::io::ErrorKind::{NotADirectory, NotFound};
 
-use crate::db::{Item, Result, Snapshot, Stamp};
+use super::input::is_absent;
+use crate::db::{Drives, Item, Name, Occurrence, Place, Presence, Provenance, Result, Snapshot};
 use crate::points::ContentHash;
 
-/// For each content that was met again, its items whose files are gone. They are looked for once a run, so that
-/// thousands of identical files do not each look at all the others.
+/// For each content that was met again, its items whose files are not there. They are looked for once a run, so
+/// that thousands of identical files do not each look at all the others.
 #[derive(Default)]
-pub(super) struct Moves(HashMap<ContentHash, Vec<Item>>);
+pub(super) struct Moves {
+    away: HashMap<ContentHash, Vec<(Item, Presence)>>,
+    drives: Drives,
+}
 
 impl Moves {
-    /// The item that a file with this content and stamp was moved from, if any.
+    /// The item that a new occurrence of this content was moved from, if any.
     pub(super) fn origin(
         &mut self,
         store: &Snapshot,
         hash: ContentHash,
-        stamp: Stamp,
+        new: &Occurrence,
     ) -> Result<Option<Item>> {
-        let gone = match self.0.entry(hash) {
-            Entry::Occupied(gone) => gone.into_mut(),
+        let away = match self.away.entry(hash) {
+            Entry::Occupied(away) => away.into_mut(),
             Entry::Vacant(_) if !store.has_content(hash)? => return Ok(None),
-            Entry::Vacant(gone) => gone.insert(store.items_with(hash)?.into_iter().filter(is_gone).collect()),
+            Entry::Vacant(away) => {
+                let look = |item: Item| match self.drives.presence(&item) {
+                    presence @ (Presence::Missing | Presence::Offline) => Some((item, presence)),
+                    _ => None,
+                };
+                away.insert(store.items_with(hash)?.into_iter().filter_map(look).collect())
+            }
         };
-        // The very same file is proof of a move, even if its whole root was renamed.
-        let renamed = gone.iter().position(|item| stamp.file_id.is_some() && item.stamp == Some(stamp));
-        let Some(place) = renamed.or_else(|| gone.iter().position(is_root_there)) else { return Ok(None) };
+        let renamed = away.iter().position(|(old, _)| is_same_file(old, new) && is_same_member(old, new));
+        let copied =
+            || away.iter().position(|(old, it)| *it == Presence::Missing && is_same_member(old, new));
+        let Some(place) = renamed.or_else(copied) else { return Ok(None) };
         // Another writer may have been first.
-        Ok(store.item(gone.remove(place).name)?.filter(|item| item.hash == hash))
+        Ok(store.item(away.remove(place).0.name)?.filter(|item| item.hash == hash))
     }
 }
 
-fn is_gone(item: &Item) -> bool {
-    let place = item.place.as_ref().filter(|place| place.inside.is_none());
-    let error = place.and_then(|place| fs::metadata(place.path()).err());
-    error.is_some_and(|error| matches!(error.kind(), NotFound | NotADirectory))
+/// The very same file is proof of a move, even if its whole root was renamed. A clone on another drive can have the
+/// same numbers, so the drive has to be the same too.
+fn is_same_file(old: &Item, new: &Occurrence) -> bool {
+    let (Some(from), Some(to)) = (&old.place, &new.place) else { return false };
+    old.stamp.is_some_and(|stamp| stamp.file_id.is_some())
+        && old.stamp == new.stamp
+        && from.root.volume == to.root.volume
+        && is_absent(&from.path())
 }
 
-/// An unplugged drive leaves its mount point behind, but that is on another device.
-fn is_root_there(item: &Item) -> bool {
-    let device = |stamp: Stamp| stamp.file_id.map(|(device, _)| device);
-    let root = item.place.as_ref().and_then(|place| fs::metadata(place.root.path.to_path_buf()).ok());
-    root.is_some_and(|root| root.is_dir() && device(Stamp::of(&root)) == item.stamp.and_then(device))
+/// The same bytes under another URL, or from another day's crawl, are another occurrence.
+fn is_same_member(old: &Item, new: &Occurrence) -> bool {
+    let (Some(from), Some(to)) = (&old.place, &new.place) else { return false };
+    match (&from.inside, &to.inside) {
+        (None, None) => true,
+        (Some(_), Some(_)) => {
+            let date = new.metadata.get(Provenance::DATE);
+            member_id(&old.name, from) == member_id(&new.name, to)
+                && date.is_none_or(|date| old.metadata.get(Provenance::DATE) == Some(date))
+        }
+        _ => false,
+    }
+}
+
+/// The name of a drive may stand between the path and the `#`.
+fn member_id<'a>(name: &'a Name, place: &Place) -> Option<&'a [u8]> {
+    let suffix = name.as_bytes().get(place.path().as_os_str().len()..)?;
+    suffix.splitn(2, |&byte| byte == b'#').nth(1)
 }

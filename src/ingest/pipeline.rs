@@ -2,15 +2,17 @@
 
 use std::ops::ControlFlow;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::{mem, panic, thread};
+use std::{panic, ptr, thread};
 
-use super::plan::Input;
+use super::IngestError;
+use super::input::Input;
+use super::job::Step;
 use super::progress::Monitor;
-use super::queue::{in_order, jobs};
+use super::queue::in_order;
 use super::reader::Reader;
+use super::scanner::Scanner;
 use super::target::Target;
 use super::writer::Writer;
-use super::{IngestError, Summary};
 use crate::db::{Error, Result};
 
 /// How far each thread may run ahead of the oldest unfinished job, which bounds the memory that waiting results take.
@@ -24,58 +26,66 @@ pub(super) fn run<'a>(
     reader: &Reader,
     writer: Writer<'a>,
     defer: bool,
-) -> Result<Summary, IngestError> {
+) -> Result<(), IngestError> {
     let Reader { target, monitor, .. } = *reader;
     // Maintenance stays on this thread, so that it runs in the caller's rayon pool if there is one.
-    let (jobs, threads) = (split(inputs), rayon::current_num_threads());
+    let threads = rayon::current_num_threads();
     let (on_commit, commits) = mpsc::channel();
     thread::scope(|scope| {
-        let storing = scope.spawn(move || store(jobs, threads, reader, writer, on_commit));
+        let storing = scope.spawn(move || store(inputs, threads, reader, writer, on_commit));
         let followed = if defer { Ok(()) } else { follow(&commits, target, monitor) };
         let followed = followed.inspect_err(|_| monitor.stop());
-        let mut summary = storing.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?;
-        followed?;
-        summary.is_cancelled = monitor.was_stopped();
-        Ok(summary)
+        storing.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?;
+        Ok(followed?)
     })
-}
-
-/// Runs of inputs whose unread files are worth decoding together. Settled ones ride along, to keep their order.
-fn split(inputs: &[Input]) -> Vec<&[Input]> {
-    let unread: Vec<usize> = (0..inputs.len()).filter(|&place| inputs[place].settled.is_none()).collect();
-    let jobs = jobs(unread.iter().map(|&place| inputs[place].size_bytes()));
-    let ends = jobs.into_iter().map(|job| unread[job.end - 1] + 1).chain([inputs.len()]);
-    let mut start = 0;
-    ends.map(|end| &inputs[mem::replace(&mut start, end)..end]).collect()
 }
 
 /// Reads and commits. After an error or a cancellation, whatever has been read is still committed.
 fn store<'a>(
-    jobs: Vec<&'a [Input]>,
+    inputs: &'a [Input],
     threads: usize,
     reader: &Reader,
     mut writer: Writer<'a>,
     on_commit: Sender<()>,
-) -> Result<Summary, IngestError> {
+) -> Result<(), IngestError> {
     let monitor = reader.monitor;
     let commit = |writer: &mut Writer| writer.commit().map(|()| _ = on_commit.send(()));
-    let mut outcome = Ok(());
-    let jobs = jobs.into_iter().take_while(|_| !monitor.should_stop());
-    let read = |inputs| reader.read(inputs).inspect_err(|_| monitor.stop());
+    let (mut scanned, mut outcome, mut cut_short) = (Ok(()), Ok(()), None);
+    let scan = |offer: &dyn Fn(_)| {
+        scanned = Scanner::new(reader, threads, offer).scan(inputs).inspect_err(|_| monitor.stop());
+    };
+    let read = |job| reader.read(job).inspect_err(|_| monitor.stop());
     let ahead = if reader.parse.is_some() { TABLE_JOBS_AHEAD } else { VIDEO_JOBS_AHEAD };
-    in_order(jobs, threads, threads * ahead, read, |findings| {
-        let taken = findings.map_or(Ok(()), |findings| findings.map(|findings| writer.extend(findings)));
-        let taken = taken.and_then(|()| if writer.is_due() { Ok(commit(&mut writer)?) } else { Ok(()) });
-        if taken.is_err() && outcome.is_ok() {
+    in_order(scan, threads, threads * ahead, read, |steps| {
+        // A job or a commit that failed leaves a gap, and a checkpoint must never get past one.
+        if outcome.is_err() {
+            return;
+        }
+        let taken = steps.transpose().and_then(|steps| {
+            hand_on(steps.unwrap_or_default(), &mut cut_short, &mut writer);
+            if writer.is_due() && !monitor.was_stopped() { Ok(commit(&mut writer)?) } else { Ok(()) }
+        });
+        if taken.is_err() {
             monitor.stop();
             outcome = taken;
         }
     });
     monitor.finish_reading();
     let committed = if writer.has_work() || !monitor.was_stopped() { commit(&mut writer) } else { Ok(()) };
+    writer.finish();
     outcome?;
-    committed?;
-    Ok(writer.into_summary())
+    Ok(scanned.and(committed)?)
+}
+
+/// Once a step of an input is left unfinished, because the run is stopped, so are all that follow it.
+fn hand_on<'a>(steps: Vec<(&'a Input, Step)>, cut_short: &mut Option<&'a Input>, writer: &mut Writer<'a>) {
+    for (input, step) in steps {
+        match step.finish() {
+            _ if cut_short.is_some_and(|last| ptr::eq(last, input)) => {}
+            Some(finding) => writer.push(input, finding),
+            None => *cut_short = Some(input),
+        }
+    }
 }
 
 /// Runs maintenance after each commit, or after several if it falls behind, until the last.

@@ -22,6 +22,8 @@ pub enum IngestProgress {
     },
     /// It is matching and clustering the last videos. That can take two rounds, each with its own total.
     Matching(MaintenanceProgress),
+    /// A [watch](super::Ingest::watch) has done all that it can, and waits for its next look.
+    Watching,
 }
 
 /// The caller's view of a run, shared by its threads.
@@ -49,6 +51,12 @@ impl<'a> Monitor<'a> {
 
     pub(super) fn tell(&self, progress: IngestProgress) {
         (self.on_progress)(progress);
+    }
+
+    pub(super) fn begin_reading(&self, total_bytes: u64) {
+        self.is_read.store(false, Ordering::Relaxed);
+        self.done_bytes.store(0, Ordering::Relaxed);
+        self.advance(0, total_bytes);
     }
 
     pub(super) fn advance(&self, bytes: u64, total_bytes: u64) {

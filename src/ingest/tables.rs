@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use super::finding::{Finding, Harvest, Part, Refusal};
-use super::listing::{has_stamp, stamp_of};
-use super::plan::Input;
+use super::finding::{Finding, Harvest, Part};
+use super::input::{Input, has_stamp, stamp_of};
 use super::progress::Monitor;
 use super::reader::Parse;
 use super::target::Target;
-use crate::db::{Content, Error, Result, Stamp};
+use crate::db::{Cause, Content, Error, Refusal, Result, Stamp};
 use crate::picture::Descriptor;
 use crate::points::{Element, Metric, PointSet, Space};
 use crate::source::is_surely_video;
@@ -89,14 +88,14 @@ impl Tables {
             let (finding, legend) = reader.read(input);
             let Some(set) = first_set(&finding) else {
                 let is_flawed =
-                    matches!(finding, Finding::Read(_, Err(Refusal { is_other_kind: false, .. })));
-                has_flawed |= (is_flawed || input.is_named) && SetReader::recognizes(&input.path);
+                    matches!(finding, Finding::Read(_, Err(refusal)) if refusal.cause != Cause::OtherKind);
+                has_flawed |= (is_flawed || input.is_named()) && SetReader::recognizes(&input.path);
                 continue;
             };
             shapes.push((set.dimension(), set.element(), legend));
-            sampled_bytes += input.size_bytes();
+            sampled_bytes += input.unread_bytes;
             input.settled = Some(finding);
-            if input.is_named || shapes.len() >= SAMPLE_FILES || sampled_bytes >= SAMPLE_BYTES {
+            if input.is_named() || shapes.len() >= SAMPLE_FILES || sampled_bytes >= SAMPLE_BYTES {
                 break;
             }
         }
@@ -114,10 +113,15 @@ impl Tables {
     }
 }
 
-/// Whether there are videos, and no more tables than might lie beside them.
+/// Whether there is an archive of videos; or loose ones, and no more tables than might lie beside them.
 fn has_videos(inputs: &[Input], monitor: &Monitor) -> bool {
     let (mut videos, mut tables) = (0, 0);
     for input in inputs.iter().take_while(|_| !monitor.should_stop()) {
+        // An archive comes first, since a plain WARC can pass for text.
+        #[cfg(feature = "archives")]
+        if super::archives::holds_video(&input.path, &|| monitor.should_stop()) {
+            return true;
+        }
         if SetReader::recognizes(&input.path) {
             tables += 1;
         } else if is_surely_video(&input.path) {
@@ -165,14 +169,12 @@ impl TableReader {
         (Finding::Read(stamp, reading), legend)
     }
 
-    /// A refusal is never remembered, since other settings may mend it.
     fn sets(&self, input: &Input, stamp: Stamp) -> Result<Vec<NamedSet>, Refusal> {
-        let refused = |reason, is_other_kind| Err(Refusal { reason, is_other_kind, may_pass: true });
-        if !input.is_named && !SetReader::recognizes(&input.path) {
-            return refused("not a table or an array of points".into(), true);
+        if !input.is_named() && !SetReader::recognizes(&input.path) {
+            return Err(Refusal::new(Cause::OtherKind, "not a table or an array of points"));
         }
         match self.reader.read(&input.path) {
-            Err(error) => refused(error.reason(), error.is_not_points()),
+            Err(error) => Err(Refusal::new(error.cause(), error.reason())),
             Ok(_) if !has_stamp(&input.path, stamp) || !self.has_space => Err(Refusal::changed_meanwhile()),
             Ok(sets) => Ok(sets),
         }

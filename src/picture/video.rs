@@ -92,6 +92,13 @@ impl Video {
         self.colours.as_ref().map(|colours| &colours.points)
     }
 
+    /// For what an archive knows, and the bytes do not show.
+    #[cfg(feature = "ffmpeg")]
+    pub(crate) fn partial_if(mut self, is_partial: bool) -> Video {
+        self.facts.partial |= is_partial;
+        self
+    }
+
     /// What is known about the file.
     pub fn facts(&self) -> &VideoFacts {
         &self.facts

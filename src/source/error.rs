@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::DecodeLimit;
+use crate::db::Cause;
 
 /// Why a file gave no video. The messages leave the file's name to the caller.
 #[derive(Debug, thiserror::Error)]
@@ -57,23 +58,21 @@ impl From<DecodeLimit> for DecodeError {
 }
 
 impl DecodeError {
-    /// A few words that stay the same from file to file and from version to version, to group failures by.
-    pub fn cause(&self) -> &'static str {
+    /// The kind of reason, to group failures by.
+    pub fn cause(&self) -> Cause {
         match self {
-            Self::NotVideo(_) => "not a video",
-            Self::Undecodable(_) => "damaged",
-            Self::Unsupported(_) => "unsupported",
-            Self::OverLimit(_) => "over a limit",
-            Self::TimedOut(_) => "timed out",
-            Self::Killed => "decoder stopped",
-            Self::Io(_) => "unreadable",
-            Self::NoFfmpeg { .. } => "no ffmpeg",
-            Self::Cancelled => "cancelled",
+            Self::NotVideo(_) => Cause::OtherKind,
+            Self::Undecodable(_) => Cause::Damaged,
+            Self::Unsupported(_) => Cause::Unsupported,
+            Self::OverLimit(_) => Cause::OverLimit,
+            Self::TimedOut(_) => Cause::TimedOut,
+            Self::Killed | Self::Cancelled => Cause::Disturbed,
+            Self::Io(_) | Self::NoFfmpeg { .. } => Cause::Unreadable,
         }
     }
 
     /// Whether the cause may lie outside the file, so that the same bytes are worth another try.
     pub fn may_pass(&self) -> bool {
-        !matches!(self, Self::NotVideo(_) | Self::Undecodable(_) | Self::Unsupported(_) | Self::OverLimit(_))
+        self.cause().may_pass()
     }
 }

@@ -34,7 +34,6 @@ mod survey;
 mod tags;
 mod tap;
 mod tracks;
-mod walk;
 
 pub(crate) use batch::batches;
 pub(crate) use bytes::Bytes;
@@ -48,6 +47,5 @@ pub use limits::DecodeLimit;
 pub(crate) use media::Media;
 pub(crate) use tap::Tap;
 pub(crate) use tracks::{Layout, Sound, Tracks};
-pub(crate) use walk::{WalkError, walk};
 #[cfg(feature = "archives")]
 pub(crate) use {bytes::Reader as BytesReader, kind::HEAD_BYTES};

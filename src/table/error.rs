@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+use crate::db::Cause;
+
 /// Cells are quoted in messages up to this many characters.
 const QUOTED_CHARACTERS: usize = 40;
 
@@ -26,6 +28,15 @@ impl TableError {
     /// The message without the file's name.
     pub fn reason(&self) -> String {
         self.fault.to_string()
+    }
+
+    /// The kind of reason.
+    pub fn cause(&self) -> Cause {
+        match self.fault {
+            _ if self.is_not_points => Cause::OtherKind,
+            Fault::Io(_) => Cause::Unreadable,
+            _ => Cause::Damaged,
+        }
     }
 
     /// Whether the file seems to hold something else, such as prose or labels, rather than points with a flaw.

@@ -104,7 +104,7 @@ fn a_file_that_cannot_be_read_to_its_end_is_not_called_damaged() {
     let unplug = r#"echo "partial file" >&2; rm -f "${0%/*}/clip.mp4""#;
     for script in [format!(r#"ffmpeg "$@"; {unplug}"#), format!("{unplug}; exit 1")] {
         let error = decode_with(&script).unwrap_err();
-        assert_eq!((error.cause(), error.may_pass()), ("unreadable", true), "{error}");
+        assert_eq!((error.cause(), error.may_pass()), (simdb::Cause::Unreadable, true), "{error}");
     }
 }
 

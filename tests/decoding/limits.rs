@@ -12,7 +12,7 @@ fn assert_refused(extractor: &Extractor, path: &Path, limit: DecodeLimit, words:
     let error = extractor.from_path(path).unwrap_err();
     assert!(matches!(error, DecodeError::OverLimit(it) if it == limit), "{error:?}");
     assert!(error.to_string().contains(words), "{error}");
-    assert_eq!((error.cause(), error.may_pass()), ("over a limit", false));
+    assert_eq!((error.cause(), error.may_pass()), (simdb::Cause::OverLimit, false));
 }
 
 #[test]

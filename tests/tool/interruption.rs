@@ -18,7 +18,7 @@ fn stuck_ingest(sandbox: &Sandbox) -> Child {
     wait_until_stuck(sandbox, ingest)
 }
 
-fn wait_until_stuck(sandbox: &Sandbox, mut child: Child) -> Child {
+pub fn wait_until_stuck(sandbox: &Sandbox, mut child: Child) -> Child {
     while !sandbox.path("spy.hanging").exists() {
         assert_eq!(child.try_wait().unwrap(), None);
         thread::sleep(Duration::from_millis(10));
@@ -26,7 +26,7 @@ fn wait_until_stuck(sandbox: &Sandbox, mut child: Child) -> Child {
     child
 }
 
-fn interrupt(child: &Child) {
+pub fn interrupt(child: &Child) {
     let kill = Command::new("sh").args(["-c", "kill -INT $0", &child.id().to_string()]).status();
     assert!(kill.unwrap().success());
 }

@@ -20,7 +20,7 @@ impl Decoding {
     }
 }
 
-fn timeout(text: &str) -> Result<Duration, &'static str> {
+pub fn timeout(text: &str) -> Result<Duration, &'static str> {
     let timeout = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     timeout.filter(|timeout| !timeout.is_zero()).ok_or("give a number of seconds above 0")
 }

@@ -30,6 +30,7 @@ impl Bar {
             IngestProgress::Matching(videos) => {
                 ("Matching {wide_bar:.cyan} {human_pos} of {human_len}  {left:18}", videos.done, videos.total)
             }
+            IngestProgress::Watching => ("Watching; Ctrl-C stops", 0, 0),
             _ => return,
         };
         self.advance(template, done, total);

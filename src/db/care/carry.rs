@@ -76,6 +76,8 @@ impl Db {
                 draft.view.put(MEMBER_COUNTS, &file, &count)?;
             }
         }
+        #[cfg(feature = "archives")]
+        draft.carry_crawls(old)?;
         for ((copy, kept), found) in old.scan(REDUNDANCY, &())? {
             if draft.has_content(copy)? && draft.has_content(kept)? {
                 draft.view.put(REDUNDANCY, &(copy, kept), &found)?;

@@ -5,6 +5,8 @@
 //! opens a file on it.
 
 mod census;
+#[cfg(feature = "archives")]
+mod crawls;
 mod error;
 mod naming;
 mod notes;

@@ -45,7 +45,7 @@ impl Snapshot {
         }
     }
 
-    fn members(&self, file: &Name, place: &Place) -> impl Iterator<Item = Result<Item>> {
+    pub(crate) fn members(&self, file: &Name, place: &Place) -> impl Iterator<Item = Result<Item>> + use<'_> {
         let path = place.path();
         // Another file's own name can have a `#` in it.
         let is_member = move |item: &Item| item.place.as_ref().is_some_and(|place| place.path() == path);

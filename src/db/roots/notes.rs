@@ -5,15 +5,21 @@ use crate::db::tables::{FAILURES, MEMBER_COUNTS};
 use crate::db::{Batch, Failure, Place, Result};
 
 /// The notes on files that are moving, each with its file's new place.
-#[derive(Default)]
 pub(super) struct Notes {
     failures: Vec<(Place, Failure)>,
     member_counts: Vec<(Place, usize)>,
+    #[cfg(feature = "archives")]
+    crawls: super::crawls::Crawls,
 }
 
 impl Batch<'_> {
     pub(super) fn take_notes(&mut self, plan: &mut Plan) -> Result<Notes> {
-        let mut notes = Notes::default();
+        let mut notes = Notes {
+            failures: Vec::new(),
+            member_counts: Vec::new(),
+            #[cfg(feature = "archives")]
+            crawls: self.take_crawls(plan)?,
+        };
         for arrival in &plan.arrivals {
             let name = self.file_name(&arrival.file.place)?;
             notes
@@ -23,9 +29,9 @@ impl Batch<'_> {
         }
         for (name, failure) in self.view.scan(FAILURES, &())? {
             if let Ok((place, stamp)) = plan.route.follow(&Place::new(&name, ""))
-                && super::Mismatch::between(&failure.stamp, &stamp).is_none()
+                && failure.stamp.is_some_and(|stored| super::Mismatch::between(&stored, &stamp).is_none())
             {
-                notes.failures.push((place, Failure { stamp, ..failure }));
+                notes.failures.push((place, Failure { stamp: Some(stamp), ..failure }));
                 self.draft.view.remove(FAILURES, &name);
             }
         }
@@ -33,8 +39,12 @@ impl Batch<'_> {
     }
 
     pub(super) fn put_notes(&mut self, notes: Notes) -> Result<()> {
+        #[cfg(feature = "archives")]
+        self.put_crawls(notes.crawls)?;
         for (place, failure) in notes.failures {
-            self.set_failure(&self.file_name(&place)?, &failure)?;
+            let name = self.file_name(&place)?;
+            let suffix_bytes = name.as_bytes().len() - place.path().as_os_str().len();
+            self.set_failure(&name, &Failure { suffix_bytes, ..failure })?;
         }
         for (place, count) in notes.member_counts {
             let name = self.file_name(&place)?;

@@ -69,7 +69,7 @@ fn failures_and_close_checks_are_remembered() {
     let (whole, part) = (clip.video(), clip.excerpt(1.0, 3.0).video());
     let (kept, copy, name) = (whole.facts().hash, part.facts().hash, Name::from("part"));
     let stamp = Stamp { size_bytes: 1, modified_ns: 2, file_id: None };
-    let failure = Failure { stamp, reason: "no frames".into(), is_skipped: false };
+    let failure = Failure::example(stamp);
     let store = Scratch::with(&[("whole", &whole)]);
     store.change(|batch| batch.set_failure(&name, &failure));
     assert_eq!(store.read().unwrap().failure(&name).unwrap(), Some(failure));

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use simdb::{Db, Item};
 
-use super::roots;
+use super::{failed, roots};
 use crate::exit::Result;
 use crate::filters::Filters;
 use crate::json::ItemJson;
@@ -21,6 +21,10 @@ pub struct Arguments {
     #[arg(long)]
     roots: bool,
 
+    /// List the files and members of archives that could not be stored, and why
+    #[arg(long, conflicts_with_all = ["roots", "metadata", "site", "since", "until", "drive", "min_length", "max_length"])]
+    failed: bool,
+
     #[command(flatten)]
     csv: Csv,
 
@@ -33,6 +37,9 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
     let (snapshot, filter) = (Db::open(&arguments.store)?.read()?, arguments.filters.filter());
     if arguments.roots {
         return roots::run(&snapshot, &filter, output);
+    }
+    if arguments.failed {
+        return failed::run(&snapshot, &filter, output);
     }
     if output.is_csv {
         output.csv(sheet::item_columns())?;

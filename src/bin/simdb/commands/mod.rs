@@ -6,6 +6,7 @@ mod common;
 mod compare;
 mod eval;
 mod export;
+mod failed;
 mod info;
 mod ingest;
 mod list;

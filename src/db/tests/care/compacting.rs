@@ -28,7 +28,7 @@ fn traces(bench: &Bench, pieces: &[&[u8]]) -> Vec<(usize, String)> {
 fn a_removed_video_leaves_no_byte_in_any_file() {
     let secret = Clip::moving(77, 4.0).video();
     let bench = Bench::new(&VIDEOS);
-    let failure = Failure { stamp: STAMP, reason: "broken".into(), is_skipped: false };
+    let failure = Failure::example(STAMP);
     bench.change(|batch| {
         let occurrence = Occurrence::new("secret name").with("secret key", "secret value");
         batch.insert(occurrence.at(Place::new("/secret root", "secret path"), STAMP), secret.clone())?;

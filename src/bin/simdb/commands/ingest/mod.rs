@@ -1,12 +1,16 @@
 //! `simdb ingest`
 
+mod paths;
+mod totals;
+
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use simdb::{Descriptor, Element, Ingest, Metric, Report, Status, Summary, Value};
+use simdb::{Cause, Element, Ingest, Metric, Report, Status, Value};
 
-use crate::arguments::key_value;
+use self::totals::totals;
+use crate::arguments::{key_value, timeout};
 use crate::exit::{Exit, Result};
 use crate::input::Input;
 use crate::json::rounded;
@@ -26,9 +30,30 @@ pub struct Arguments {
     /// The store's folder, such as videos.simdb
     store: PathBuf,
 
-    /// Videos or tables of points, and folders to search for them
-    #[arg(required = true, value_name = "PATH")]
+    /// Videos, WARC, WACZ, tar and zip files, tables of points, and folders to search for them; `-` reads a list of
+    /// paths from standard input
+    #[arg(required_unless_present = "null", value_name = "PATH")]
     paths: Vec<PathBuf>,
+
+    /// Read paths from standard input with a NUL after each, as `find -print0` writes them
+    #[arg(long, short = '0')]
+    null: bool,
+
+    /// Leave out files and folders whose paths end like this, such as '*.gif' or 'raw/2019-*'; can be repeated
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+
+    /// Name what would be read, and change nothing
+    #[arg(long, conflicts_with = "watch")]
+    dry_run: bool,
+
+    /// Go on until Ctrl-C, taking files as they settle and following WARCs as they grow
+    #[arg(long)]
+    watch: bool,
+
+    /// With --watch, the time between two looks. A file has settled when two of them find it the same
+    #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = timeout, requires = "watch")]
+    interval: Duration,
 
     /// Give every item among the inputs this metadata; can be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = key_value)]
@@ -66,12 +91,16 @@ pub struct Arguments {
 struct Line<'a> {
     name: String,
     status: Status,
+    cause: Option<Cause>,
     reason: Option<&'a str>,
     points: usize,
     seconds: f32,
 }
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
+    let (dashes, named): (Vec<_>, Vec<_>) =
+        arguments.paths.into_iter().partition(|path| path.as_os_str() == "-");
+    let listed = if arguments.null || !dashes.is_empty() { paths::read(arguments.null)? } else { Vec::new() };
     let (started, bar) = (Instant::now(), Bar::new());
     // The reports are a by-product, so the work goes on if nobody reads them.
     let mut written = Ok(());
@@ -80,14 +109,19 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
         if written.is_ok() && output.is_json {
             written = bar.around(|| print_json(report, output));
         }
-        skips += usize::from(report.status == Status::Skipped);
+        let is_stray = report.status == Status::Skipped && report.cause == Some(Cause::OtherKind);
+        skips += usize::from(is_stray);
+        let is_new = matches!(report.status, Status::Added | Status::Updated | Status::Moved);
         let is_wanted = arguments.verbose
-            || (report.status == Status::Skipped && (skips <= NAMED_SKIPS || has_video_extension(report)));
+            || (is_stray && (skips <= NAMED_SKIPS || has_video_extension(report)))
+            || (is_new && (arguments.dry_run || arguments.watch));
         if is_notable(report) || (is_wanted && !output.is_json) {
             bar.around(|| note(describe(report)));
         }
     };
-    let ingest = Ingest::new(arguments.paths)
+    let ingest = Ingest::new(named)
+        .listed(listed)
+        .dry_run(arguments.dry_run)
         .defer(arguments.defer)
         .retry_failed(arguments.retry_failed)
         .extractor(arguments.input.decoding.extractor())
@@ -97,6 +131,8 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
         .on_report(on_report);
     let ingest = arguments.set.into_iter().fold(ingest, |ingest, (key, value)| ingest.with(key, value));
     let ingest = arguments.input.descriptor.into_iter().fold(ingest, Ingest::descriptor);
+    let ingest = arguments.exclude.into_iter().fold(ingest, Ingest::exclude);
+    let ingest = if arguments.watch { ingest.watch(arguments.interval) } else { ingest };
     let ingest = arguments.metric.into_iter().fold(ingest, Ingest::metric);
     let ingest = arguments.element.into_iter().fold(ingest, Ingest::element);
     let ingest = arguments.tag.into_iter().fold(ingest, Ingest::tag);
@@ -107,11 +143,20 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
     }
 
     let totals = totals(&summary);
-    if summary.is_cancelled {
+    // That is how a watch is meant to end.
+    if summary.is_cancelled && !arguments.watch {
         note(format_args!("Interrupted. Kept so far: {totals}. The same command does the rest."));
         return Ok(Exit::Interrupted);
     }
-    let totals = format!("Done in {}: {totals}.", text::duration(started.elapsed().as_secs_f64()));
+    if summary.count(Status::Failed) > NAMED_SKIPS && !arguments.dry_run {
+        note("`simdb list STORE --failed` names the failures again.");
+    }
+    let elapsed = text::duration(started.elapsed().as_secs_f64());
+    let totals = match (arguments.dry_run, arguments.watch) {
+        (true, _) => format!("Dry run, which changed nothing: {totals}."),
+        (_, true) => format!("Watched for {elapsed}: {totals}."),
+        _ => format!("Done in {elapsed}: {totals}."),
+    };
     if output.is_json {
         note(totals);
     } else {
@@ -129,9 +174,16 @@ fn element(text: &str) -> Result<Element> {
 }
 
 fn print_json(report: &Report, output: &mut Output) -> std::result::Result<(), WriteError> {
-    let Report { name, status, reason, points, seconds, .. } = report;
+    let Report { name, status, cause, reason, points, seconds, .. } = report;
     let (name, reason) = (name.to_string(), reason.as_deref());
-    output.json(&Line { name, status: *status, reason, points: *points, seconds: rounded(*seconds) })?;
+    output.json(&Line {
+        name,
+        status: *status,
+        cause: *cause,
+        reason,
+        points: *points,
+        seconds: rounded(*seconds),
+    })?;
     output.flush()
 }
 
@@ -149,31 +201,4 @@ fn describe(report: &Report) -> String {
     let status = if report.status == Status::Failed { status.red() } else { status };
     let reason = report.reason.as_ref().map(|reason| format!(": {}", text::plain(reason)));
     format!("{status:9} {}{}", text::name(&report.name), reason.unwrap_or_default())
-}
-
-/// Such as `12 added (7 min 3 s of video), 3 skipped (not videos), 1 failed`.
-fn totals(summary: &Summary) -> String {
-    let mut parts = Vec::new();
-    for status in Status::ALL.into_iter().filter(|&status| summary.count(status) > 0) {
-        let is_last_new = status == Status::Updated || summary.count(Status::Updated) == 0;
-        let space = summary.space.as_ref().filter(|space| Descriptor::of(space).is_none());
-        let remark = match (status, space) {
-            (Status::Added | Status::Updated, None) if is_last_new => {
-                format!(" ({} of video)", text::duration(summary.seconds))
-            }
-            (Status::Added | Status::Updated, Some(space)) if is_last_new => {
-                format!(" ({} of {})", text::count(summary.points as usize, "point"), text::plain(space))
-            }
-            (Status::Skipped, None) if summary.space.is_some() => " (not video)".into(),
-            _ => String::new(),
-        };
-        parts.push(format!("{} {status}{remark}", indicatif::HumanCount(summary.count(status) as u64)));
-    }
-    if summary.removed > 0 {
-        parts.push(format!(
-            "{} removed (gone from a changed file)",
-            indicatif::HumanCount(summary.removed as u64)
-        ));
-    }
-    if parts.is_empty() { "no files".into() } else { parts.join(", ") }
 }

@@ -1,0 +1,79 @@
+//! Makes each revisit an occurrence of its original's content, whichever of the two is read first.
+
+use super::passage::Member;
+use crate::db::{Batch, Occurrence, OriginalKey, Orphan, Result, Stamp};
+use crate::ingest::Report;
+use crate::ingest::changes::Changes;
+use crate::ingest::finding::Part;
+use crate::ingest::input::{Input, is_deleted};
+
+impl Changes<'_> {
+    pub(super) fn revisit(
+        &mut self,
+        batch: &mut Batch,
+        input: &Input,
+        stamp: Stamp,
+        member: Member,
+        may_be_video: bool,
+    ) -> Result<()> {
+        let original = batch.original(&member.keys)?;
+        if original.is_none() && !may_be_video {
+            return Ok(());
+        }
+        let former = batch.item(&member.name)?;
+        // A merged store has the item, and not the keys of its original.
+        let kept = former.as_ref().filter(|item| item.stamp.is_some_and(|its| its.is_unchanged(&stamp)));
+        let hash = original.or(kept.map(|item| item.hash));
+        if let Some(content) = hash.map(|hash| batch.content_with(hash)).transpose()?.flatten() {
+            let report = self.store(batch, member.at(input, stamp), &Part::whole(content), former)?;
+            self.news.add(input, report);
+            return Ok(());
+        }
+
+        if let Some(former) = former {
+            batch.remove(former.name)?;
+        }
+        let (Member { name, metadata, inside, keys }, place) = (member, input.place());
+        let (file, metadata) = (input.name.clone(), self.with_own(metadata));
+        let orphan = Orphan {
+            file,
+            root: place.root,
+            relative_path: place.relative_path,
+            inside,
+            stamp,
+            metadata,
+            keys,
+        };
+        batch.set_orphan(&name, &orphan)?;
+        self.crawl.orphans.insert(name);
+        Ok(())
+    }
+
+    /// Stores the revisits that were waiting for this part of `input`, which has these keys.
+    pub(super) fn adopt(
+        &mut self,
+        batch: &mut Batch,
+        input: &Input,
+        keys: &[OriginalKey],
+        part: &Part,
+    ) -> Result<()> {
+        for (name, orphan) in batch.set_original(keys, part.content.hash())? {
+            let note = batch.archive_note(&orphan.file)?.filter(|note| note.covers(&orphan.stamp));
+            let (Some(mut note), None) = (note, batch.item(&name)?) else { continue };
+            if is_deleted(&orphan.place().path(), orphan.stamp) {
+                // If it comes back, it has to be read again.
+                batch.forget_archive(&orphan.file)?;
+                continue;
+            }
+            note.item_count += 1;
+            batch.set_archive_note(&orphan.file, &note)?;
+            self.crawl.orphans.remove(&name);
+            let mut occurrence = Occurrence::new(name).at(orphan.place(), orphan.stamp);
+            occurrence.metadata = orphan.metadata;
+            let report = Report::added(occurrence.name.clone(), part);
+            batch.insert_known(occurrence, part.content.hash())?;
+            self.news.add(input, report);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,59 @@
+//! Passes reports on to the caller, and adds them up.
+
+use std::path::PathBuf;
+
+use super::input::Input;
+use super::{Report, Status, Summary};
+use crate::db::Cause;
+
+/// What one commit has to tell.
+#[derive(Default)]
+pub(super) struct News {
+    /// Each with whether it only repeats what an earlier run found.
+    pub(super) reports: Vec<(Report, bool)>,
+    /// The members that their files hold no more.
+    pub(super) removed: usize,
+    /// The files with a failure that may pass.
+    troubled: Vec<PathBuf>,
+}
+
+impl News {
+    pub(super) fn add(&mut self, input: &Input, report: Report) {
+        if report.cause.is_some_and(Cause::may_pass) {
+            self.troubled.push(input.path.clone());
+        }
+        let is_old = report.status == Status::Unchanged;
+        self.reports.push((report, is_old));
+    }
+
+    pub(super) fn repeat(&mut self, report: Report) {
+        self.reports.push((report, true));
+    }
+}
+
+/// What outlasts one round of a watch.
+#[derive(Default)]
+pub(super) struct Tally {
+    pub(super) summary: Summary,
+    /// The files with a failure that may pass.
+    pub(super) troubled: Vec<PathBuf>,
+    /// Whether to leave out what has not changed.
+    pub(super) is_terse: bool,
+}
+
+pub(super) struct Teller<'a> {
+    pub(super) tally: &'a mut Tally,
+    pub(super) on_report: &'a mut (dyn FnMut(&Report) + Send),
+}
+
+impl Teller<'_> {
+    pub(super) fn tell(&mut self, news: News) {
+        let Tally { summary, troubled, is_terse } = self.tally;
+        summary.removed += news.removed;
+        troubled.extend(news.troubled);
+        for (report, _) in news.reports.iter().filter(|&&(_, is_old)| !(is_old && *is_terse)) {
+            summary.add(report);
+            (self.on_report)(report);
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! A folder that a downloader fills.
+
+use serde_json::json;
+
+use super::with_clips;
+use crate::tool::sandbox::assert_says;
+
+#[test]
+fn a_video_gets_its_sidecar_whenever_that_comes() {
+    let sandbox = with_clips(1);
+    let metadata = || sandbox.json("list store")[0]["metadata"].clone();
+    sandbox.copy("1.mp4", "dl/a.b [c].mp4");
+    sandbox.copy("1.mp4", "dl/next.mp4.part");
+    assert_eq!(sandbox.ingest("dl --set owner=ann", 0), ["dl/a.b [c].mp4 added", "dl/next.mp4.part skipped"]);
+    sandbox.ffmpeg_starts();
+
+    sandbox.write("dl/a.b [c].info.json", r#"{"title": "Cat", "uploader": "Bo"}"#);
+    let run = sandbox.run("ingest store dl").ending(0);
+    assert_says(&run.stdout, "2 skipped (1 sidecar, 1 unfinished download)");
+    assert_says(&run.stdout, "1 updated");
+    assert_eq!(
+        (run.stderr.as_str(), metadata()),
+        ("", json!({"owner": "ann", "title": "Cat", "uploader": "Bo"}))
+    );
+    assert_says(&sandbox.run("ingest store dl").ending(0).stdout, "1 unchanged");
+
+    sandbox.write("dl/a.b [c].info.json", r#"{"title": "Dog"}"#);
+    let named = sandbox.command(["ingest", "store", "dl/a.b [c].mp4", "dl/a.b [c].info.json"]).output();
+    sandbox.finished(named.unwrap()).ending(0);
+    assert_eq!(metadata(), json!({"owner": "ann", "title": "Dog"}));
+    assert_eq!(sandbox.ffmpeg_starts(), 0);
+}
