@@ -78,7 +78,7 @@ impl VideoRecord {
     }
 }
 
-/// A later record with the same id takes an earlier one's place, which is how a root can move.
+/// A later record with the same id takes an earlier one's place.
 #[derive(Serialize, Deserialize)]
 pub(super) struct RootRecord {
     pub(super) id: RootId,

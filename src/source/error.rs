@@ -13,7 +13,7 @@ use crate::db::Cause;
 pub enum DecodeError {
     /// The `ffmpeg` program is missing or does not work. No other file will decode either.
     #[error(
-        "cannot run {}: {cause}\n\
+        "cannot run {}: {cause}; \
          simdb decodes video with ffmpeg 4.4 or later. Install it with `sudo apt install ffmpeg`, \
          `sudo dnf install ffmpeg-free`, `brew install ffmpeg` or `winget install ffmpeg`, \
          or set SIMDB_FFMPEG to its path.",

@@ -40,8 +40,7 @@ pub fn finish(result: Result<Exit>) -> ExitCode {
         Ok(exit) => ExitCode::from(exit as u8),
         Err(error) if error.downcast_ref().is_some_and(WriteError::is_closed_pipe) => ExitCode::SUCCESS,
         Err(error) => {
-            let lines: Vec<String> = error.to_string().split('\n').map(plain).collect();
-            note(format_args!("{} {}", console::style("error:").for_stderr().red().bold(), lines.join("\n")));
+            note(format_args!("{} {}", console::style("error:").for_stderr().red().bold(), plain(&error)));
             if let Some(MeasureError::TooManyPoints { limit, .. }) = measure_error(&*error) {
                 note(format_args!("Add `--sample {limit}`, or choose a cheaper measure."));
             }

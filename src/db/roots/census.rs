@@ -68,8 +68,11 @@ impl Snapshot {
             }
             match drives.presence(&item) {
                 Presence::Present => inhabited.extend(item.place.map(|place| place.root)),
-                Presence::Missing => missing.items.push(item),
-                Presence::Offline | Presence::Unreadable => missing.unknown.push(item.name),
+                // Without a root, nothing tells a deleted file from an unplugged drive.
+                Presence::Missing if item.place.is_some() => missing.items.push(item),
+                Presence::Missing | Presence::Offline | Presence::Unreadable => {
+                    missing.unknown.push(item.name)
+                }
                 Presence::Changed | Presence::Untracked => {}
             }
         }
