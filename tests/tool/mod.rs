@@ -7,6 +7,8 @@ mod descriptors;
 mod interruption;
 mod kills;
 mod listing;
+#[cfg(target_os = "linux")]
+mod mounts;
 mod moving;
 mod names;
 mod point_sets;

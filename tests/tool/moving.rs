@@ -55,3 +55,32 @@ fn missing_files_and_whole_roots_go_only_when_confirmed() {
     sandbox.json("remove store --missing --yes");
     assert_eq!(sandbox.stored(), ["home/a.mp4"]);
 }
+
+#[test]
+fn an_archive_moves_and_goes_as_a_whole_and_is_never_redundant() {
+    let sandbox = Sandbox::new();
+    sandbox.render("old/a.mp4", &footage(1, 2));
+    let mut archive = tar::Builder::new(fs::File::create(sandbox.path("old/z.tar")).unwrap());
+    for member in ["b.mp4", "sub/c.mp4"] {
+        archive.append_path_with_name(sandbox.path("old/a.mp4"), member).unwrap();
+    }
+    archive.into_inner().unwrap();
+    sandbox.ingest("old", 0);
+    let presences = || column(sandbox.json("clusters store")[0]["items"].as_array().unwrap(), "presence");
+    for filters in ["", "--under old/z.tar"] {
+        assert_eq!(sandbox.run(&format!("clusters store --redundant {filters}")).ending(0).stdout, "");
+    }
+
+    sandbox.rename("old/z.tar", "new/y.tar");
+    assert_eq!(presences(), ["present", "missing", "missing"]);
+    sandbox.json("relocate store old/z.tar new/y.tar");
+    assert_eq!(presences(), ["present"; 3]);
+    assert_eq!(sandbox.stored(), ["new/y.tar#b.mp4", "new/y.tar#sub/c.mp4", "old/a.mp4"]);
+
+    // Other bytes of the same size and time would show if the archive were read again.
+    let file = fs::File::options().write(true).open(sandbox.path("new/y.tar")).unwrap();
+    let before = file.metadata().unwrap();
+    [0, before.len()].into_iter().for_each(|len| file.set_len(len).unwrap());
+    file.set_modified(before.modified().unwrap()).unwrap();
+    assert_eq!(sandbox.ingest("new", 0), ["new/y.tar#b.mp4 unchanged", "new/y.tar#sub/c.mp4 unchanged"]);
+}
