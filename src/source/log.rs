@@ -49,6 +49,11 @@ impl Log {
         !self.messages.is_empty()
     }
 
+    /// Some formats and versions fail then, and others go on with the streams that fit.
+    pub(super) fn has_too_many_streams(&self) -> bool {
+        self.mentions("exceeds max_streams")
+    }
+
     /// The option that ffmpeg did not know, if that is why it stopped.
     pub(super) fn unknown_option(&self) -> Option<&str> {
         self.messages.first()?.strip_prefix("Unrecognized option '")?.strip_suffix("'.")
@@ -88,7 +93,7 @@ impl Log {
             DecodeError::Undecodable(format!("it crashed ffmpeg ({status})"))
         } else if self.mentions_any(TOO_MANY_PIXELS) {
             DecodeLimit::Pixels(limits.pixels).into()
-        } else if self.mentions("exceeds max_streams") {
+        } else if self.has_too_many_streams() {
             DecodeLimit::Streams(MAX_STREAMS).into()
         } else if self.mentions_any(SHORTAGES) {
             io::Error::other("ffmpeg ran out of open files or threads; try again with fewer threads").into()

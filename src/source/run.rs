@@ -112,7 +112,7 @@ impl<'a> Run<'_, 'a> {
     }
 
     fn conclude(&mut self, status: ExitStatus) -> Result<Vec<Outcome<'a>>, DecodeError> {
-        if !status.success() {
+        if !status.success() || self.log.has_too_many_streams() {
             return self.explain(status);
         }
         if let Some(cause) = self.log.cause().filter(|_| self.inputs.len() > 1) {

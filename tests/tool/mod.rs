@@ -3,6 +3,7 @@ mod care;
 mod changing_files;
 mod comparing;
 mod crawls;
+mod damaged;
 mod descriptors;
 mod interruption;
 mod kills;

@@ -1,5 +1,6 @@
 use std::fs::{self, File};
 use std::os::unix::fs::symlink;
+use std::process::Command;
 
 use super::{LISTED, Sandbox, assert_listing, assert_outcomes, assert_says, edit, footage, make, with_kept};
 
@@ -153,4 +154,24 @@ fn a_name_is_listed_only_where_it_cannot_be_misread() {
     );
     sandbox.run("clusters store -0").ending(2);
     sandbox.run("clusters store --redundant -0 --json").ending(2);
+}
+
+#[test]
+fn a_member_of_an_archive_is_never_listed_and_makes_no_file_needless() {
+    let sandbox = with_kept();
+    let tar =
+        Command::new("tar").args(["cf", "shard.tar", "kept.mkv"]).current_dir(sandbox.path(".")).status();
+    assert!(tar.unwrap().success());
+    sandbox.ingest("kept.mkv shard.tar", 0);
+    sandbox.run("mark store kept.mkv --keep").ending(0);
+    assert_listing(&sandbox, "", &[("shard.tar#kept.mkv", "not a loose file")]);
+
+    sandbox.run("mark store shard.tar#kept.mkv --keep").ending(0);
+    assert_listing(&sandbox, "", &[("kept.mkv", "inside an archive")]);
+
+    edit(&sandbox, "a.mkv", "");
+    sandbox.ingest("a.mkv", 0);
+    assert_listing(&sandbox, "", &[("kept.mkv", "inside an archive"), ("a.mkv", LISTED)]);
+    fs::remove_file(sandbox.path("kept.mkv")).unwrap();
+    assert_listing(&sandbox, "", &[("kept.mkv", "gone"), ("a.mkv", "inside an archive")]);
 }
