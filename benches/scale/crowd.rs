@@ -106,9 +106,9 @@ fn measure(videos: &[Video]) -> Result<Figures> {
         names.iter().try_for_each(|name| batch.remove(name))?;
         batch.commit()
     };
-    let clusters = || {
+    let clusters = || -> simdb::Result<_> {
         let statistics = db.read()?.cluster_statistics(1)?;
-        simdb::Result::Ok((statistics.clusters(), statistics.largest.first().map_or(0, |it| it.size)))
+        Ok((statistics.clusters(), statistics.largest.first().map_or(0, |it| it.size)))
     };
 
     let (bulk, singles) = named.split_at(named.len() - SINGLES);
