@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Column, Reach, basis::Basis, parts::Atlas};
+use super::{Column, Reach, basis::Basis};
 use crate::{
     points::{Cells, Metric, Random, Rows, evenly_spaced},
     signature::{HSV_RADIUS, Scheme, Sieve},
@@ -20,9 +20,6 @@ const WHOLE_RADIUS: f32 = 0.447;
 
 /// A sample drawn from fewer items would reflect those items, however long they are, and not the store.
 const MIN_SAMPLE_ITEMS: u64 = 1024;
-
-/// Neighbouring frames are much alike, so cells are learned from some of the points of many items.
-const POINTS_READ_PER_SAMPLED: usize = 4;
 
 /// What each of a store's indexes is built with. The same sample gives the same model anywhere.
 #[derive(Clone, Serialize, Deserialize)]
@@ -48,7 +45,7 @@ impl Model {
     pub(crate) fn sample(item_count: u32, total_points: u64, has_cells: bool) -> Vec<u32> {
         let mean_points = (total_points / u64::from(item_count.max(1))).max(1);
         let points = match has_cells {
-            true => Atlas::sample_size(total_points) * POINTS_READ_PER_SAMPLED,
+            true => Reach::sample_size(total_points),
             false => Cells::sample_size(total_points),
         };
         let wanted = (points as u64).div_ceil(mean_points).max(MIN_SAMPLE_ITEMS);

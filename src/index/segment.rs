@@ -20,7 +20,7 @@ pub(crate) fn build_segment<'a, E: Send>(
 ) -> Result<(), E> {
     write_wholes(model, items.clone(), &points, &mut write)?;
     if let Some(reach) = &model.reach {
-        write_lists(&reach.atlas, items.clone(), &points, &mut write)?;
+        write_lists(reach, items.clone(), &points, &mut write)?;
     }
     if let Some(basis) = &model.basis {
         let place = |item| points(item).map(|set| set.map(|set| (item, basis.place(set)))).transpose();

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use rayon::prelude::*;
-use simdb::{Db, Snapshot, Stage, Video};
+use simdb::{Db, Hit, Stage, Video};
 
 use super::{Query, index_as_grown, pools, queries, timed};
 use crate::Result;
@@ -14,8 +14,8 @@ const KINDS: [(&str, Edit, f32); 3] = [
     ("whole, hard", Edit::Hard, f32::INFINITY),
     ("4 s, hard", Edit::Hard, 4.0),
 ];
-const QUERY_COUNT: usize = 60;
-const INSERTED_COUNT: usize = 100;
+const QUERY_COUNT: usize = 50;
+const INSERTED_COUNT: usize = 60;
 const OPENINGS: usize = 50;
 
 /// A figure's name, and its value in one store.
@@ -47,19 +47,22 @@ fn measure(item_count: usize, shared_count: usize) -> Result<Figures> {
     let openings = (0..OPENINGS).map(|_| timed(|| Db::open(db.path())?.read().map(drop)).1);
     figures.push(("Opening, ms".into(), ms(openings.min().unwrap_or_default(), 1)));
 
-    // A large group has more members in a larger store, and each is compared. That is the answer's size, not the search's.
     let snapshot = db.read()?;
     for (kind, edit, seconds) in KINDS {
         let queries = queries(&archive, shared_count, (edit, seconds), QUERY_COUNT);
-        let (found, stages) = explain(&archive, &snapshot, &queries)?;
-        eprintln!("{item_count} items, {kind}: {stages:#?}");
-        figures.push((format!("Found, {kind}"), found as f64 / QUERY_COUNT as f64));
         for pool in pools()? {
-            let ask = |query: &Query| snapshot.search(&query.video).top(10).run().map(drop);
-            let (outcome, time) = timed(|| pool.install(|| queries.par_iter().try_for_each(ask)));
-            outcome?;
-            let name = format!("Search, {kind}, {} threads, ms", pool.current_num_threads());
-            figures.push((name, ms(time, QUERY_COUNT)));
+            let ask = |query: &Query| snapshot.search(&query.video).top(10).explain();
+            let (answers, time) =
+                timed(|| pool.install(|| queries.par_iter().map(ask).collect::<simdb::Result<Vec<_>>>()));
+            figures.push((
+                format!("Search, {kind}, {} threads, ms", pool.current_num_threads()),
+                ms(time, QUERY_COUNT),
+            ));
+            if pool.current_num_threads() == 1 {
+                let (found, stages) = tally(&archive, &queries, answers?);
+                eprintln!("{item_count} items, {kind}: {stages:#?}");
+                figures.push((format!("Found, {kind}"), found as f64 / QUERY_COUNT as f64));
+            }
         }
     }
 
@@ -77,11 +80,10 @@ fn measure(item_count: usize, shared_count: usize) -> Result<Figures> {
 }
 
 /// The queries that found their original, and the stages of all.
-fn explain(archive: &Archive, snapshot: &Snapshot, queries: &[Query]) -> Result<(usize, Vec<String>)> {
+fn tally(archive: &Archive, queries: &[Query], answers: Vec<(Vec<Hit>, Vec<Stage>)>) -> (usize, Vec<String>) {
     let (mut found, mut totals) = (0, Vec::<Stage>::new());
-    for query in queries {
-        let (hits, stages) = snapshot.search(&query.video).top(10).explain()?;
-        let group = |hit: &simdb::Hit| archive.number(&hit.name).map(|item| archive.group(item));
+    for (query, (hits, stages)) in queries.iter().zip(answers) {
+        let group = |hit: &Hit| archive.number(&hit.name).map(|item| archive.group(item));
         found += usize::from(hits.iter().any(|hit| hit.is_match && group(hit) == Some(query.group)));
         for stage in stages {
             match totals.iter_mut().find(|total| total.name == stage.name) {
@@ -101,7 +103,7 @@ fn explain(archive: &Archive, snapshot: &Snapshot, queries: &[Query]) -> Result<
             ms(it.time, queries.len())
         )
     };
-    Ok((found, totals.iter().map(mean).collect()))
+    (found, totals.iter().map(mean).collect())
 }
 
 /// Into a copy of the store, ten to a commit.

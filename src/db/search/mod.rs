@@ -1,6 +1,7 @@
 //! Searches: what to ask, and what comes back.
 
 mod sets;
+mod sharers;
 mod timed;
 mod videos;
 

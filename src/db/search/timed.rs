@@ -6,7 +6,6 @@ use rayon::prelude::*;
 
 use super::{Hit, Query, Search};
 use crate::copy::{Background, MATCH_SCORE, Trace, align};
-use crate::db::content::ContentId;
 use crate::db::verdict::verdict_on;
 use crate::db::{Content, Result};
 use crate::measure::{Measure, MeasureError, Method};
@@ -55,18 +54,22 @@ impl Search<'_> {
         let sample = snapshot.sample()?.into_iter().map(|id| snapshot.points_of(id.0));
         let background = Background::of(metric, sample.chain([Ok(set.rows())]).collect::<Result<Vec<_>>>()?);
 
+        // No true bound says that two sets share no stretch.
+        let is_exact = self.exhaustive || self.recall >= 1.0;
         let voter = background.voter(metric, query);
         let vote = |id| {
             let record = snapshot.record(id)?;
             let votes = if record.times_at.is_some() { voter(snapshot.rows(&record)?) } else { 0.0 };
-            Ok(((self.exhaustive || votes > 0.0) && !self.admitted(id)?.is_empty()).then_some((id, votes)))
+            Ok(((is_exact || votes > 0.0) && !self.admitted(id)?.is_empty()).then_some((id, votes)))
         };
-        let ids = (0..snapshot.totals()?.next_content).into_par_iter().map(ContentId);
-        let mut candidates = ids.filter_map(|id| vote(id).transpose()).collect::<Result<Vec<_>>>()?;
+        let count = if is_exact { usize::MAX } else { self.top.saturating_add(SPARE_CANDIDATES) };
+        let sharers = self.sharers(set, count)?;
+        let stage = self.stages.begin("vote", "items");
+        let voted = sharers.par_iter().filter_map(|&id| vote(id).transpose());
+        let mut candidates = voted.collect::<Result<Vec<_>>>()?;
         candidates.sort_by(|a, b| b.1.total_cmp(&a.1));
-        if !self.exhaustive {
-            candidates.truncate(self.top.saturating_add(SPARE_CANDIDATES));
-        }
+        candidates.truncate(count);
+        stage.end(sharers.len(), candidates.len());
 
         let verdicts = snapshot.verdicts_of(set.hash())?;
         let hits_of = |(id, _)| {
@@ -76,7 +79,10 @@ impl Search<'_> {
             let verdict = verdict_on(&verdicts, id);
             self.hits_of(id, align(query, &item, background), verdict, false)
         };
-        Ok(candidates.into_par_iter().map(hits_of).collect::<Result<Vec<_>>>()?.concat())
+        let stage = self.stages.begin("align", "items");
+        let hits = candidates.par_iter().copied().map(hits_of).collect::<Result<Vec<_>>>()?.concat();
+        stage.end(candidates.len(), hits.len());
+        Ok(hits)
     }
 }
 

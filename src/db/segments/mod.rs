@@ -1,18 +1,16 @@
 //! The index's files: reading them, and building them when a block closes.
 
+mod learning;
 mod plan;
 mod tail;
 
 use std::sync::{Arc, Mutex, PoisonError};
-
-use rayon::prelude::*;
 
 pub(super) use self::plan::{IndexState, STEMS};
 use self::plan::{MODEL, Segment};
 use self::tail::TailCache;
 use super::content::ContentId;
 use super::maintenance::Block;
-use super::profile::Profile;
 use super::tables::INDEX;
 use super::{Result, Snapshot};
 use crate::index::{Column, Model, build_segment};
@@ -107,16 +105,7 @@ impl Snapshot {
 
         let mut model = self.model(&state)?;
         if model.is_none() || Model::is_due(model.as_deref(), state.points) {
-            let sample = Model::sample(state.block_start, state.points, self.holds_video()).into_par_iter();
-            let sample = sample.map(|number| check().and_then(|()| self.points_of(number)));
-            let sample = sample.collect::<Result<Vec<_>>>()?;
-            let learned = match &self.shared.profile {
-                _ if self.holds_video() => Model::learn(&sample, state.points),
-                profile @ Profile { radii: Some(radii), .. } if profile.is_by_signatures() => {
-                    Model::learn_signatures(&[radii.of_match, radii.of_edge], &sample, state.points)
-                }
-                _ => Model::learn_sets(self.space().metric, &sample, state.points),
-            };
+            let learned = self.learn(&state, check)?;
             if let Some(learned) = learned {
                 let number = state.next_file_number();
                 let mut file = self.shared.store.create_blocks(lock, MODEL, number)?;

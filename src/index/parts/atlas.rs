@@ -25,7 +25,7 @@ const SAMPLE_PER_REGION: usize = 256;
 /// Centres are labelled with their numbers. Each level, and each region's cells, fill whole sheaves.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(try_from = "Stored", into = "Stored")]
-pub(crate) struct Atlas {
+pub(super) struct Atlas {
     regions: Vec<Sheaf>,
     cells: Vec<Sheaf>,
     /// For each region, the number of its first cell; then the count of all.
@@ -43,7 +43,7 @@ pub(super) struct Home {
 
 impl Atlas {
     /// The codes that [`Atlas::learn`] wants when `total_points` are to be partitioned.
-    pub(crate) fn sample_size(total_points: u64) -> usize {
+    pub(super) fn sample_size(total_points: u64) -> usize {
         cell_count(total_points) * SAMPLE_PER_CELL
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::entries::listed_codes;
-use super::{Atlas, Code, buckets::Buckets};
+use super::{Code, Reach, buckets::Buckets};
 use crate::index::Column;
 use crate::points::{CodeList, CutCode, Rows, Sheaf, vectorized};
 
@@ -17,24 +17,28 @@ const ITEMS_PER_STEP: usize = 128;
 
 /// Writes the blocks that [`Lists`](super::Lists) reads. It holds about 50 bytes for each entry meanwhile.
 pub(in crate::index) fn write_lists<'a, E: Send>(
-    atlas: &Atlas,
+    reach: &Reach,
     items: Range<u32>,
     points: &(impl Fn(u32) -> Result<Option<Rows<'a>>, E> + Sync),
     write: &mut impl FnMut(Column, &[u8]) -> Result<(), E>,
 ) -> Result<(), E> {
+    let atlas = &reach.atlas;
     let place = |first: u32| {
-        let mut found: Vec<(u32, &Code)> = Vec::new();
+        let mut found: Vec<(u32, Code)> = Vec::new();
         for item in (first..items.end).take(ITEMS_PER_STEP) {
-            let own = points(item)?.into_iter().flat_map(listed_codes);
-            found.extend(own.map(|code| (item - items.start, code)));
+            let Some(points) = points(item)? else { continue };
+            let coded = reach.coder().map(|coder| coder.codes(points.into()));
+            let coded =
+                coded.as_ref().and_then(|codes| Rows::from_codes(codes.as_flattened(), size_of::<Code>()));
+            found.extend(listed_codes(coded.unwrap_or(points)).map(|code| (item - items.start, *code)));
         }
         let homes = atlas.homes(&CodeList::new(size_of::<Code>(), found.iter().map(|(_, code)| &code[..])));
         let mut placed = Vec::with_capacity(found.len());
         vectorized(
             #[inline(always)]
             || {
-                for (home, (label, code)) in homes.iter().zip(found) {
-                    placed.push((home.cell, CutCode::new(code, label)));
+                for (home, (label, code)) in homes.iter().zip(&found) {
+                    placed.push((home.cell, CutCode::new(code, *label)));
                 }
             },
         );

@@ -6,6 +6,7 @@
 mod atlas;
 mod buckets;
 mod build;
+mod coder;
 mod entries;
 mod glance;
 mod lists;
@@ -14,11 +15,11 @@ mod tail;
 #[cfg(test)]
 mod tests;
 
+use self::atlas::Atlas;
 pub(super) use self::build::write_lists;
 #[cfg(feature = "internals")]
 pub(crate) use self::entries::listed_codes;
 pub(crate) use self::{
-    atlas::Atlas,
     entries::Code,
     glance::{Likeness, Look},
     lists::Lists,

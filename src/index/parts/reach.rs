@@ -2,12 +2,13 @@
 
 use std::convert::Infallible;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::entries::listed_codes;
-use super::{Atlas, Code};
+use super::{Atlas, Code, coder::Coder};
 use crate::points::{
-    CODE_NORM, CodeList, Random, Rows, Sweep, cosine_of_dot, dot, dot_of_cosine, encode_code,
+    CODE_NORM, CodeList, Metric, Random, Rows, Sweep, cosine_of_dot, dot, dot_of_cosine, encode_code,
 };
 
 /// The likenesses between a probe and its original that are tried.
@@ -15,6 +16,9 @@ const COSINES: [f32; 9] = [0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.94, 0.97, 0.99];
 
 /// The pairs that are tried at each, which resolves a share of one in five hundred.
 const PAIRS: usize = 512;
+
+/// Neighbouring frames are much alike, so cells are learned from some of the points of many items.
+const POINTS_READ_PER_SAMPLED: usize = 4;
 
 /// One item in this many is kept from k-means, since later items fit the cells less well than those that made them.
 const HELD_OUT_ONE_IN: usize = 8;
@@ -29,10 +33,12 @@ const CHEAP_CELLS: usize = 24;
 /// The cells, and what was measured of them.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Reach {
-    pub(in crate::index) atlas: Atlas,
+    pub(super) atlas: Atlas,
     /// For each of the cosines, the margins that probes needed to visit their originals' cells, in order.
     needed: [Vec<i16>; COSINES.len()],
     cheap_margin: i32,
+    /// Unless the points are codes themselves.
+    coder: Option<Coder>,
 }
 
 impl Reach {
@@ -59,7 +65,26 @@ impl Reach {
             margins.sort_unstable();
             margins
         });
-        Some(Reach { cheap_margin: margin_for_cells(&atlas, &list, CHEAP_CELLS), atlas, needed })
+        Some(Reach { cheap_margin: margin_for_cells(&atlas, &list, CHEAP_CELLS), atlas, needed, coder: None })
+    }
+
+    /// Likewise for one or more sets of any points. `None` if lists would not serve them.
+    pub(crate) fn learn_coded(metric: Metric, sets: &[Rows<'_>], total_points: u64) -> Option<Reach> {
+        let coder = Coder::learn(metric, sets)?;
+        let some_codes = |set: &Rows| coder.codes(set.spread(set.len() / POINTS_READ_PER_SAMPLED));
+        let coded: Vec<Vec<Code>> = sets.par_iter().map(some_codes).collect();
+        let items =
+            coded.iter().filter_map(|codes| Rows::from_codes(codes.as_flattened(), size_of::<Code>()));
+        Some(Reach { coder: Some(coder), ..Reach::learn(&Vec::from_iter(items), total_points)? })
+    }
+
+    /// The points to read, of whole items, when `total_points` are to be learned from.
+    pub(crate) fn sample_size(total_points: u64) -> usize {
+        Atlas::sample_size(total_points) * POINTS_READ_PER_SAMPLED
+    }
+
+    pub(crate) fn coder(&self) -> Option<&Coder> {
+        self.coder.as_ref()
     }
 
     /// The margin at which a heavily edited excerpt is hit with this probability, if it has three moments that are

@@ -50,7 +50,7 @@ impl Store {
                 blocks.push(block.to_vec());
                 Ok(())
             };
-            write_lists(&store.reach.atlas, items.clone(), &|item| store.points(item), &mut keep).unwrap();
+            write_lists(&store.reach, items.clone(), &|item| store.points(item), &mut keep).unwrap();
             store.segments.push((items, blocks));
         }
         store
