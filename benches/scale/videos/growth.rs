@@ -61,7 +61,7 @@ fn measure(item_count: usize, shared_count: usize) -> Result<Figures> {
             if pool.current_num_threads() == 1 {
                 let (found, stages) = tally(&archive, &queries, answers?);
                 eprintln!("{item_count} items, {kind}: {stages:#?}");
-                figures.push((format!("Found, {kind}"), found as f64 / QUERY_COUNT as f64));
+                figures.push((format!("Found of those that match their originals, {kind}"), found));
             }
         }
     }
@@ -79,12 +79,15 @@ fn measure(item_count: usize, shared_count: usize) -> Result<Figures> {
     Ok(figures)
 }
 
-/// The queries that found their original, and the stages of all.
-fn tally(archive: &Archive, queries: &[Query], answers: Vec<(Vec<Hit>, Vec<Stage>)>) -> (usize, Vec<String>) {
-    let (mut found, mut totals) = (0, Vec::<Stage>::new());
+/// The share that a search found of what comparing with the originals does, and the stages of all.
+fn tally(archive: &Archive, queries: &[Query], answers: Vec<(Vec<Hit>, Vec<Stage>)>) -> (f64, Vec<String>) {
+    let (mut found, mut findable, mut totals) = (0, 0, Vec::<Stage>::new());
     for (query, (hits, stages)) in queries.iter().zip(answers) {
         let group = |hit: &Hit| archive.number(&hit.name).map(|item| archive.group(item));
-        found += usize::from(hits.iter().any(|hit| hit.is_match && group(hit) == Some(query.group)));
+        if query.video.compare(&archive.video(query.group)).is_match() {
+            findable += 1;
+            found += u32::from(hits.iter().any(|hit| hit.is_match && group(hit) == Some(query.group)));
+        }
         for stage in stages {
             match totals.iter_mut().find(|total| total.name == stage.name) {
                 Some(total) => *total += stage,
@@ -103,7 +106,7 @@ fn tally(archive: &Archive, queries: &[Query], answers: Vec<(Vec<Hit>, Vec<Stage
             ms(it.time, queries.len())
         )
     };
-    (found, totals.iter().map(mean).collect())
+    (f64::from(found) / f64::from(findable), totals.iter().map(mean).collect())
 }
 
 /// Into a copy of the store, ten to a commit.
@@ -121,7 +124,7 @@ fn insert(db: &Db, videos: &[Video]) -> Result<Duration> {
             videos
                 .iter()
                 .try_for_each(|video| batch.insert(video.facts().hash.to_string(), video.clone()))?;
-            batch.commit()
+            batch.commit().and_then(|()| copy.maintain())
         })
     });
     Ok(outcome.map(|()| time)?)
