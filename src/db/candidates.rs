@@ -1,5 +1,6 @@
 //! From a video to the stored videos that are worth comparing with it.
 
+use std::cell::Cell;
 use std::collections::btree_map::{BTreeMap, Entry};
 
 use super::Result;
@@ -32,9 +33,20 @@ impl Finder<'_> {
         {
             return Ok(());
         }
-        let shortlist = self.shortlist(query, end, effort)?;
-        let is_wanted = |id| Ok(id < end && is_wanted(id)?);
-        if self.verify(query, shortlist.clone(), is_wanted, compared)? >= effort.quota {
+        let unwanted = Cell::new(0);
+        let is_wanted = |id| {
+            let is_wanted = id < end && is_wanted(id)?;
+            unwanted.set(unwanted.get() + usize::from(!is_wanted));
+            Ok(is_wanted)
+        };
+        let mut shortlist = self.shortlist(query, end, effort)?;
+        let mut match_count = self.verify(query, shortlist.clone(), is_wanted, compared)?;
+        // Removed content still votes, and so much of it may have pushed out the votes of the rest.
+        if unwanted.get() > effort.spare_votes / 2 {
+            shortlist = self.shortlist(query, end, effort.selective())?;
+            match_count = self.verify(query, shortlist.clone(), is_wanted, compared)?;
+        }
+        if match_count >= effort.quota {
             // Compilations and excerpts get the votes that whole copies do, and may have used up the quota.
             let own_s = query.spans().seconds();
             let is_as_long = |id| {

@@ -13,8 +13,11 @@ const STRONG_DOT: i32 = dot_of_cosine(0.9);
 /// The most votes of all moments together, which bounds the memory of a long query.
 const MAX_VOTES: usize = 2 << 20;
 
+/// However long the query, a moment may have this many.
+const MIN_MOST: usize = 64;
+
 /// For each moment, each item's best dot product, if that is among the strongest. Of equals, the newest
-/// are kept, so the order of the hits does not matter.
+/// are kept.
 pub(super) struct Ballots {
     boxes: Vec<Vec<(u32, i32)>>,
     floors: Vec<i32>,
@@ -23,9 +26,10 @@ pub(super) struct Ballots {
 }
 
 impl Ballots {
-    /// Keeps `usual` items for each moment, and none under `floor`.
+    /// Keeps the strong items of each moment and `usual` others, and none under `floor`.
     pub(super) fn new(moment_count: usize, usual: usize, floor: i32) -> Ballots {
-        let most = (MAX_VOTES / moment_count.max(1)).max(usual);
+        let most = (MAX_VOTES / moment_count.max(1)).max(MIN_MOST);
+        let usual = usual.min(most);
         Ballots { boxes: vec![Vec::new(); moment_count], floors: vec![floor; moment_count], usual, most }
     }
 
@@ -70,13 +74,13 @@ impl Ballots {
         let votes = &mut self.boxes[moment];
         votes.sort_unstable_by_key(|&(item, dot)| u64::from(item) << 32 | u64::from(!dot.cast_unsigned()));
         votes.dedup_by_key(|&mut (item, _)| item);
-        let count = votes.iter().filter(|&&(_, dot)| dot >= STRONG_DOT).count().clamp(self.usual, self.most);
+        let count = votes.iter().filter(|&&(_, dot)| dot >= STRONG_DOT).count();
+        let count = count.saturating_add(self.usual).min(self.most);
         if votes.len() > count {
             let (_, &mut (_, weakest), _) =
                 votes.select_nth_unstable_by_key(count - 1, |&(item, dot)| Reverse((dot, item)));
             votes.truncate(count);
-            let floor = if count == self.most { weakest } else { weakest.min(STRONG_DOT) };
-            self.floors[moment] = self.floors[moment].max(floor);
+            self.floors[moment] = self.floors[moment].max(weakest);
         }
     }
 }
@@ -89,21 +93,20 @@ mod tests {
     use crate::points::Random;
 
     #[test]
-    fn the_strongest_are_kept_in_bounded_memory_whatever_their_order() {
+    fn the_strongest_are_kept_in_bounded_memory() {
         let mut random = Random::new(1);
         for (highest, kept) in [(0.8, 8..9), (0.905, 9..64), (1.0, 64..65)] {
             let mut ballots = Ballots::new(MAX_VOTES / 64, 8, 100);
             let mut best = BTreeMap::new();
-            for _ in 0..5000 {
-                let (item, dot) =
-                    (random.below(900) as u32, random.below(dot_of_cosine(highest) as usize) as i32);
-                ballots.add(3, item, dot);
-                best.entry(item).and_modify(|best: &mut i32| *best = dot.max(*best)).or_insert(dot);
+            for item in random.sample(0..900, 900) {
+                let dot = random.below(dot_of_cosine(highest) as usize) as i32;
+                [dot, dot / 2].into_iter().for_each(|dot| ballots.add(3, item, dot));
+                best.insert(item, dot);
             }
             assert!(ballots.boxes[3].capacity() <= 2 * 64);
             let mut expected: Vec<_> = best.into_iter().map(|(item, dot)| (item, 3, dot)).collect();
             expected.sort_by_key(|&(item, _, dot)| Reverse((dot, item)));
-            expected.truncate(expected.partition_point(|vote| vote.2 >= STRONG_DOT).clamp(8, 64));
+            expected.truncate(expected.partition_point(|vote| vote.2 >= STRONG_DOT).min(56) + 8);
             expected.sort_unstable();
             assert!(kept.contains(&expected.len()), "{}", expected.len());
             assert_eq!(ballots.into_votes(), expected);

@@ -12,6 +12,9 @@ pub(crate) const CROWD_LINKS: usize = 4;
 /// The share of the matches that pruning keeps, unless a search says otherwise.
 pub(crate) const DEFAULT_RECALL: f32 = 0.99;
 
+/// Each moment keeps the votes of this many items beyond its quota. A copy that is weaker than all is lost in chance.
+const SPARE_VOTES: usize = 48;
+
 /// Plain copies that are less alike than this are not looked for first.
 const PLAIN_COSINE: f32 = 0.8;
 
@@ -28,6 +31,8 @@ pub(crate) struct Effort {
     pub(crate) least_weight: f32,
     /// Whether the query asks with its unlikely probes too.
     pub(crate) is_thorough: bool,
+    /// The items beyond the quota whose votes each moment keeps.
+    pub(crate) spare_votes: usize,
     pub(crate) recall: f32,
     pub(crate) shortcut: Option<Shortcut>,
 }
@@ -49,6 +54,7 @@ impl Effort {
         patience: 4,
         least_weight: 0.3,
         is_thorough: false,
+        spare_votes: SPARE_VOTES,
         recall: DEFAULT_RECALL,
         shortcut: Some(Shortcut {
             look: plain_copies(LINKS_PER_ITEM + 1, DEFAULT_RECALL, LINK_COSINE),
@@ -65,9 +71,15 @@ impl Effort {
             patience: 16,
             least_weight: 0.0,
             is_thorough: true,
+            spare_votes: SPARE_VOTES,
             recall,
             shortcut: Some(Shortcut { look, copies: top, is_mutual: false }),
         }
+    }
+
+    /// For a search that wants only some of the items, whose votes the others could crowd out.
+    pub(crate) fn selective(self) -> Effort {
+        Effort { spare_votes: usize::MAX, ..self }
     }
 }
 

@@ -13,9 +13,6 @@ const MIN_VOTE_DOT: i32 = dot_of_cosine(MIN_COSINE);
 /// Votes add up over this many moments, the length of a short excerpt.
 const WINDOW: u32 = 9;
 
-/// Each moment keeps this many items more than its quota. A copy that is weaker than all those is lost in chance.
-const SPARE_VOTES: usize = 48;
-
 pub(crate) struct Votes {
     parts: Ballots,
     wholes: BTreeMap<u32, f32>,
@@ -33,7 +30,7 @@ struct Candidate {
 
 impl Votes {
     pub(crate) fn new(moment_count: usize, effort: Effort) -> Votes {
-        let parts = Ballots::new(moment_count, effort.quota.saturating_add(SPARE_VOTES), MIN_VOTE_DOT);
+        let parts = Ballots::new(moment_count, effort.quota.saturating_add(effort.spare_votes), MIN_VOTE_DOT);
         Votes { parts, wholes: BTreeMap::new(), moment_count, effort }
     }
 

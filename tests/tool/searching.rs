@@ -13,6 +13,12 @@ fn filters_apply_before_the_top_and_other_stores_can_ask() {
 
     assert_eq!(items("a.mp4"), ["a.mp4", "b.mp4"]);
     assert_eq!(items("a.mp4 --exhaustive --measure copy --threads 1"), ["a.mp4", "b.mp4"]);
+    assert_eq!(items("a.mp4 --exact"), items("a.mp4 --recall 0.9"));
+    assert_says(&sandbox.run("search store a.mp4 --recall 99").ending(2).stderr, "up to 1");
+    let lines = sandbox.json("search store a.mp4 --explain");
+    let compared = lines.iter().find(|line| line["stage"] == "compare").unwrap();
+    assert_eq!((&compared["examined"], &compared["kept"]), (&2.into(), &2.into()));
+    assert_says(&sandbox.run("search store a.mp4 --explain").ending(0).stdout, "scan lists");
     assert_eq!(items("a.mp4 --top 1"), ["a.mp4"]);
     assert_eq!(items("a.mp4 --top 1 --where tenant=2"), ["b.mp4"]);
     assert!(items("a.mp4 --where code=7").is_empty());

@@ -8,6 +8,7 @@ use simdb::{Db, Hit, Stage, Video};
 use super::{Query, index_as_grown, pools, queries, timed};
 use crate::Result;
 use crate::generator::{Archive, Edit, Items, SEED, Upkeep, folder, store};
+use crate::plot::Plot;
 
 const KINDS: [(&str, Edit, f32); 3] = [
     ("whole, mild", Edit::Mild, f32::INFINITY),
@@ -35,7 +36,15 @@ pub fn run(arguments: &[String]) -> Result<()> {
         let values: Vec<_> = columns.iter().map(|column| format!("{:.3}", column[row].1)).collect();
         println!("| {name} | {} | {:.2} |", values.join(" | "), columns[columns.len() - 1][row].1 / first);
     }
-    Ok(())
+
+    let mut plot = Plot::default();
+    plot.panel("On one thread", "videos (log)", "ms (log)");
+    for (row, name) in
+        (0..).zip(&columns[0]).filter_map(|(row, it)| Some((row, it.0.strip_suffix(", 1 thread, ms")?)))
+    {
+        plot.series(name, counts.iter().zip(&columns).map(|(&count, column)| (count as f64, column[row].1)));
+    }
+    plot.save("growth")
 }
 
 /// Every store is asked the same, about the first `shared_count` items.
@@ -54,10 +63,7 @@ fn measure(item_count: usize, shared_count: usize) -> Result<Figures> {
             let ask = |query: &Query| snapshot.search(&query.video).top(10).explain();
             let (answers, time) =
                 timed(|| pool.install(|| queries.par_iter().map(ask).collect::<simdb::Result<Vec<_>>>()));
-            figures.push((
-                format!("Search, {kind}, {} threads, ms", pool.current_num_threads()),
-                ms(time, QUERY_COUNT),
-            ));
+            figures.push((format!("Search, {kind}, {}, ms", threads(&pool)), ms(time, QUERY_COUNT)));
             if pool.current_num_threads() == 1 {
                 let (found, stages) = tally(&archive, &queries, answers?);
                 eprintln!("{item_count} items, {kind}: {stages:#?}");
@@ -73,7 +79,7 @@ fn measure(item_count: usize, shared_count: usize) -> Result<Figures> {
     };
     let videos: Vec<_> = (0..INSERTED_COUNT).into_par_iter().map(new_video).collect();
     for pool in pools()? {
-        let name = format!("Insertion with its clustering, {} threads, ms", pool.current_num_threads());
+        let name = format!("Insertion with its clustering, {}, ms", threads(&pool));
         figures.push((name, ms(pool.install(|| insert(&db, &videos))?, INSERTED_COUNT)));
     }
     Ok(figures)
@@ -132,4 +138,8 @@ fn insert(db: &Db, videos: &[Video]) -> Result<Duration> {
 
 fn ms(time: Duration, count: usize) -> f64 {
     time.as_secs_f64() * 1e3 / count as f64
+}
+
+fn threads(pool: &rayon::ThreadPool) -> &'static str {
+    if pool.current_num_threads() == 1 { "1 thread" } else { "all threads" }
 }

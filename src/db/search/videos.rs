@@ -80,7 +80,8 @@ impl Search<'_> {
         let end = ContentId(self.snapshot.totals()?.next_content);
         let is_wanted = |id| Ok(!self.admitted(id)?.is_empty());
         if !self.exhaustive && self.recall < 1.0 {
-            let (mut effort, mut compared) = (Effort::search(self.top, self.recall), Compared::new());
+            let (effort, mut compared) = (Effort::search(self.top, self.recall), Compared::new());
+            let mut effort = if self.filters.is_empty() { effort } else { effort.selective() };
             effort.shortcut = effort.shortcut.filter(|_| may_end_early);
             Finder::new(self.snapshot, end, self.stages.clone())?.compare(
                 query,

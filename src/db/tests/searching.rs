@@ -35,6 +35,47 @@ fn a_filter_applies_before_the_top() {
 }
 
 #[test]
+fn a_worn_copy_is_found_behind_better_ones_that_are_removed_or_filtered_out() {
+    let (clip, store) = (Clip::moving(1, 3.0), Scratch::new());
+    let [worn, more_worn] = [0.3, 0.36].map(|share| clip.mixed(&Clip::moving(99, 0.0), share).video());
+    let mut batch = store.write().unwrap();
+    batch.insert(Occurrence::new("mine").with("tenant", 7), more_worn).unwrap();
+    (0..80).for_each(|number| batch.insert(number.to_string(), remuxed(&worn, number, |_| ())).unwrap());
+    batch.commit_deferred().unwrap();
+    let (query, mut batch) = (clip.video(), store.write().unwrap());
+    assert_eq!(matching(&batch.search(&query).filter("tenant", 7).top(1).run().unwrap()), ["mine"]);
+    (0..80).for_each(|number| batch.remove(number.to_string()).unwrap());
+    assert_eq!(matching(&batch.search(&query).top(1).run().unwrap()), ["mine"]);
+}
+
+#[test]
+fn enough_plain_copies_end_a_search_and_a_glance_names_a_live_one() {
+    let (clip, other) = (Clip::moving(1, 4.0), Clip::moving(2, 4.0).video());
+    let store =
+        Scratch::with(&[("plain", &clip.video()), ("worn", &clip.copy(1).video()), ("other", &other)]);
+    let queries = [clip.excerpt(1.0, 2.0).video(), Clip::black(1.0).video(), other];
+    let snapshot = store.read().unwrap();
+    for (top, is_thorough) in [(2, false), (3, true)] {
+        let (hits, stages) = snapshot.search(&queries[0]).top(top).explain().unwrap();
+        assert_eq!((hits.len(), stages.iter().any(|stage| stage.name == "scan lists")), (2, is_thorough));
+        assert_eq!(stages.iter().find(|stage| stage.name == "compare").unwrap().kept, 2);
+    }
+    let outcomes = crate::Search::run_all(queries.iter().map(|query| snapshot.search(query)));
+    assert_eq!(
+        Vec::from_iter(outcomes.iter().map(|hits| hits.as_ref().ok().map(Vec::len))),
+        [Some(2), None, Some(1)]
+    );
+
+    let glance = || {
+        let found = store.read().unwrap().glance(&queries, 0.99).unwrap().into_iter();
+        Vec::from_iter(found.map(|found| found.map_or(String::new(), |found| found.name.to_string())))
+    };
+    assert_eq!(glance(), ["plain", "", "other"]);
+    store.change(|batch| batch.remove("plain"));
+    assert_eq!(glance(), ["worn", "", "other"]);
+}
+
+#[test]
 fn a_shared_intro_is_listed_only_on_request_and_under_every_match() {
     let intro = Clip::moving(1, 4.0);
     let episodes = [2, 3, 4].map(|seed| intro.then(&Clip::moving(seed, 4.0)));
