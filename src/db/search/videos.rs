@@ -26,9 +26,15 @@ impl Search<'_> {
         }
         let verdicts = self.snapshot.verdicts_of(query.hash())?;
         let mut compared = self.compare_candidates(query, verdicts.is_empty() && self.within.is_none())?;
-        for (node, _) in verdicts.iter().filter(|(_, verdict)| *verdict == Verdict::Same) {
-            if let Entry::Vacant(unknown) = compared.entry(node.id) {
-                unknown.insert(compare(query, &self.snapshot.footage(node.id)?));
+        // The index cannot tell the very same file from a close copy.
+        let identical = self.snapshot.view.get(HASHES, &query.hash())?;
+        let marked =
+            verdicts.iter().filter(|(_, verdict)| *verdict == Verdict::Same).map(|(node, _)| node.id);
+        for id in marked.chain(identical) {
+            if let Entry::Vacant(unknown) = compared.entry(id)
+                && (Some(id) != identical || !self.admitted(id)?.is_empty())
+            {
+                unknown.insert(compare(query, &self.snapshot.footage(id)?));
             }
         }
 

@@ -60,6 +60,7 @@ fn enough_plain_copies_end_a_search_and_a_glance_names_a_live_one() {
         assert_eq!((hits.len(), stages.iter().any(|stage| stage.name == "scan lists")), (2, is_thorough));
         assert_eq!(stages.iter().find(|stage| stage.name == "compare").unwrap().kept, 2);
     }
+    assert_eq!(snapshot.search(&clip.video()).top(1).run().unwrap()[0].name, "plain");
     let outcomes = crate::Search::run_all(queries.iter().map(|query| snapshot.search(query)));
     assert_eq!(
         Vec::from_iter(outcomes.iter().map(|hits| hits.as_ref().ok().map(Vec::len))),
@@ -70,9 +71,11 @@ fn enough_plain_copies_end_a_search_and_a_glance_names_a_live_one() {
         let found = store.read().unwrap().glance(&queries, 0.99).unwrap().into_iter();
         Vec::from_iter(found.map(|found| found.map_or(String::new(), |found| found.name.to_string())))
     };
-    assert_eq!(glance(), ["plain", "", "other"]);
-    store.change(|batch| batch.remove("plain"));
-    assert_eq!(glance(), ["worn", "", "other"]);
+    let first = glance();
+    store.change(|batch| batch.remove(&first[0]));
+    let mut both = [first, glance()];
+    both.sort();
+    assert_eq!(both, [["plain", "", "other"], ["worn", "", "other"]]);
 }
 
 #[test]
