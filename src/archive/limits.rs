@@ -34,8 +34,8 @@ pub(super) const MAX_TOTAL_EXPANSION: u64 = 2500;
 /// Memory for the notes on parts that wait to be joined: about 150,000 of them. Then they are joined early.
 pub(super) const MAX_PENDING_BYTES: usize = 192 * MIB;
 
-/// Segments in one playlist: more than four days of them.
-pub(super) const MAX_SEGMENTS: usize = 200_000;
+/// Segments in one playlist: more than two days of them.
+pub(super) const MAX_SEGMENTS: usize = 100_000;
 
 /// Damaged stretches that are reported for one file. Reading goes on after further ones in silence.
 pub(super) const MAX_DAMAGE_REPORTS: u32 = 100;

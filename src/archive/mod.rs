@@ -4,6 +4,8 @@
 //! knows the way to its own bytes, so a video's [`Inside`](crate::Inside) is a plain recipe, and following
 //! it needs none of the parsers. What is only part of a video is noted, and put together in [`join`].
 
+#[cfg(any(test, feature = "internals"))]
+pub(crate) mod audit;
 mod checkpoint;
 mod coding;
 mod container;

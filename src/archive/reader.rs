@@ -49,7 +49,7 @@ impl ArchiveReader {
         file.clone().take(HEAD_BYTES as u64).read_to_end(&mut head)?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let by_name = ENDINGS.iter().find(|(ending, _)| name.ends_with(ending)).map(|&(_, format)| format);
-        let inner = gunzip_head(&head, HEAD_BYTES);
+        let (inner, _) = gunzip_head(&head, HEAD_BYTES);
         let format = match Format::of(&head) {
             Some(Format::Zip) if is_array_file(&head) => None,
             Some(Format::Gzip) if Format::of(&inner).is_none() && !is_video(&inner) => {

@@ -10,6 +10,8 @@ pub use lists::*;
 pub use methods::*;
 pub use pictures::*;
 
+#[cfg(feature = "archives")]
+pub use crate::archive::audit::audit_archive;
 use crate::{Db, Result};
 
 /// Indexes the items that are waiting, and matches none of them, as compaction does for those that it carries over.

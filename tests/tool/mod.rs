@@ -5,6 +5,7 @@ mod comparing;
 mod crawls;
 mod damaged;
 mod descriptors;
+mod extracting;
 mod interruption;
 mod kills;
 mod listing;

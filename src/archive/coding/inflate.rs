@@ -56,11 +56,11 @@ impl Decoder for Inflation {
     }
 }
 
-/// Up to `len` bytes of what the beginning of a gzip member decodes to.
-pub(in crate::archive) fn gunzip_head(packed: &[u8], len: usize) -> Vec<u8> {
+/// Up to `len` bytes of what the beginning of a gzip member decodes to, and whether it is sound so far.
+pub(in crate::archive) fn gunzip_head(packed: &[u8], len: usize) -> (Vec<u8>, bool) {
     let (mut state, mut head) = (Decompress::new_gzip(WINDOW_BITS), vec![0; len]);
-    // What came before an error still tells what the member is.
-    state.decompress(packed, &mut head, FlushDecompress::None).ok();
+    let status = state.decompress(packed, &mut head, FlushDecompress::None);
     head.truncate(state.total_out() as usize);
-    head
+    let is_sound = status.is_ok_and(|status| status == Status::StreamEnd || head.len() == len);
+    (head, is_sound)
 }

@@ -1,5 +1,6 @@
 //! Gzip around a WARC, a tar file or a video.
 
+use super::warc::BOUNDARY_BYTES;
 use crate::archive::coding::{GZIP_MAGIC, gunzip_head, gunzipped};
 use crate::archive::event::ArchiveRefusal::Damaged;
 use crate::archive::kind::{Format, is_video};
@@ -15,12 +16,12 @@ impl Scan<'_> {
     /// without them, and neither damage nor a wrong length in one costs another.
     pub(in crate::archive) fn gzip(&mut self, stream: &mut Stream, start: u64, scope: &Scope) -> Flow {
         stream.go_to(start);
-        let mut holds_records = starts_record(stream);
         // Tapes and some crawlers pad with zeros.
         while stream.pass(|byte| byte == 0) {
             let position = stream.position();
             self.begin_member(position)?;
-            let mut content = gunzipped(stream, if holds_records { starts_record } else { |_| false });
+            let holds_records = position > 0 || starts_record(stream);
+            let mut content = gunzipped(stream, if holds_records { stands_apart } else { |_| false });
             let head = content.peek(HEAD_BYTES);
             match Format::of(head) {
                 Some(format) => self.container(format, &mut content, scope)?,
@@ -47,12 +48,18 @@ impl Scan<'_> {
             }
             // A stream that cannot go back may not have moved at all.
             stream.go_to(stream.position().max(position + 1));
-            holds_records = stream.find(GZIP_MAGIC, starts_record);
+            stream.find(GZIP_MAGIC, starts_record);
         }
         Ok(())
     }
 }
 
 fn starts_record(stream: &mut Stream) -> bool {
-    gunzip_head(stream.peek(HEAD_BYTES), RECORD_MAGIC.len()) == RECORD_MAGIC
+    gunzip_head(stream.peek(HEAD_BYTES), RECORD_MAGIC.len()).0 == RECORD_MAGIC
+}
+
+/// Whether a member is no sequel to the last. One that is broken from its start must not cast doubt on that.
+fn stands_apart(stream: &mut Stream) -> bool {
+    let (head, is_sound) = gunzip_head(stream.peek(HEAD_BYTES), BOUNDARY_BYTES);
+    !is_sound || head.starts_with(RECORD_MAGIC)
 }

@@ -96,7 +96,9 @@ impl Scan<'_> {
             let crawl = body.crawl();
             let url = Scope { is_download: true, metadata: crawl.metadata(), ..Scope::default() }
                 .member(&crawl.url);
-            return self.container(format, stream, &url).map(|()| None);
+            // An archive counts its positions from its own start, not from that of the HTTP head.
+            let left_bytes = stream.len_bytes().map_or(u64::MAX, |len| len - stream.position());
+            return self.container(format, &mut stream.part(left_bytes), &url).map(|()| None);
         }
         let capture = (kind == Some(Kind::Video)).then(|| self.capture(stream)).transpose()?;
         let piece = match &capture {

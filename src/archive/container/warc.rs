@@ -13,7 +13,7 @@ const VERSIONS: [&[u8]; 4] = [b"WARC/1.0", b"WARC/1.1", b"WARC/0.17", b"WARC/0.1
 const TRAILER: &[u8] = b"\r\n\r\n";
 
 /// Enough to see a trailer and the next version.
-const BOUNDARY_BYTES: usize = 16;
+pub(super) const BOUNDARY_BYTES: usize = 16;
 
 /// How a record's block came to its end.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -14,6 +14,11 @@ const SOUND_CODECS: [&str; 5] = ["mp4a", "ac-3", "ec-3", "opus", "flac"];
 pub(super) fn parse(text: &str, base: &Url, lookup: &Lookup) -> Vec<Listing> {
     // The parser holds some hundred bytes for each line, and leaves out a last one that has no end.
     let lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).take(3 * MAX_SEGMENTS);
+    let mut count = 0;
+    let lines = lines.take_while(|line| {
+        count += usize::from(!line.starts_with('#'));
+        count <= MAX_SEGMENTS
+    });
     let text: String = lines.flat_map(|line| [line, "\n"]).collect();
     match m3u8_rs::parse_playlist_res(text.as_bytes()) {
         Ok(Playlist::MasterPlaylist(master)) => roles(&master, base, lookup),

@@ -6,6 +6,7 @@ mod common;
 mod compare;
 mod eval;
 mod export;
+mod extract;
 mod failed;
 mod info;
 mod ingest;
@@ -45,6 +46,8 @@ pub enum Command {
     Info(info::Arguments),
     /// Write a store's points, signatures or edges as .npz or Parquet
     Export(export::Arguments),
+    /// Get stored videos out of their archives
+    Extract(extract::Arguments),
     /// Take items out of a store; their files stay as they are
     Remove(remove::Arguments),
     /// Follow a folder or drive that has moved, without reading any video
@@ -71,6 +74,7 @@ impl Command {
             Command::Ingest(arguments) => return ingest::run(arguments, output),
             Command::Search(arguments) => return search::run(&arguments, output),
             Command::Clusters(arguments) => return clusters::run(arguments, output),
+            Command::Extract(arguments) => return extract::run(&arguments, output),
             Command::Merge(arguments) => return care::merge::run(&arguments, output),
             Command::Compact(arguments) => return care::compact::run(&arguments, output),
             Command::Verify(arguments) => return care::verify::run(&arguments, output),
