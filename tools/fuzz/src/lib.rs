@@ -34,3 +34,13 @@ pub fn video(pattern: usize, file: usize, frame_count: usize) -> Video {
     }
     builder.finish(VideoFacts::new(ContentHash::of(&file.to_le_bytes()), frame_count as f32 / 6.0)).unwrap()
 }
+
+/// Twenty bytes that pass for a video.
+pub const MP4: &[u8] = b"\0\0\0\x18ftypisom01234567";
+
+/// A WARC record of a response. `head` is its status, and any fields.
+pub fn record(path: &str, head: &str, body: &[u8]) -> Vec<u8> {
+    let block = [format!("HTTP/1.1 {head}\r\n\r\n").as_bytes(), body].concat();
+    let fields = format!("WARC-Target-URI: http://example.org/{path}\r\nContent-Length: {}", block.len());
+    [format!("WARC/1.0\r\nWARC-Type: response\r\n{fields}\r\n\r\n").as_bytes(), &block, b"\r\n\r\n"].concat()
+}
