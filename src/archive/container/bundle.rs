@@ -59,7 +59,7 @@ impl Walk {
 
     pub(super) fn step(&mut self, stream: &mut Stream) -> Step {
         match (self.format, &mut self.directory) {
-            (Format::Zip, Some(directory)) => zip::listed_step(stream, directory.pop_front()),
+            (Format::Zip, Some(directory)) => zip::listed_step(stream, directory),
             (Format::Zip, None) => zip::step(stream),
             _ => tar::step(stream),
         }

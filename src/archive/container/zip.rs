@@ -3,6 +3,7 @@
 //! The zip crate reads the directory. A file that was cut off has none, and that of one inside a compressed stream
 //! comes too late, so members can also be found by their own headers.
 
+use std::collections::VecDeque;
 use std::io::{BufRead, BufReader};
 
 use zip::result::ZipError;
@@ -71,14 +72,17 @@ pub(super) fn directory(stream: &Stream, archive: &Bytes) -> Flow<Option<Vec<Lis
     }
 }
 
-pub(super) fn listed_step(stream: &mut Stream, listed: Option<Listed>) -> Step {
-    let Some(listed) = listed else { return Step::End };
+pub(super) fn listed_step(stream: &mut Stream, directory: &mut VecDeque<Listed>) -> Step {
+    let Some(listed) = directory.pop_front() else { return Step::End };
     // Members that share their bytes are how a small file unpacks to petabytes.
     if listed.position < stream.position() {
         return Step::Nothing;
     }
     stream.go_to(listed.position);
-    match header(stream) {
+    let entry = header(stream);
+    // A wrong length of a name would shift the member over the next ones.
+    let end = stream.position().saturating_add(listed.stored_bytes);
+    match entry.filter(|_| directory.front().is_none_or(|next| end <= next.position)) {
         Some(entry) => Step::Member(Entry {
             stored_bytes: Some(listed.stored_bytes),
             checksum: Some(listed.checksum),

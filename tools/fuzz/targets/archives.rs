@@ -24,14 +24,17 @@ fn seeds() -> impl Iterator<Item = Vec<u8>> {
         record("b", "206 Part\r\nETag: 1\r\nContent-Range: bytes 10-19/20", &MP4[10..]),
         record("b", "206 Part\r\nETag: 1\r\nContent-Range: bytes 0-11/20", &MP4[..12]),
         record("c", "200 OK\r\nContent-Encoding: br", &[b"\x30\x01\x10", MP4, b"\x03"].concat()),
-        b"WARC/1.0\r\nWARC-Type: revisit\r\nWARC-Refers-To: <a>\r\nContent-Length: 0\r\n\r\n\r\n\r\n".to_vec(),
+        b"WARC/1.0\r\nWARC-Type: revisit\r\nWARC-Refers-To: <a>\r\nContent-Length: 0\r\n\r\n\r\n\r\n"
+            .to_vec(),
     ];
-    let members = [("a.mp4", MP4), ("a.json", br#"{"url": "http://a/", "upload_date": "20200101", "epoch": 5}"#)];
+    let members =
+        [("a.mp4", MP4), ("a.json", br#"{"url": "http://a/", "upload_date": "20200101", "epoch": 5}"#)];
     let (mut tar, mut zip) = (tar::Builder::new(Vec::new()), ZipWriter::new(Cursor::new(Vec::new())));
     for (name, bytes) in members {
         let mut header = tar::Header::new_ustar();
         header.set_size(bytes.len() as u64);
-        tar.append_pax_extensions([("path", name.as_bytes()), ("size", bytes.len().to_string().as_bytes())]).unwrap();
+        tar.append_pax_extensions([("path", name.as_bytes()), ("size", bytes.len().to_string().as_bytes())])
+            .unwrap();
         tar.append_data(&mut header, name, bytes).unwrap();
         zip.start_file(name, SimpleFileOptions::default().large_file(true)).unwrap();
         zip.write_all(bytes).unwrap();
