@@ -11,6 +11,7 @@ mod generator;
 mod methods;
 mod plot;
 mod sets;
+mod signatures;
 mod videos;
 
 /// Each takes the arguments after its name, and prints Markdown.
@@ -27,6 +28,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     #[cfg(feature = "ffmpeg")]
     ("methods", methods::run),
     ("sets", sets::run),
+    ("signatures", signatures::run),
     ("videos", videos::growth::run),
 ];
 

@@ -123,7 +123,9 @@ impl Finder<'_> {
     fn shortlist(&self, query: &Footage, end: ContentId, effort: Effort) -> Result<Shortlist> {
         let mut votes = Votes::new(query.sample_count(), effort);
         let model_and_rows = self.model.as_deref().zip(Rows::from_codes(query.codes(), CODE_LEN));
-        if let Some(whole) = model_and_rows.and_then(|(model, rows)| WholeQuery::new(model, rows)) {
+        if let Some(whole) =
+            model_and_rows.and_then(|(model, rows)| WholeQuery::new(model, rows, self.stages.clone()))
+        {
             for segment in &self.state.segments {
                 let points = |number| self.snapshot.points_of(number).map(Some);
                 let found =

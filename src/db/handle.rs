@@ -9,7 +9,7 @@ use super::deputy::Deputy;
 use super::profile::Profile;
 use super::records::{self, POINTS};
 use super::segments::IndexCache;
-use super::sets::{SeedCache, Shelves};
+use super::sets::{NewestCache, SeedCache, Shelves};
 use super::workers::Workers;
 use super::{Batch, Error, Result, Snapshot};
 use crate::picture::Descriptor;
@@ -57,6 +57,7 @@ pub(super) struct Shared {
     pub(super) profile: Profile,
     pub(super) index: IndexCache,
     pub(super) seeds: SeedCache,
+    pub(super) newest: NewestCache,
     pub(super) shelves: Shelves,
     /// For maintenance and care.
     pub(super) workers: Workers,
@@ -108,6 +109,7 @@ impl Db {
             profile: Profile::of(&space),
             space,
             seeds: SeedCache::default(),
+            newest: NewestCache::default(),
             shelves: Shelves::default(),
             index: IndexCache::default(),
             workers: Workers::default(),

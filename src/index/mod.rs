@@ -42,5 +42,5 @@ pub(crate) use self::{
     stages::Stages,
     tree::build_tree,
     votes::{Shortlist, Votes},
-    wholes::WholeQuery,
+    wholes::{ColourQuery, SignedColours, WholeQuery},
 };

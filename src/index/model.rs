@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Column, Reach, basis::Basis};
 use crate::{
     points::{Cells, Metric, Random, Rows, evenly_spaced},
-    signature::{HSV_RADIUS, Scheme, Sieve},
+    signature::{HSV_RADIUS, Palette, Projection, Scheme, Seeds},
 };
 
 /// Below this, scanning every point takes a short query about a millisecond, and cells would save little.
@@ -26,10 +26,10 @@ const MIN_SAMPLE_ITEMS: u64 = 1024;
 pub(crate) struct Model {
     /// The points that the store had at the time.
     total_points: u64,
-    /// Seeds, and the T** projection with its λ.
-    pub(crate) scheme: Option<Scheme>,
-    /// Where the ranked distance is the verdict.
-    pub(crate) sieve: Option<Sieve>,
+    /// Seeds and T**, for videos.
+    pub(crate) scheme: Option<Scheme<Projection>>,
+    /// Seeds and merged colours, for histograms.
+    pub(crate) colours: Option<Scheme<Palette>>,
     pub(crate) reach: Option<Reach>,
     pub(crate) basis: Option<Basis>,
 }
@@ -58,29 +58,31 @@ impl Model {
     pub(crate) fn learn(sample: &[Rows<'_>], total_points: u64) -> Option<Model> {
         let reach = Reach::learn(sample, total_points)?;
         let few = Vec::from_iter(evenly_spaced(sample.len(), MIN_SAMPLE_ITEMS as usize).map(|at| sample[at]));
-        let scheme = Scheme::learn(Metric::Cosine, WHOLE_RADIUS, &few)?;
-        Some(Model { total_points, scheme: Some(scheme), sieve: None, reach: Some(reach), basis: None })
+        let scheme = Scheme::learn(Metric::Cosine, WHOLE_RADIUS, &[WHOLE_RADIUS], &few, total_points)?;
+        Some(Model { total_points, scheme: Some(scheme), colours: None, reach: Some(reach), basis: None })
     }
 
     /// Learns from some plain point sets of a store of `total_points`. `None` if there are none.
     pub(crate) fn learn_sets(metric: Metric, sample: &[Rows<'_>], total_points: u64) -> Option<Model> {
         let basis = Some(Basis::learn(metric, sample)?);
-        Some(Model { total_points, scheme: None, sieve: None, reach: None, basis })
+        Some(Model { total_points, scheme: None, colours: None, reach: None, basis })
     }
 
     /// Learns from quadrant histograms, for searches up to these rising distances. `None` if they are blank.
     pub(crate) fn learn_signatures(reaches: &[f32], sample: &[Rows<'_>], total_points: u64) -> Option<Model> {
-        let scheme = Scheme::learn(Metric::L1NoDominant, HSV_RADIUS, sample)?;
-        let sieve = Some(Sieve::learn(&scheme, sample, reaches));
-        Some(Model { total_points, scheme: Some(scheme), sieve, reach: None, basis: None })
+        let colours = Some(Scheme::learn(Metric::L1NoDominant, HSV_RADIUS, reaches, sample, total_points)?);
+        Some(Model { total_points, scheme: None, colours, reach: None, basis: None })
+    }
+
+    pub(crate) fn seeds(&self) -> Option<&Seeds> {
+        self.scheme.as_ref().map(|it| &it.seeds).or(self.colours.as_ref().map(|it| &it.seeds))
     }
 
     /// The columns that its segments have.
     pub(crate) fn columns(&self) -> Vec<Column> {
         let columns = [
-            (Column::Signatures, self.scheme.is_some()),
-            (Column::Projections, self.scheme.is_some()),
-            (Column::Distances, self.sieve.is_some()),
+            (Column::Signatures, self.colours.is_some()),
+            (Column::Keys, self.seeds().is_some()),
             (Column::Lists, self.reach.is_some()),
             (Column::Places, self.basis.is_some()),
         ];

@@ -7,6 +7,7 @@ use crate::points::{
     Random, Rows,
     fixtures::{DIMENSION, bytes, edited, walk},
 };
+use crate::signature::{Signature, ranked_distance};
 
 /// Segments need not start at item 0.
 const FIRST_ITEM: u32 = 1000;
@@ -66,7 +67,7 @@ impl Store {
             refined += 1;
             self.points(item)
         };
-        let query = WholeQuery::new(&self.model, rows(codes)).unwrap();
+        let query = WholeQuery::new(&self.model, rows(codes), Stages::default()).unwrap();
         Ok((query.search(self.items(), |c, n| self.block(c, n), points)?, refined))
     }
 }
@@ -74,17 +75,20 @@ impl Store {
 #[test]
 fn pruning_keeps_what_refining_everything_finds_and_reads_few_items() {
     let (store, mut random) = (Store::new(clips(300, 20)), Random::new(2));
-    let scheme = store.model.scheme.as_ref().unwrap();
-    let signed: Vec<_> = store.clips.iter().map(|clip| scheme.sign(rows(clip))).collect();
+    let seeds = store.model.seeds().unwrap();
+    let signed: Vec<_> = store.clips.iter().map(|clip| Signature::new(seeds, rows(clip))).collect();
     let (mut found_count, mut exact_count, mut refined_count) = (0, 0, 0);
     for clip in &store.clips[..200] {
         let copy = edited(&mut random, clip, 0.95);
-        let (signature, _) = scheme.sign(rows(&copy)).unwrap();
-        let distance = |(item, (clip, signed)): (u32, (&Vec<i8>, &Option<(_, _)>))| {
-            Some((item, scheme.distance((&signature, rows(&copy)), (&signed.as_ref()?.0, rows(clip)))?))
+        let signature = Signature::new(seeds, rows(&copy)).unwrap();
+        let distance = |(item, (clip, signed)): (u32, (&Vec<i8>, &Option<_>))| {
+            Some((
+                item,
+                ranked_distance(seeds.metric, (&signature, rows(&copy)), (signed.as_ref()?, rows(clip)))?,
+            ))
         };
         let all = store.items().zip(store.clips.iter().zip(&signed)).filter_map(distance);
-        let exact: Vec<_> = all.filter(|&(_, distance)| distance <= scheme.radius()).collect();
+        let exact: Vec<_> = all.filter(|&(_, distance)| distance <= seeds.radius).collect();
         let (found, refined) = store.wholes(&copy).unwrap();
         assert!(found.iter().all(|hit| exact.contains(hit)));
         found_count += found.len();
@@ -93,15 +97,24 @@ fn pruning_keeps_what_refining_everything_finds_and_reads_few_items() {
     }
     assert!((170..=200).contains(&exact_count), "{exact_count} matches for 200 copies");
     assert!(found_count * 100 >= exact_count * 99, "{found_count} of {exact_count}");
-    assert!(refined_count * 10 <= 200 * 300, "{refined_count} of {} pairs were refined", 200 * 300);
+    assert!(refined_count <= 2 * 200, "{refined_count} of {} pairs were refined", 200 * 300);
 }
 
 #[test]
 fn items_on_every_page_are_found() {
-    let store = Store::new(clips(4200, 1));
-    for clip in [0, 4095, 4096, 4199] {
+    let store = Store::new(clips(1100, 1));
+    for clip in [0, 1023, 1024, 1099] {
         assert_eq!(store.wholes(&store.clips[clip]).unwrap().0, [(FIRST_ITEM + clip as u32, 0.0)]);
     }
+}
+
+#[test]
+fn a_crowd_of_copies_proposes_few_and_the_nearest_among_them() {
+    let (mut random, mut clips) = (Random::new(3), clips(50, 4));
+    let original = clips[0].clone();
+    clips.splice(0..0, (0..300).map(|_| edited(&mut random, &original, 0.99)));
+    let (found, refined) = Store::new(clips).wholes(&original).unwrap();
+    assert_eq!((found.len(), refined, found[0]), (32, 32, (FIRST_ITEM + 300, 0.0)));
 }
 
 #[test]
@@ -134,21 +147,18 @@ fn malformed_blocks_give_errors() {
         store.blocks.get_mut(&column).unwrap().iter_mut().for_each(damage);
         store.wholes(&query).map(drop)
     };
-    for column in [Column::Signatures, Column::Projections] {
-        for damage in [Vec::clear, |block: &mut Vec<u8>| block.push(0), |block: &mut Vec<u8>| _ = block.pop()]
-        {
-            assert_eq!(search(column, &mut |block| damage(block)).unwrap_err().column, column);
-        }
-        // Wrong numbers of the right size are for checksums to find. Here they must only do no harm.
-        for _ in 0..100 {
-            let result = search(column, &mut |block| {
-                let at = random.below(block.len());
-                block[at] = bytes(&mut random, 1)[0].cast_unsigned();
-            });
-            assert!(result.err().is_none_or(|error| error.column == column));
-        }
+    let column = Column::Keys;
+    for damage in [Vec::clear, |block: &mut Vec<u8>| block.push(0), |block: &mut Vec<u8>| _ = block.pop()] {
+        assert_eq!(search(column, &mut |block| damage(block)).unwrap_err().column, column);
     }
-    assert!(search(Column::Signatures, &mut |block| block[..400].fill(1)).is_err(), "rows past the end");
+    // Wrong numbers of the right size are for checksums to find. Here they must only do no harm.
+    for _ in 0..100 {
+        let result = search(column, &mut |block| {
+            let at = random.below(block.len());
+            block[at] = bytes(&mut random, 1)[0].cast_unsigned();
+        });
+        assert!(result.err().is_none_or(|error| error.column == column));
+    }
 }
 
 #[test]

@@ -4,11 +4,13 @@ mod crowds;
 mod lists;
 mod methods;
 mod pictures;
+mod signatures;
 
 pub use crowds::*;
 pub use lists::*;
 pub use methods::*;
 pub use pictures::*;
+pub use signatures::*;
 
 #[cfg(feature = "archives")]
 pub use crate::archive::audit::audit_archive;

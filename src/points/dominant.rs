@@ -2,7 +2,9 @@
 //!
 //! Two slides on one background are close in l1, whatever they say. Here only the rest counts.
 
-use fearless_simd::{f32x16, prelude::*};
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
 use super::Row;
 use super::kernel::{FLOAT_LANES, Number, float_sums};
@@ -20,15 +22,18 @@ const MIN_REST_SHARE: f32 = 0.005;
 /// How far from 1 a histogram may add up. Shares that were printed with three decimals fit.
 const SUM_SLACK: f32 = 0.05;
 
-/// From 0 to 8 for quadrant histograms, and finite for any other points.
+/// From 0 to 8 for quadrant histograms, and finite for any other points. `a` comes with its [`dominant_bins`].
 #[inline(always)]
-pub(super) fn distance<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
-    let mut sum = 0.0;
+pub(super) fn distance<S: Simd>(simd: S, (a, dominant): (&[f32], &[usize]), b: &[f32]) -> f32 {
+    let (mut sum, mut start) = (0.0, 0);
     for (a, b) in quadrants(a).zip(quadrants(b)) {
-        sum += match dominant_bin(simd, a, b) {
+        let mut own = dominant.iter().filter_map(|at| at.checked_sub(start)).take_while(|&bin| bin < a.len());
+        let common = own.find(|&bin| b.get(bin).is_some_and(|&share| share > DOMINANT_SHARE));
+        start += a.len();
+        sum += match common {
             None => f32::absolute_differences(simd, a, b),
             Some(bin) => {
-                let scales = [a[bin], b[bin]].map(|share| (1.0 - share).max(MIN_REST_SHARE).recip());
+                let scales = [a[bin], b[bin]].map(rest_scale);
                 scaled_differences(simd, &a[..bin], &b[..bin], scales)
                     + scaled_differences(simd, &a[bin + 1..], &b[bin + 1..], scales)
             }
@@ -37,12 +42,23 @@ pub(super) fn distance<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
     sum
 }
 
-/// The most by which l1 can exceed the distance from `point` to any other.
-///
-/// Dropping a bin hides its own difference and that between the two rests, each at most a half.
-pub(super) fn l1_excess(point: Row<'_>) -> f32 {
-    let is_dominated = |shares: &&[f32]| shares.iter().any(|&share| share > DOMINANT_SHARE);
-    quadrants(&point.widened()).filter(is_dominated).count() as f32 * (1.0 + 2.0 * SUM_SLACK)
+/// The places in a point of the shares that dominate their quadrants, in order.
+pub(crate) fn dominant_bins(point: &[f32]) -> Vec<usize> {
+    let (mut bins, whole) = (Vec::new(), point.len() / FLOAT_LANES * FLOAT_LANES);
+    let mut look = |places: Range<usize>| bins.extend(places.filter(|&at| point[at] > DOMINANT_SHARE));
+    dispatch!(Level::new(), simd => for (number, shares) in point.chunks_exact(FLOAT_LANES).enumerate() {
+        if f32x16::from_slice(simd, shares).simd_gt(f32x16::splat(simd, DOMINANT_SHARE)).any_true() {
+            look(number * FLOAT_LANES..(number + 1) * FLOAT_LANES);
+        }
+    });
+    look(whole..point.len());
+    bins
+}
+
+/// What the rest of a histogram is multiplied by when a bin with this share is dropped.
+#[inline(always)]
+pub(crate) fn rest_scale(share: f32) -> f32 {
+    (1.0 - share).max(MIN_REST_SHARE).recip()
 }
 
 /// Whether the histogram has nothing but one colour and noise.
@@ -65,17 +81,6 @@ pub(super) fn are_quadrant_histograms(point: Row<'_>) -> bool {
 #[inline(always)]
 fn quadrants(point: &[f32]) -> std::slice::Chunks<'_, f32> {
     point.chunks(point.len().div_ceil(QUADRANTS).max(1))
-}
-
-#[inline(always)]
-fn dominant_bin<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> Option<usize> {
-    let whole = a.len() / FLOAT_LANES * FLOAT_LANES;
-    let mut highest = f32x16::splat(simd, 0.0);
-    for (a, b) in a.chunks_exact(FLOAT_LANES).zip(b.chunks_exact(FLOAT_LANES)) {
-        highest = highest.max(f32x16::from_slice(simd, a).min(f32x16::from_slice(simd, b)));
-    }
-    let first = if highest.simd_gt(f32x16::splat(simd, DOMINANT_SHARE)).any_true() { 0 } else { whole };
-    (first..a.len().min(b.len())).find(|&bin| a[bin].min(b[bin]) > DOMINANT_SHARE)
 }
 
 #[inline(always)]
@@ -122,8 +127,6 @@ mod tests {
             assert!((found - twin(&a, &b)).abs() < 1e-4, "{found} for {a:?} and {b:?}");
             assert_eq!(between(Metric::L1NoDominant, &b, &a), found);
             assert_eq!(between(Metric::L1NoDominant, &a, &a), 0.0);
-            let excess = l1_excess(Row::F32(&a.repeat(QUADRANTS))) / QUADRANTS as f32;
-            assert!(between(Metric::L1, &a, &b) <= found + excess + 1e-5);
         }
     }
 

@@ -60,6 +60,36 @@ pub(crate) fn histograms(
     (0..copies).map(&mut copy).collect()
 }
 
+/// Histograms that try the edges of the dominant colour: few colours, shares about a half or nearly 1, two that
+/// dominate at once, and sums a little off 1. Each is followed by one with the same rest and other dominant shares.
+pub(crate) fn awkward_histograms(random: &mut Random, dimension: usize, count: usize) -> PointSet {
+    let (bins, mut shares) = (dimension / QUADRANTS, Vec::new());
+    for _ in 0..count.div_ceil(2) {
+        let rests = [(); QUADRANTS].map(|()| {
+            let (mut rest, peak) = (vec![0.0; bins], random.below(2));
+            for _ in 0..8 {
+                let colours = [2, 6, bins][random.below(3)].min(bins - 1);
+                rest[(peak + 1 + random.below(colours)) % bins] += 0.125;
+            }
+            (rest, peak)
+        });
+        for (rest, peak) in rests.iter().chain(&rests) {
+            let (top, mut histogram) =
+                ([0.1, 0.5, 0.501, 0.51, 0.7, 0.99, 0.999][random.below(7)], rest.clone());
+            let left = 1.0 - top + [0.0, 0.0, 0.04][random.below(3)];
+            if top == 0.51 && left > top {
+                histogram.fill(0.0);
+                histogram[1 - peak] = 1.0;
+            }
+            histogram.iter_mut().for_each(|share| *share *= left);
+            histogram[*peak] = top;
+            shares.extend(histogram);
+        }
+    }
+    shares.truncate(count * dimension);
+    PointSet::from_flat(shares, dimension).unwrap()
+}
+
 /// The scalar twin of every dot product.
 pub(crate) fn plain_dot(a: &[i8], b: &[i8]) -> i32 {
     a.iter().zip(b).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum()

@@ -31,16 +31,6 @@ impl Metric {
         self != Metric::L1NoDominant
     }
 
-    /// A metric that does obey it, and exceeds this one by at most [`Metric::bound_slack`].
-    pub(crate) fn for_bounds(self) -> Metric {
-        if self == Metric::L1NoDominant { Metric::L1 } else { self }
-    }
-
-    /// That excess, for the distances from one point.
-    pub(crate) fn bound_slack(self, point: Row<'_>) -> f32 {
-        if self == Metric::L1NoDominant { dominant::l1_excess(point) } else { 0.0 }
-    }
-
     /// Whether it is defined for these points.
     pub(crate) fn accepts(self, points: Rows<'_>) -> bool {
         self != Metric::L1NoDominant || points.iter().all(dominant::are_quadrant_histograms)
@@ -54,6 +44,13 @@ impl Metric {
     /// The distance from `from` to each of `to`, in place of what `distances` held.
     pub(crate) fn distances(self, from: Row<'_>, to: &[Row<'_>], distances: &mut Vec<f32>) {
         distances.resize(to.len(), 0.0);
+        if self == Metric::L1NoDominant {
+            let from = from.widened();
+            let dominant = dominant::dominant_bins(&from);
+            return dispatch!(Level::new(), simd => for (distance, &row) in distances.iter_mut().zip(to) {
+                *distance = dominant::distance(simd, (&from, &dominant), &row.widened());
+            });
+        }
         dispatch!(Level::new(), simd => for (distance, &row) in distances.iter_mut().zip(to) {
             *distance = self.between(simd, from, row);
         });
@@ -76,7 +73,8 @@ impl Metric {
     #[inline(always)]
     fn between<S: Simd>(self, simd: S, a: Row<'_>, b: Row<'_>) -> f32 {
         if self == Metric::L1NoDominant {
-            return dominant::distance(simd, &a.widened(), &b.widened());
+            let a = a.widened();
+            return dominant::distance(simd, (&a, &dominant::dominant_bins(&a)), &b.widened());
         }
         match (a, b) {
             (Row::F32(a), Row::F32(b)) => self.between_numbers(simd, a, b),

@@ -25,11 +25,11 @@ pub(crate) use self::{
     cells::Cells,
     cloud::{Cloud, Entry, Leg, Table, blocks},
     code::{CODE_NORM, cosine_of_dot, dot_of_cosine, encode as encode_code, is_blank},
-    dominant::{QUADRANTS, is_solid},
+    dominant::{QUADRANTS, dominant_bins, is_solid, rest_scale},
     floats::evenly_spaced,
     kernel::{
         CodeList, CutCode, MAX_LABEL, PackedBuf, SHEAF_DIMENSION, SHEAF_ROWS, Sheaf, Sink, Sweep, dot,
-        vectorized,
+        prefetch, vectorized,
     },
     median::{median, signed_median},
     nearest::Nearest,

@@ -7,54 +7,75 @@ use std::array;
 
 use serde::{Deserialize, Serialize};
 
+use super::keys::{Gaps, Key, Keys};
 use super::seeds::{SEED_COUNT, Seeds};
-use crate::points::{Axes, Metric, Row, vectorized};
+use crate::points::{Axes, Metric, Row};
 
 /// The most that the source tried, and one 64-bit word.
-pub(crate) const PROJECTED_LEN: usize = 8;
+const PROJECTED_LEN: usize = 8;
 
-/// The share of the pairs a whole radius apart that pruning lets through. Closer pairs fare better.
-pub(super) const NEAR_PAIR_RECALL: f64 = 0.99;
+/// The long key is a video's code itself.
+const CODE_LEN: usize = 64;
 
-/// Added to λ for rounding both sides to whole steps, which moves them 1.2 steps apart on average.
-const ROUNDING_STEPS: f64 = 2.0;
+/// The steps of the long gap in a chord of 1.
+const CHORD_STEPS: f32 = 4096.0;
 
-/// A T** vector.
-pub(crate) type Projected = [i8; PROJECTED_LEN];
-
-/// The map from T* to T**, and λ, the distance in T** beyond which two points are taken to differ.
+/// The map from T* to T**, which is the short key of a code under the cosine.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Projection {
+pub(crate) struct Projection {
     /// For each seed: the mean of its number in T*, and its weight on each principal axis.
     seeds: Vec<(f64, [f64; PROJECTED_LEN])>,
     /// Scales the sample's widest coordinate to ±127.
     steps_per_unit: f64,
-    pub(super) lambda_squared_steps: i32,
 }
 
-impl Projection {
-    /// `None` if the sample's numbers are not finite. Every sum has a fixed order.
-    pub(super) fn learn(seeds: &Seeds, sample: &[Row<'_>]) -> Option<Projection> {
-        let points = seeds.points();
-        let stars: Vec<_> = sample.iter().map(|&point| star(seeds.metric, &points, point)).collect();
-        let mut projection =
-            Projection { seeds: principal_axes(&stars)?, steps_per_unit: 1.0, lambda_squared_steps: 0 };
-        let reduced: Vec<_> = stars.iter().map(|star| projection.reduce(star)).collect();
-        let widest = reduced.as_flattened().iter().fold(0.0, |widest, number| number.abs().max(widest));
-        if widest > 0.0 {
-            projection.steps_per_unit = f64::from(i8::MAX) / widest;
+impl Keys for Projection {
+    type Short = [u8; PROJECTED_LEN];
+    type Long = [i8; CODE_LEN];
+
+    /// Every sum has a fixed order.
+    fn learn(seeds: &Seeds, sample: &[Row<'_>]) -> Option<Projection> {
+        if !matches!(sample.first()?, Row::I8(code) if code.len() == CODE_LEN) {
+            return None;
         }
-        let lambda = stretch(seeds.metric, sample, &reduced) * f64::from(seeds.radius);
-        let lambda_steps = lambda * projection.steps_per_unit + ROUNDING_STEPS;
-        projection.lambda_squared_steps = (lambda_steps * lambda_steps) as i32;
-        Some(projection)
+        let stars: Vec<_> = sample.iter().map(|&point| star(seeds, point)).collect();
+        let Axes { mean, axes } = Axes::of_points(stars.iter().map(Vec::as_slice).collect());
+        let weights = |seed| array::from_fn(|place| axes.get(place).map_or(0.0, |axis| axis.direction[seed]));
+        let seeds = (0..SEED_COUNT).map(|seed| (mean[seed], weights(seed))).collect();
+        let unscaled = Projection { seeds, steps_per_unit: 1.0 };
+        let widest = stars.iter().flat_map(|star| unscaled.reduce(star)).map(f64::abs).fold(0.0, f64::max);
+        let steps_per_unit = if widest > 0.0 { f64::from(i8::MAX) / widest } else { 1.0 };
+        Some(Projection { steps_per_unit, ..unscaled })
     }
 
     /// A point beyond the sample's range is clamped, which only brings pairs closer and so loses none.
-    pub(super) fn project(&self, metric: Metric, seeds: &[Row<'_>], point: Row<'_>) -> Projected {
-        self.reduce(&star(metric, seeds, point)).map(|number| (number * self.steps_per_unit).round() as i8)
+    fn key(&self, seeds: &Seeds, point: Row<'_>) -> Key<Projection> {
+        let steps = |number: f64| (number * self.steps_per_unit - f64::from(i8::MIN)).round() as u8;
+        let code = if let Row::I8(code) = point { code.try_into().ok() } else { None };
+        (self.reduce(&star(seeds, point)).map(steps), code.unwrap_or([0; CODE_LEN]))
     }
 
+    /// The square of the distance.
+    #[inline(always)]
+    fn short_gap(a: &Self::Short, b: &Self::Short) -> u32 {
+        let mut sum = 0;
+        for place in 0..PROJECTED_LEN {
+            sum += (i32::from(a[place]) - i32::from(b[place])).pow(2);
+        }
+        sum.cast_unsigned()
+    }
+
+    fn long_gap(a: &Key<Projection>, _: &Self::Short, long: &Self::Long) -> u32 {
+        (Metric::Cosine.distance(Row::I8(&a.1), Row::I8(long)) * CHORD_STEPS) as u32
+    }
+
+    /// T** bounds nothing.
+    fn bounds(_: &Key<Projection>, reach: f32) -> Gaps {
+        Gaps { short: u32::MAX, long: (reach * CHORD_STEPS) as u32 }
+    }
+}
+
+impl Projection {
     fn reduce(&self, star: &[f64]) -> [f64; PROJECTED_LEN] {
         let mut reduced = [0.0; PROJECTED_LEN];
         for (number, (mean, weights)) in star.iter().zip(&self.seeds) {
@@ -66,62 +87,9 @@ impl Projection {
     }
 }
 
-/// The squared distance between two T** vectors.
-#[inline(always)]
-pub(super) fn squared_steps(a: Projected, b: Projected) -> i32 {
-    a.into_iter().zip(b).map(|(a, b)| (i32::from(a) - i32::from(b)).pow(2)).sum()
-}
-
-/// Sets `passed` for each of `others` that is within λ of `query`.
-pub(crate) fn mark_near(
-    query: Projected,
-    lambda_squared_steps: i32,
-    others: &[Projected],
-    passed: &mut [bool],
-) {
-    vectorized(
-        #[inline(always)]
-        || {
-            for (passed, &other) in passed.iter_mut().zip(others) {
-                *passed |= squared_steps(query, other) <= lambda_squared_steps;
-            }
-        },
-    );
-}
-
 /// T*.
-fn star(metric: Metric, seeds: &[Row<'_>], point: Row<'_>) -> Vec<f64> {
+fn star(seeds: &Seeds, point: Row<'_>) -> Vec<f64> {
     let mut distances = Vec::new();
-    metric.for_bounds().distances(point, seeds, &mut distances);
+    seeds.metric.distances(point, &seeds.points(), &mut distances);
     distances.into_iter().map(f64::from).map(|distance| distance * distance).collect()
-}
-
-/// For each seed, its mean and its weights, on the widest axis first.
-fn principal_axes(stars: &[Vec<f64>]) -> Option<Vec<(f64, [f64; PROJECTED_LEN])>> {
-    if !stars.iter().flatten().all(|number| number.is_finite()) {
-        return None;
-    }
-    let Axes { mean, axes } = Axes::of_points(stars.iter().map(Vec::as_slice).collect());
-    let weights = |seed| array::from_fn(|place| axes.get(place).map_or(0.0, |axis| axis.direction[seed]));
-    Some((0..SEED_COUNT).map(|seed| (mean[seed], weights(seed))).collect())
-}
-
-/// The distance in T** per unit of real distance that [`NEAR_PAIR_RECALL`] of the sample's points keep
-/// to with their nearest neighbour.
-///
-/// A ratio, because the near pairs of a sample are mostly consecutive frames, far closer than copies are.
-/// Under l1 the ratio shrinks with distance, so a sample without near pairs gives too low a value. If all
-/// points are equal it is infinite, and nothing is pruned.
-fn stretch(metric: Metric, sample: &[Row<'_>], reduced: &[[f64; PROJECTED_LEN]]) -> f64 {
-    let (mut ratios, mut distances) = (Vec::new(), Vec::new());
-    for (&point, here) in sample.iter().zip(reduced) {
-        metric.distances(point, sample, &mut distances);
-        let others = distances.iter().zip(reduced).filter(|&(&distance, _)| distance > 0.0);
-        if let Some((&distance, there)) = others.min_by(|a, b| a.0.total_cmp(b.0)) {
-            let apart = here.iter().zip(there).map(|(a, b)| (a - b) * (a - b)).sum::<f64>().sqrt();
-            ratios.push(apart / f64::from(distance));
-        }
-    }
-    ratios.sort_by(f64::total_cmp);
-    ratios.get((ratios.len() as f64 * NEAR_PAIR_RECALL) as usize).copied().unwrap_or(f64::INFINITY)
 }

@@ -1,17 +1,16 @@
 //! Ranked signatures, and the distance between two.
 
 use std::array;
-use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-use super::seeds::{SEED_COUNT, Seeds};
-use crate::points::{Floats, Metric, Row, Rows};
+use super::seeds::{SEED_COUNT, Seeds, nearest};
+use crate::points::{Metric, Row, Rows};
 
 /// The best-ranked seeds of each side that are compared: half of the source's m′ = 6.
-pub(super) const COMPARED_SEEDS: usize = 3;
+const COMPARED_SEEDS: usize = 3;
 
-/// A little-endian `u32` row number for each seed, then the seeds' numbers from the best rank down.
-pub(crate) const SIGNATURE_BYTES: usize = SEED_COUNT * (size_of::<u32>() + 1);
+/// The seeds that one side brings to a comparison.
+pub(crate) type BestSeeds = [u8; COMPARED_SEEDS];
 
 /// For each seed the nearest row of a set, and the seeds in order of how safe that choice is.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,15 +33,15 @@ impl Signature {
         let (numbers, points): (Vec<u32>, Vec<_>) =
             (0..).zip(set.iter()).filter(|&(_, point)| !metric.is_blank(point)).unzip();
         let (mut rows, mut ranks) = ([0; SEED_COUNT], [(0.0, 0.0); SEED_COUNT]);
-        let (mut from_seed, mut from_chosen) = (Vec::new(), Vec::new());
+        let (mut from_seed, mut from_points) = (Vec::new(), vec![Vec::new(); points.len()]);
         for (seed, (row, rank)) in seeds.points().into_iter().zip(rows.iter_mut().zip(&mut ranks)) {
             metric.distances(seed, &points, &mut from_seed);
-            let chosen = (0..points.len()).min_by(|&a, &b| {
-                from_seed[a].total_cmp(&from_seed[b]).then_with(|| order(points[a], points[b]))
-            })?;
-            let nearest = from_seed[chosen];
-            metric.distances(points[chosen], &points, &mut from_chosen);
-            let rivals = from_seed.iter().zip(&from_chosen).filter(|&(_, &apart)| apart > seeds.radius);
+            let chosen = nearest(&points, &from_seed)?;
+            let (nearest, from_chosen) = (from_seed[chosen], &mut from_points[chosen]);
+            if from_chosen.is_empty() {
+                metric.distances(points[chosen], &points, from_chosen);
+            }
+            let rivals = from_seed.iter().zip(&*from_chosen).filter(|&(_, &apart)| apart > seeds.radius);
             let rival = rivals.fold(f32::INFINITY, |rival, (&distance, _)| rival.min(distance));
             (*row, *rank) = (numbers[chosen], (rival - nearest, -nearest));
         }
@@ -54,16 +53,9 @@ impl Signature {
         Some(Signature { rows, ranking })
     }
 
-    /// `None` if the bytes are not a signature.
-    pub(crate) fn from_bytes(bytes: &[u8]) -> Option<Signature> {
-        let (rows, ranking) = bytes.split_last_chunk::<SEED_COUNT>()?;
-        let rows: [[u8; 4]; SEED_COUNT] = bytemuck::try_cast_slice(rows).ok()?.try_into().ok()?;
-        let signature = Signature { rows: rows.map(u32::from_le_bytes), ranking: *ranking };
-        ranking.iter().all(|&seed| usize::from(seed) < SEED_COUNT).then_some(signature)
-    }
-
-    pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        self.rows.iter().flat_map(|row| row.to_le_bytes()).chain(self.ranking).collect()
+    /// The row chosen for one seed.
+    pub(crate) fn row(&self, seed: u8) -> usize {
+        self.rows[usize::from(seed)] as usize
     }
 
     /// The row chosen for each seed.
@@ -79,7 +71,7 @@ impl Signature {
     }
 
     /// What `work` makes of each seed's point in `set`, which must be the set that was signed.
-    pub(super) fn map_points<T: Copy>(
+    pub(crate) fn map_points<T: Copy>(
         &self,
         set: Rows<'_>,
         mut work: impl FnMut(Row<'_>) -> T,
@@ -89,31 +81,36 @@ impl Signature {
         self.rows.map(|row| *known.entry(row).or_insert_with(|| work(set.row(row as usize))))
     }
 
-    /// The seeds that this side brings to a comparison.
-    pub(crate) fn best_seeds(&self) -> [usize; COMPARED_SEEDS] {
-        array::from_fn(|place| usize::from(self.ranking[place]))
+    pub(crate) fn best_seeds(&self) -> BestSeeds {
+        array::from_fn(|place| self.ranking[place])
     }
-}
-
-/// Settles a tie, so that the choice does not follow the order of the rows.
-fn order(a: Row<'_>, b: Row<'_>) -> Ordering {
-    if a == b { Ordering::Equal } else { Floats::order(&a.widened(), &b.widened()) }
-}
-
-/// The best seeds of each side.
-pub(super) fn compared_seeds(a: &Signature, b: &Signature) -> impl Iterator<Item = usize> {
-    a.best_seeds().into_iter().chain(b.best_seeds())
 }
 
 /// The median distance between the points that two sets choose for the best seeds of each.
 /// `None` if a signature names a row that its set lacks.
 ///
 /// It is the upper median, so more than half of the pairs are within it, and among them at least one
-/// from each side's best seeds. A search therefore need look only at the query's.
+/// from each side's best seeds. An index therefore need hold only those of one side.
 pub(crate) fn distance(metric: Metric, a: (&Signature, Rows<'_>), b: (&Signature, Rows<'_>)) -> Option<f32> {
-    let mut distances = [0.0; 2 * COMPARED_SEEDS];
-    for (distance, seed) in distances.iter_mut().zip(compared_seeds(a.0, b.0)) {
-        *distance = metric.distance(a.1.get(a.0.rows[seed] as usize)?, b.1.get(b.0.rows[seed] as usize)?);
+    let apart = |seed| Some(metric.distance(a.1.get(a.0.row(seed))?, b.1.get(b.0.row(seed))?));
+    distance_within([a.0.best_seeds(), b.0.best_seeds()], f32::INFINITY, 0, apart)
+}
+
+/// That distance from the distance for each seed, or infinity as soon as it is known to be beyond `reach`.
+/// `far_count` of the second side's seeds are known to be.
+pub(crate) fn distance_within(
+    best: [BestSeeds; 2],
+    reach: f32,
+    far_count: usize,
+    mut apart: impl FnMut(u8) -> Option<f32>,
+) -> Option<f32> {
+    let (mut distances, mut beyond) = ([0.0; 2 * COMPARED_SEEDS], 0);
+    for (place, (distance, &seed)) in distances.iter_mut().zip(best.as_flattened()).enumerate() {
+        *distance = apart(seed)?;
+        beyond += usize::from(*distance > reach);
+        if beyond + if place < COMPARED_SEEDS { far_count } else { 0 } >= COMPARED_SEEDS {
+            return Some(f32::INFINITY);
+        }
     }
     distances.sort_by(f32::total_cmp);
     Some(distances[COMPARED_SEEDS])
@@ -167,15 +164,5 @@ mod tests {
         // Only the second set's three best seeds lie near the point that both have.
         assert_eq!(between(&[10.0, 40.0, 90.0], &[10.0]), 80.0);
         assert_eq!(between(&[10.0], &[10.0, 40.0, 90.0]), 80.0);
-    }
-
-    #[test]
-    fn bytes_give_the_same_signature_back_or_none() {
-        let signature = Signature::new(&seeds(), line(&[70.0, 10.0]).rows()).unwrap();
-        let bytes = signature.to_bytes();
-        assert_eq!(bytes.len(), SIGNATURE_BYTES);
-        assert_eq!(Signature::from_bytes(&bytes), Some(signature));
-        assert_eq!(Signature::from_bytes(&bytes[4..]), None);
-        assert_eq!(Signature::from_bytes(&[u8::MAX; SIGNATURE_BYTES]), None);
     }
 }

@@ -1,8 +1,10 @@
 //! The fixed points from which every set is looked at.
 
+use std::cmp::Ordering;
+
 use serde::{Deserialize, Serialize};
 
-use crate::points::{Metric, Random, Row, RowBuf, Rows};
+use crate::points::{Floats, Metric, Random, Row, RowBuf, Rows};
 
 /// The source's count. Only the few best-ranked seeds are compared; the rest give the ranking its choice.
 pub(crate) const SEED_COUNT: usize = 100;
@@ -18,7 +20,7 @@ pub(crate) const SAMPLE_POINTS: usize = 1024;
 pub(crate) struct Seeds {
     pub(crate) metric: Metric,
     /// ε: points this close show the same thing.
-    pub(super) radius: f32,
+    pub(crate) radius: f32,
     points: Vec<RowBuf>,
 }
 
@@ -26,7 +28,7 @@ impl Seeds {
     /// Draws from a sample of the sets' points, and gives that too. `None` if all are blank.
     pub(crate) fn learn<'a>(metric: Metric, radius: f32, sets: &[Rows<'a>]) -> Option<(Seeds, Vec<Row<'a>>)> {
         let mut random = Random::new(0);
-        let sample = sample(metric, sets, &mut random);
+        let sample = sample(metric, sets, SAMPLE_POINTS, &mut random);
         (!sample.is_empty()).then(|| (Seeds::draw(metric, radius, &sample, &mut random), sample))
     }
 
@@ -41,15 +43,37 @@ impl Seeds {
         Seeds { metric, radius, points: points.collect() }
     }
 
+    /// The point that a signature of `set` has for one seed.
+    pub(crate) fn choose<'a>(&self, seed: u8, set: Rows<'a>) -> Option<Row<'a>> {
+        let points: Vec<_> = set.iter().filter(|&point| !self.metric.is_blank(point)).collect();
+        let mut distances = Vec::new();
+        self.metric.distances(self.points.get(usize::from(seed))?.as_row(), &points, &mut distances);
+        Some(points[nearest(&points, &distances)?])
+    }
+
     pub(crate) fn points(&self) -> Vec<Row<'_>> {
         self.points.iter().map(RowBuf::as_row).collect()
     }
 }
 
+/// The place of the point at the least distance. A tie goes by the points, and not by their order.
+pub(super) fn nearest(points: &[Row<'_>], distances: &[f32]) -> Option<usize> {
+    let order = |a: Row<'_>, b: Row<'_>| {
+        if a == b { Ordering::Equal } else { Floats::order(&a.widened(), &b.widened()) }
+    };
+    (0..points.len())
+        .min_by(|&a, &b| distances[a].total_cmp(&distances[b]).then_with(|| order(points[a], points[b])))
+}
+
 /// Some of the points that are not blank.
-pub(super) fn sample<'a>(metric: Metric, sets: &[Rows<'a>], random: &mut Random) -> Vec<Row<'a>> {
+pub(super) fn sample<'a>(
+    metric: Metric,
+    sets: &[Rows<'a>],
+    count: usize,
+    random: &mut Random,
+) -> Vec<Row<'a>> {
     let points = sets.iter().flat_map(|set| set.iter()).filter(|&point| !metric.is_blank(point));
-    random.sample(points, SAMPLE_POINTS)
+    random.sample(points, count)
 }
 
 /// Each point joins the first cluster whose founder is within `radius`, or founds one.

@@ -2,6 +2,7 @@
 
 mod sets;
 mod sharers;
+mod signatures;
 mod timed;
 mod videos;
 

@@ -5,7 +5,7 @@ use crate::db::content::ContentId;
 use crate::db::sets::{Reach, Wanted};
 use crate::db::verdict::verdict_on;
 use crate::db::{Error, Result, Verdict};
-use crate::measure::Method;
+use crate::measure::{Method, Test};
 use crate::points::{ContentHash, Rows};
 
 impl Search<'_> {
@@ -15,6 +15,12 @@ impl Search<'_> {
             return Err(Error::BlankQuery);
         }
         let scope = profile.scope(method, self.near_misses, self.within);
+        if scope.is_by_signatures
+            && !self.exhaustive
+            && let Some(hits) = self.signatures(&scope, rows, hash)?
+        {
+            return Ok(hits);
+        }
         let preparing = self.stages.begin("prepare query", "points");
         let shelf = snapshot.shelf(method, rows)?;
         let query = shelf.comparer().prepare_rows(rows)?;
@@ -39,17 +45,12 @@ impl Search<'_> {
             top: self.top,
             within: scope.farthest,
         };
-        let nearest = match self.exhaustive {
-            true => shelf.nearest(snapshot, &query, &wanted, Reach::Exhaustive, &self.stages)?,
-            false if scope.is_by_signatures => snapshot.within_reach(rows, &wanted)?,
-            false => shelf.nearest(
-                snapshot,
-                &query,
-                &wanted,
-                Reach::Pruned { recall: self.recall },
-                &self.stages,
-            )?,
+        let reach = if self.exhaustive || scope.is_by_signatures {
+            Reach::Exhaustive
+        } else {
+            Reach::Pruned { recall: self.recall }
         };
+        let nearest = shelf.nearest(snapshot, &query, &wanted, reach, &self.stages)?;
 
         let (reading, examined) = (self.stages.begin("read hits", "sets"), nearest.len());
         let (verdicts, mut hits) = (snapshot.verdicts_of(hash)?, Vec::new());
@@ -72,20 +73,32 @@ impl Search<'_> {
             if !is_match && scope.lists_only_matches {
                 continue;
             }
-            hits.extend(self.admitted(id)?.into_iter().map(|occurrence| Hit {
-                name: occurrence.name,
-                metadata: occurrence.metadata,
-                score: score(distance),
-                distance,
-                is_match,
-                common: false,
-                comparison: None,
-                test,
-                verdict,
-            }));
+            hits.extend(self.set_hits(id, distance, is_match, test, verdict)?);
         }
         reading.end(examined, hits.len());
         Ok(hits)
+    }
+
+    /// A hit for each occurrence of a content that the search admits.
+    pub(super) fn set_hits(
+        &self,
+        id: ContentId,
+        distance: f32,
+        is_match: bool,
+        test: Option<Test>,
+        verdict: Option<Verdict>,
+    ) -> Result<impl Iterator<Item = Hit>> {
+        Ok(self.admitted(id)?.into_iter().map(move |occurrence| Hit {
+            name: occurrence.name,
+            metadata: occurrence.metadata,
+            score: score(distance),
+            distance,
+            is_match,
+            common: false,
+            comparison: None,
+            test,
+            verdict,
+        }))
     }
 
     /// Whether the distance between the query's histograms and an item's is evidence, or they are one file.

@@ -19,14 +19,8 @@ const _: () =
 pub(super) const MODEL: &str = "model";
 
 /// The stems of the index's files.
-pub(in crate::db) const STEMS: [&str; 6] = [
-    Column::Signatures.name(),
-    Column::Projections.name(),
-    Column::Lists.name(),
-    Column::Places.name(),
-    Column::Distances.name(),
-    MODEL,
-];
+pub(in crate::db) const STEMS: [&str; 5] =
+    [Column::Signatures.name(), Column::Keys.name(), Column::Lists.name(), Column::Places.name(), MODEL];
 
 /// How far maintenance has come. Contents are counted by their numbers.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

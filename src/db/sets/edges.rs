@@ -35,8 +35,7 @@ impl Snapshot {
         let (top, within) = (profile.links_per_item(), f32::INFINITY);
         let wanted = Wanted { end: id, hit_count: &hit_count, is_selective: false, top, within };
         if let Some(radii) = profile.radii.filter(|_| profile.is_by_signatures()) {
-            let near = self.within_reach(rows, &Wanted { within: radii.of_edge, ..wanted })?;
-            return Ok(near.into_iter().take(top).collect());
+            return self.signature_edges(rows, &Wanted { within: radii.of_edge, ..wanted });
         }
         let (sliced, method) = (self.shelf(&Measure::Sliced.into(), rows)?, &profile.method);
         let mut nearest =

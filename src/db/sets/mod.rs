@@ -3,6 +3,7 @@
 mod best;
 mod edges;
 mod nearest;
+mod newest;
 mod rack;
 mod shelf;
 mod signatures;
@@ -11,6 +12,7 @@ mod trees;
 pub use self::signatures::RankedSignature;
 pub(super) use self::{
     nearest::{Reach, Wanted},
+    newest::NewestCache,
     shelf::{Shelf, Shelves},
-    signatures::SeedCache,
+    signatures::{SeedCache, Sifting},
 };

@@ -3,13 +3,27 @@
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use super::Wanted;
+use super::{Reach, Wanted};
 use crate::db::content::ContentId;
-use crate::db::{Error, Name, Result, Snapshot};
-use crate::index::WholeQuery;
+use crate::db::{Name, Result, Snapshot};
+use crate::index::{ColourQuery, Stages};
 use crate::measure::{Measure, Method, Ranked};
 use crate::points::{ContentHash, Rows};
 use crate::signature::{HSV_RADIUS, Seeds};
+
+/// The edges that are lost are long ones, and hardly change a cluster's density.
+const EDGE_RECALL: f32 = 0.99;
+
+/// How far a search of the index goes.
+#[derive(Clone, Copy)]
+pub(in crate::db) struct Sifting {
+    /// The contents before this.
+    pub(in crate::db) end: ContentId,
+    pub(in crate::db) reach: f32,
+    pub(in crate::db) recall: f32,
+    /// It stops when segments have given so many, the likeliest first.
+    pub(in crate::db) most: usize,
+}
 
 /// An item's ranked signature. Only those of one snapshot are sure to have the same seeds.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,7 +87,7 @@ impl Snapshot {
         let mut cached = self.shared.seeds.0.lock().unwrap_or_else(PoisonError::into_inner);
         if cached.as_ref().is_none_or(|(known, _)| *known != origin) {
             let seeds = match self.model(&state)? {
-                Some(model) => model.scheme.as_ref().map(|scheme| scheme.seeds.clone()),
+                Some(model) => model.seeds().cloned(),
                 None => {
                     let sets = young.map(|number| self.points_of(number)).collect::<Result<Vec<_>>>()?;
                     Seeds::learn(self.space().metric, HSV_RADIUS, &sets).map(|(seeds, _)| seeds)
@@ -84,36 +98,63 @@ impl Snapshot {
         Ok(cached.as_ref().and_then(|(_, method)| method.clone()))
     }
 
-    /// The wanted contents within reach by their ranked distance, nearest first, and not cut to the top.
-    /// Of those that segments cover, T** loses about one in a hundred of the farthest.
+    /// The nearest of the live contents that are wanted. In a crowd of more, some that are about as near.
+    pub(super) fn signature_edges(&self, query: Rows<'_>, wanted: &Wanted) -> Result<Vec<(ContentId, f32)>> {
+        let sifting =
+            Sifting { end: wanted.end, reach: wanted.within, recall: EDGE_RECALL, most: wanted.top };
+        let (are_all_live, stages) = (self.are_all_live()?, Stages::default());
+        let is_live = |id| Ok(are_all_live || self.entry(id)?.is_live);
+        let mut near = match self.within_reach(query, sifting, is_live, &stages)? {
+            Some(near) => near,
+            None => {
+                let shelf = self.shelf(&Measure::RankedSignature.into(), query)?;
+                shelf.nearest(self, &*shelf.get(self, wanted.end)?, wanted, Reach::Exhaustive, &stages)?
+            }
+        };
+        near.truncate(wanted.top);
+        Ok(near)
+    }
+
+    /// The wanted contents within reach by their ranked distance, nearest first. None is blank.
+    /// `None` while the store has no index.
     pub(in crate::db) fn within_reach(
         &self,
         query: Rows<'_>,
-        wanted: &Wanted,
-    ) -> Result<Vec<(ContentId, f32)>> {
-        let (state, mut found) = (self.index_state()?, Vec::new());
-        let is_wanted =
-            |number| Ok::<_, Error>(number < wanted.end.0 && (wanted.hit_count)(ContentId(number))? > 0);
-        let model = self.model(&state)?;
-        if let Some(whole) = model.as_ref().and_then(|model| WholeQuery::sifting(model, query, wanted.within))
-        {
-            for segment in state.segments.iter().filter(|segment| segment.contents.start < wanted.end.0) {
-                let points = |number| is_wanted(number)?.then(|| self.points_of(number)).transpose();
-                found.extend(whole.search(segment.contents.clone(), self.blocks_of(segment), points)?);
+        Sifting { end, reach, recall, most }: Sifting,
+        is_wanted: impl Fn(ContentId) -> Result<bool>,
+        stages: &Stages,
+    ) -> Result<Option<Vec<(ContentId, f32)>>> {
+        let state = self.index_state()?;
+        let Some(model) = self.model(&state)? else { return Ok(None) };
+        let Some(signed) = ColourQuery::new(&model, query, reach, recall, stages.clone()) else {
+            return Ok(None);
+        };
+        let is_wanted = |number| Ok(number < end.0 && is_wanted(ContentId(number))?);
+        let earlier = state.segments.iter().filter(|segment| segment.contents.start < end.0);
+        let mut segments: Vec<_> = earlier.map(|it| (it.contents.clone(), self.blocks_of(it))).collect();
+        let mut found = signed.search(&mut segments, most, is_wanted)?;
+
+        let (newest, known) = (state.indexed()..end.0, found.len());
+        if !newest.is_empty() {
+            let stage = stages.begin("compare newest", "items");
+            for (number, distance) in self.newest_within_reach(&signed, &state, newest.clone())? {
+                found.extend(is_wanted(number)?.then_some((number, distance)));
             }
+            stage.end(newest.len(), found.len() - known);
         }
-        if state.indexed() < wanted.end.0 {
-            let shelf = self.shelf(&Measure::RankedSignature.into(), query)?;
-            let query = shelf.comparer().prepare_rows(query)?;
-            for number in state.indexed()..wanted.end.0 {
-                let distance =
-                    shelf.comparer().distance(&query, &*shelf.get(self, ContentId(number))?) as f32;
-                if distance <= wanted.within && is_wanted(number)? {
-                    found.push((number, distance));
-                }
-            }
-        }
-        found.sort_by(|a, b| a.1.total_cmp(&b.1));
-        Ok(found.into_iter().map(|(number, distance)| (ContentId(number), distance)).collect())
+        found.sort_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
+        Ok(Some(found.into_iter().map(|(number, distance)| (ContentId(number), distance)).collect()))
+    }
+}
+
+#[cfg(feature = "internals")]
+impl Snapshot {
+    pub(crate) fn model_seeds(&self) -> Result<Option<Seeds>> {
+        Ok(self.model(&self.index_state()?)?.and_then(|model| model.seeds().cloned()))
+    }
+
+    pub(crate) fn live_rows(&self) -> Result<Vec<(ContentHash, Rows<'_>)>> {
+        let live = self.view.scan(crate::db::tables::HASHES, &())?;
+        live.into_iter().map(|(hash, id)| Ok((hash, self.points_of(id.0)?))).collect()
     }
 }

@@ -3,8 +3,11 @@
 use std::ops::Range;
 
 use super::{Scratch, matching};
-use crate::points::{Random, fixtures::histograms};
-use crate::{ContentHash, Db, Descriptor, Error, Measure, PointSet, Video, VideoFacts};
+use crate::points::{
+    Random,
+    fixtures::{awkward_histograms, histograms},
+};
+use crate::{ContentHash, Db, Descriptor, Error, Measure, PointSet, Snapshot, Video, VideoFacts};
 
 const COPIES: usize = 3;
 
@@ -58,6 +61,42 @@ fn the_index_of_signatures_finds_what_a_scan_does_and_survives_removal_and_compa
     scratch.compact().unwrap();
     check(6..8, "7-0");
     assert!(Db::verify(scratch.path()).unwrap().is_sound());
+}
+
+#[test]
+fn an_exact_search_gives_the_hits_of_an_exhaustive_one_among_indexed_newest_and_uncommitted_items() {
+    let (scratch, mut random) = (store(Descriptor::Hsv712), Random::new(4));
+    let mut set = |number: usize| awkward_histograms(&mut random, 712, 1 + number % 2);
+    let items = Vec::from_iter((0..280).map(|number| (number.to_string(), set(number))));
+    insert(&scratch, &items);
+    let check = |snapshot: &Snapshot, query: &PointSet| {
+        let search = snapshot.search(query).recall(1.0);
+        for search in [search.clone(), search.clone().near_misses(true).top(3), search.within(5.0)] {
+            assert_eq!(search.clone().run().unwrap(), search.exhaustive(true).run().unwrap());
+        }
+    };
+    for query in (0..6).map(set) {
+        // Each of these takes the number that the one before had.
+        let mut batch = scratch.write().unwrap();
+        batch.insert("draft", query.clone()).unwrap();
+        check(&batch, &query);
+    }
+    check(&scratch.read().unwrap(), &items[279].1);
+}
+
+#[test]
+fn an_item_keeps_256_edges_in_a_larger_crowd() {
+    let (scratch, mut random) = (store(Descriptor::Hsv712), Random::new(5));
+    let original = histograms(&mut random, 712, 1, 1)[0].floats().numbers().to_vec();
+    let copy = |number: usize| {
+        let mut numbers = original.clone();
+        numbers[0] += number as f32 / 30_000.0;
+        (format!("{number:03}"), PointSet::from_flat(numbers, 712).unwrap())
+    };
+    insert(&scratch, &Vec::from_iter((0..300).map(copy)));
+    let kept: usize = (0..300).map(|earlier_count: usize| earlier_count.min(256)).sum();
+    assert_eq!(scratch.read().unwrap().edges().unwrap().len(), kept);
+    assert_eq!(scratch.clusters().iter().map(|names| names.split(' ').count()).collect::<Vec<_>>(), [300]);
 }
 
 #[test]

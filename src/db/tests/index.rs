@@ -137,8 +137,7 @@ fn the_index_finds_what_an_exhaustive_search_does() {
         let snapshot = Db::open(&path).unwrap().read().unwrap();
         match snapshot.search(&query).run() {
             Err(Error::Store(StoreError::Damaged { path, .. })) => assert!(path.ends_with(&name)),
-            // Only the signatures that pruning lets through are read.
-            hits => assert!(name.starts_with("signatures") && matching(&hits.unwrap()).len() == 3),
+            other => panic!("{name}: {other:?}"),
         }
         drop(snapshot);
         fs::write(path.join(&name), sound).unwrap();

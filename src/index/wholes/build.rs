@@ -4,12 +4,33 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::NO_SIGNATURE;
-use crate::{
-    index::{Column, Model, column::pages},
-    points::Rows,
-    signature::{Projected, SEED_COUNT, Scheme, Sieve},
-};
+use super::list::{self, Entry, Owner};
+use super::{chosen, pages};
+use crate::index::{Column, Model};
+use crate::points::Rows;
+use crate::signature::{BestSeeds, Key, Keys, SEED_COUNT, Scheme, Signature};
+
+/// The items that are signed at a time. Their signatures' points take about 4 MB, and at most 110.
+const SIGNED_ITEMS: usize = 256;
+
+/// What the index holds of one item.
+pub(crate) struct Signed<K: Keys> {
+    pub(super) best: BestSeeds,
+    /// Of its point for each of those.
+    pub(super) keys: [Key<K>; size_of::<BestSeeds>()],
+    /// Its block of [`Column::Signatures`], where there is that column.
+    pub(super) points: Vec<u8>,
+}
+
+impl<K: Keys> Signed<K> {
+    /// `None` if the set is blank.
+    pub(super) fn new(scheme: &Scheme<K>, set: Rows<'_>, keeps_points: bool) -> Option<Signed<K>> {
+        let signature = Signature::new(&scheme.seeds, set)?;
+        let best = signature.best_seeds();
+        let points = if keeps_points { chosen::to_bytes(&signature, set) } else { Vec::new() };
+        Some(Signed { best, keys: best.map(|seed| scheme.key(set.row(signature.row(seed)))), points })
+    }
+}
 
 /// Writes the columns that come from signatures, if the model has seeds.
 pub(in crate::index) fn write_wholes<'a, E: Send>(
@@ -18,38 +39,33 @@ pub(in crate::index) fn write_wholes<'a, E: Send>(
     points: &(impl Fn(u32) -> Result<Option<Rows<'a>>, E> + Sync),
     write: &mut impl FnMut(Column, &[u8]) -> Result<(), E>,
 ) -> Result<(), E> {
-    let Some(scheme) = &model.scheme else { return Ok(()) };
-    pages(items).try_for_each(|page| write_page(scheme, model.sieve.as_ref(), page, points, write))
+    pages(items).try_for_each(|page| match (&model.scheme, &model.colours) {
+        (Some(scheme), _) => write_page(scheme, false, page, points, write),
+        (_, Some(scheme)) => write_page(scheme, true, page, points, write),
+        _ => Ok(()),
+    })
 }
 
-/// Writes the signatures, projections and any seed distances of one page of items.
-fn write_page<'a, E: Send>(
-    scheme: &Scheme,
-    sieve: Option<&Sieve>,
+fn write_page<'a, K: Keys, E: Send>(
+    scheme: &Scheme<K>,
+    keeps_points: bool,
     page: Range<u32>,
     points: &(impl Fn(u32) -> Result<Option<Rows<'a>>, E> + Sync),
     write: &mut impl FnMut(Column, &[u8]) -> Result<(), E>,
 ) -> Result<(), E> {
-    let sign = |set| {
-        let (signature, projected) = scheme.sign(set)?;
-        let distances = sieve.map(|sieve| sieve.seed_distances(scheme, &signature, set).concat());
-        Some((signature, projected, distances))
-    };
-    let sign = |item| Ok(points(item)?.and_then(sign));
-    let signed = page.into_par_iter().map(sign).collect::<Result<Vec<_>, E>>()?;
-    for item in &signed {
-        match item {
-            Some((signature, ..)) => write(Column::Signatures, &signature.to_bytes())?,
-            None => write(Column::Signatures, &NO_SIGNATURE)?,
-        }
-        if sieve.is_some() {
-            write(Column::Distances, item.as_ref().and_then(|(.., it)| it.as_deref()).unwrap_or(&[0]))?;
+    let sign = |&item: &u32| Ok(points(item)?.and_then(|set| Signed::new(scheme, set, keeps_points)));
+    let mut lists: Vec<Vec<_>> = (0..SEED_COUNT).map(|_| Vec::new()).collect();
+    for items in Vec::from_iter(page).chunks(SIGNED_ITEMS) {
+        for (item, signed) in items.iter().zip(items.par_iter().map(sign).collect::<Result<Vec<_>, E>>()?) {
+            if keeps_points {
+                write(Column::Signatures, signed.as_ref().map_or(&[], |signed| &signed.points))?;
+            }
+            let Some(Signed { best, keys, .. }) = signed else { continue };
+            let owner = Owner { item: item.to_le_bytes(), best };
+            for (seed, key) in best.into_iter().zip(keys) {
+                lists[usize::from(seed)].push(Entry::<K> { district: scheme.district(&key.0), key, owner });
+            }
         }
     }
-    for seed in 0..SEED_COUNT {
-        let projected = signed.iter().map(|item| item.as_ref().map(|(_, projected, _)| projected[seed]));
-        let block: Vec<Projected> = projected.map(Option::unwrap_or_default).collect();
-        write(Column::Projections, bytemuck::cast_slice(&block))?;
-    }
-    Ok(())
+    lists.into_iter().try_for_each(|list| write(Column::Keys, &list::to_bytes(list, scheme.district_count())))
 }

@@ -3,6 +3,7 @@
 
 mod layout;
 mod number;
+mod prefetch;
 mod scan;
 #[cfg(target_arch = "aarch64")]
 mod sdot;
@@ -18,6 +19,7 @@ pub(super) use self::number::{FLOAT_LANES, Number, float_sums};
 pub(crate) use self::{
     layout::{CodeList, PackedBuf},
     number::dot,
+    prefetch::prefetch,
     sheaf::{CutCode, MAX_LABEL, SHEAF_DIMENSION, SHEAF_ROWS, Sheaf},
     sweep::{Sink, Sweep},
 };

@@ -39,12 +39,12 @@ fn a_wrong_entry_of_the_catalog_is_found_and_repaired() {
 #[test]
 fn so_is_a_wrong_block_of_the_index() {
     let bench = Bench::new(&INDEXED);
-    bench.edit("signatures", |bytes| {
+    bench.edit("keys", |bytes| {
         let len_bytes = usize::from(u16::from_le_bytes([bytes[20], bytes[21]]));
         bytes[32] ^= 1;
         let checksum = crc32fast::hash(&[&bytes[16..28], &bytes[32..][..len_bytes]].concat());
         bytes[28..32].copy_from_slice(&checksum.to_le_bytes());
     });
-    assert_eq!(bench.verify().damage[0].path, bench.path("signatures"));
+    assert_eq!(bench.verify().damage[0].path, bench.path("keys"));
     assert_eq!(bench.repair().losses, []);
 }

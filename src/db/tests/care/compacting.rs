@@ -116,7 +116,7 @@ fn the_index_is_that_of_a_store_which_never_had_the_removed_items() {
     let old = other.read().unwrap();
     db.compact().unwrap();
 
-    let index = |bench: &Bench| ["model", "signatures", "projections", "lists"].map(|stem| bench.bytes(stem));
+    let index = |bench: &Bench| ["model", "keys", "lists"].map(|stem| bench.bytes(stem));
     assert!(index(&used) == index(&fresh));
     assert_eq!((found(&other), old.search(&short).run().unwrap().len()), (12, 12));
 }

@@ -47,7 +47,7 @@ fn a_lost_empty_or_damaged_catalog_is_rebuilt() {
 #[test]
 fn a_damaged_or_missing_index_is_built_again() {
     let expected = answers(&Bench::new(&INDEXED).db()).unwrap();
-    for stem in ["model", "signatures", "projections", "lists"] {
+    for stem in ["model", "keys", "lists"] {
         for is_deleted in [false, true] {
             let bench = Bench::new(&INDEXED);
             let path = bench.path(stem);
