@@ -48,8 +48,12 @@ def write_list(clips: list[Path], suite: Path | None, work: Path) -> Path:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("clips", type=Path, help=f"a folder of {GROUPS} or more unrelated videos")
-    parser.add_argument("--copybench", type=Path, metavar="SUITE", help="also use this suite's copies of them")
-    parser.add_argument("--fit", type=Path, nargs="*", metavar="TS", help="with any UEA files, for short sets")
+    parser.add_argument(
+        "--copybench", type=Path, metavar="SUITE", help="also use this suite's copies of them"
+    )
+    parser.add_argument(
+        "--fit", type=Path, nargs="*", metavar="TS", help="with any UEA files, for short sets"
+    )
     parser.add_argument("--work", type=Path, default=ROOT / "target/edits", help="default: target/edits")
     parser.add_argument("--out", type=Path, default=ROOT / "docs/plots", help="default: docs/plots")
     arguments = parser.parse_args()

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draw series from NAME.tsv as docs/plots/NAME.svg. matplotlib is installed from PyPI, once, if it is missing.
+"""Draw series from NAME.tsv as docs/plots/NAME.svg. If matplotlib is missing, it is installed from PyPI.
 
 A line `# title<TAB>x label<TAB>y label` starts a panel, and each `series<TAB>x<TAB>y` after it adds a point.
 An axis whose label ends in " (log)" is logarithmic. benches/scale/plot.rs writes such files.
@@ -8,7 +8,9 @@ An axis whose label ends in " (log)" is logarithmic. benches/scale/plot.rs write
 import argparse
 import importlib
 import importlib.util
+import io
 import os
+import re
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -21,6 +23,10 @@ LOG = " (log)"
 COLUMNS = 3
 PANEL_INCHES = (3.1, 2.6)
 
+# For the legend: how many letters fit in an inch, and how many a sample of the line takes.
+LETTERS_PER_INCH = 14
+KEY_LETTERS = 8
+
 # A series of so few points is measurements, not a curve, and gets markers.
 MARKED_POINTS = 8
 
@@ -30,6 +36,7 @@ COLOURS = ["#2f8fd9", "#e07b22", "#27a376", "#c765a8", "#b39b12", "#8a78e0", "#e
 DASHES = ["-", "--", "-.", ":"]
 STYLE = {
     "font.size": 9,
+    "font.sans-serif": ["DejaVu Sans"],
     "axes.titlesize": 10,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -66,6 +73,17 @@ def read_panels(table: Path) -> list[Panel]:
     return panels or sys.exit(f"error: {table} is empty; see --help")
 
 
+def mark_decades(axis: Any) -> None:
+    """Short labels at the powers of ten, and at 2 and 5 times those if the axis has few."""
+    ticker = importlib.import_module("matplotlib.ticker")
+    low, high = axis.get_view_interval()
+    axis.set_major_locator(ticker.LogLocator(subs=[1] if high > 100 * low else [1, 2, 5]))
+    axis.set_minor_locator(ticker.NullLocator())
+    axis.set_major_formatter(
+        lambda at, _: f"{at:,.10g}" if 1e-3 <= at < 1e5 else re.sub(r"\+?0(?=.$)", "", f"{at:.0e}")
+    )
+
+
 def draw_panel(axes: Any, panel: Panel, names: list[str]) -> dict[str, Any]:
     """Returns the line of each series. A series looks the same in every panel."""
     lines = {}
@@ -83,14 +101,7 @@ def draw_panel(axes: Any, panel: Panel, names: list[str]) -> dict[str, Any]:
         scale = "log" if label.endswith(LOG) else "linear"
         axes.set(**{f"{axis}label": label.removesuffix(LOG), f"{axis}scale": scale})
         if scale == "log":
-            ticks = getattr(axes, f"{axis}axis")
-            ticks.set_major_formatter("{x:,.10g}")
-            low, high = ticks.get_view_interval()
-            if high > 100 * low:
-                ticks.set_minor_locator(importlib.import_module("matplotlib.ticker").NullLocator())
-            else:
-                ticks.set_major_locator(importlib.import_module("matplotlib.ticker").LogLocator(subs=[1, 2, 5]))
-                ticks.set_minor_formatter("")
+            mark_decades(getattr(axes, f"{axis}axis"))
     return lines
 
 
@@ -105,9 +116,18 @@ def draw(panels: list[Panel], picture: Path) -> None:
     lines: dict[str, Any] = {}
     for place, panel in enumerate(panels, 1):
         lines |= draw_panel(figure.add_subplot(rows, columns, place), panel, names)
-    figure.legend(lines.values(), lines, loc="outside lower center", ncols=min(len(lines), 2 * columns + 1))
+    across = max(1, int(size[0] * LETTERS_PER_INCH / (max(map(len, names), default=0) + KEY_LETTERS)))
+    figure.legend(lines.values(), lines, loc="outside lower center", ncols=across)
+    svg = io.StringIO()
+    figure.savefig(svg, format="svg", transparent=True, metadata={"Date": None, "Creator": None})
     picture.parent.mkdir(parents=True, exist_ok=True)
-    figure.savefig(picture, transparent=True, metadata={"Date": None, "Creator": None})
+    picture.write_text(shortened(svg.getvalue()), encoding="utf-8")
+
+
+def shortened(svg: str) -> str:
+    """Without indentation, and with places to a tenth of a point. The words between tags stay as they are."""
+    rounded = re.sub(r"<[^>]*>", lambda tag: re.sub(r"(\.\d)\d{3,}", r"\1", tag[0]), svg)
+    return re.sub(r"\n +", "\n", rounded).replace(" \n", " ")
 
 
 def main() -> None:

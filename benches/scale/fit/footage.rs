@@ -4,11 +4,11 @@ use rayon::prelude::*;
 use simdb::{Descriptor, Video};
 
 use super::sample::Sample;
-use super::survey::{COLOUR, Footage, Gauge, LAGS, SAMPLES_PER_SECOND, STRUCTURE, Survey};
+use super::survey::{COLOUR, Footage, Gauge, LAGS, STRUCTURE, Survey};
 use super::{DRAWS, Figures, print_table};
 use crate::Result;
 use crate::clips::{self, Clip, points_of};
-use crate::generator::{Archive, Colours, Edit, Role};
+use crate::generator::{Archive, Colours, Edit, Role, SAMPLES_PER_SECOND};
 use crate::plot::Plot;
 
 /// Each draw has so many copies of each strength, of originals up to this length.
@@ -34,7 +34,7 @@ pub fn compare(list: &str, descriptor: Descriptor, plot: &mut Plot) -> Result<()
 
 fn imitation(real: &Footage, descriptor: Descriptor, archive: Archive) -> Footage {
     let stranger = |(salt, real): (u64, &Video)| {
-        let seconds = (points_of(real).point_count() as f64 / SAMPLES_PER_SECOND) as f32;
+        let seconds = points_of(real).point_count() as f32 / SAMPLES_PER_SECOND;
         match descriptor {
             Descriptor::Structure => archive.stranger(seconds, salt),
             _ => Colours::video_of(archive.histograms_stranger(seconds, salt)),
@@ -66,6 +66,7 @@ impl Survey {
             ("after 1/3 s", &self.by_lag[0], &[0.5, 0.9][..]),
             ("after 1 s", &self.by_lag[2], &[0.5, 0.9]),
             ("after 4 s", &self.by_lag[4], &[0.5]),
+            ("after 10 s", &self.by_lag[6], &[0.5]),
             ("between unrelated points", &self.unrelated, &[0.5, 1e-2, 1e-3, 1e-4, 1e-5]),
             ("to the nearest in another video", &self.nearest, &[0.5, 0.1, 0.01]),
             ("of a mild copy", &self.copied[0], &[0.5, 0.9, 0.99]),
@@ -107,7 +108,7 @@ fn draw_curves(sides: [(&str, &[Survey]); 2], gauge: &Gauge, plot: &mut Plot) {
     let steps = |first: f64, last: f64| {
         Vec::from_iter((0..=24).map(|at| first * (last / first).powf(at as f64 / 24.0)))
     };
-    let lags_s = LAGS.map(|lag| lag as f64 / SAMPLES_PER_SECOND).into();
+    let lags_s = LAGS.map(|lag| lag as f64 / f64::from(SAMPLES_PER_SECOND)).into();
     let shares = Vec::from_iter((1..50).map(|at| at as f64 / 50.0));
     panel(["Shots", "Length, s (log)", "Share of samples in shorter ones"], steps(0.5, 20.0), &|it, _, x| {
         it.shot_s.share_below(x)

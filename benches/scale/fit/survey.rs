@@ -5,9 +5,8 @@ use simdb::{Comparer, Descriptor, Floats, Metric, Video, internals};
 use super::sample::{Sample, spectrum};
 use crate::Result;
 use crate::clips::points_of;
-use crate::generator::Edit;
+use crate::generator::{Edit, SAMPLES_PER_SECOND};
 
-pub const SAMPLES_PER_SECOND: f64 = 3.0;
 pub const LAGS: [usize; 7] = [1, 2, 3, 6, 12, 18, 30];
 
 /// So many points give the spectrum, whose cost is their cube.
@@ -73,7 +72,9 @@ impl Footage {
         let shots = |video| {
             let lengths =
                 Vec::from_iter(steps(video, 1).split(|&step| step > gauge.cut).map(|shot| shot.len() + 1));
-            lengths.into_iter().flat_map(|len| std::iter::repeat_n(len as f64 / SAMPLES_PER_SECOND, len))
+            lengths
+                .into_iter()
+                .flat_map(|len| std::iter::repeat_n(len as f64 / f64::from(SAMPLES_PER_SECOND), len))
         };
         let points =
             videos.iter().enumerate().flat_map(|(owner, video)| video.points().map(move |it| (owner, it)));

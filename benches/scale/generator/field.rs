@@ -103,7 +103,7 @@ impl Field {
     }
 }
 
-/// Out of line in the loop over rows, the compiler would vectorise down the columns.
+/// Finishes a whole row, or a loop over rows would be vectorised down the columns with slow gathers.
 #[inline(always)]
 pub(super) fn fill(row: &mut [f32; SIDE], value_at: impl Fn(usize) -> f32) {
     for (at, value) in row.iter_mut().enumerate() {

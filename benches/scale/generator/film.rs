@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Random;
 use super::edit::Treatment;
 
-pub(super) const SAMPLES_PER_SECOND: f32 = 3.0;
+pub const SAMPLES_PER_SECOND: f32 = 3.0;
 
 /// The rest are one shot, or a few long ones.
 const EDITED_SHARE: f32 = 0.22;

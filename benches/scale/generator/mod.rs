@@ -17,6 +17,7 @@ mod store;
 pub use self::{
     archive::{Archive, Colours},
     edit::Edit,
+    film::SAMPLES_PER_SECOND,
     lineage::Role,
     random::Random,
     short_sets::ShortSets,
