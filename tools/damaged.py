@@ -275,6 +275,8 @@ def main() -> None:
     )
     parser.add_argument("--keep", type=Path, help="a new folder to leave the files and the store in")
     arguments = parser.parse_args()
+    # So that the simdb that is running is ended too.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("stopped"))
     simdb = (arguments.simdb or build_simdb()).resolve()
 
     with tempfile.TemporaryDirectory() as temporary:

@@ -56,13 +56,23 @@ impl<'a> Output<'a> {
         }
     }
 
+    /// Whether there are more frames than any slip of the filters explains. The file's times are then
+    /// damaged, and to decode it again would only take as long again.
+    fn has_run_away(&self) -> bool {
+        let packets = &self.packets;
+        let slips_seconds = packets.count as f64 * SLACK_SECONDS;
+        self.seconds() > packets.span_seconds + packets.last_seconds + slips_seconds
+    }
+
     /// Whether time was lost or gained in a way that [`Input::keeps_filters`] can put right.
     fn has_drifted(&self) -> bool {
         let Output { input, packets, frames, .. } = self;
         let is_turned = input.media.is_turned || frames.is_wide.is_some_and(|it| it != packets.is_wide());
         let drift_seconds = self.seconds() - packets.span_seconds;
         let last_seconds = packets.last_seconds.max(packets.mean_gap_seconds());
-        !is_turned && !(-SLACK_SECONDS / 2.0..=last_seconds + SLACK_SECONDS).contains(&drift_seconds)
+        !is_turned
+            && !self.has_run_away()
+            && !(-SLACK_SECONDS / 2.0..=last_seconds + SLACK_SECONDS).contains(&drift_seconds)
     }
 
     /// A writer that is not told how long the last frame stays repeats the wait before it. Where the
