@@ -22,7 +22,7 @@ pub enum Cause {
     Unfinished,
     /// It is an archive without a video in it.
     NoVideo,
-    /// It is a WARC's note that a URL gave the same bytes as before, and those are not stored yet.
+    /// It is a WARC with revisit records that may stand for videos, and whose originals are not stored.
     NoOriginal,
     /// It is broken, or does not fit the store.
     Damaged,
@@ -52,7 +52,7 @@ impl fmt::Display for Cause {
             Cause::Sidecar => "sidecar",
             Cause::Unfinished => "unfinished download",
             Cause::NoVideo => "archive without video",
-            Cause::NoOriginal => "revisit without its original",
+            Cause::NoOriginal => "archive with waiting revisits",
             Cause::Damaged => "damaged",
             Cause::Unsupported => "unsupported",
             Cause::OverLimit => "over a limit",

@@ -1,6 +1,6 @@
 //! What the passages of archives change in a store.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use super::passage::{Member, Passage};
 use crate::db::{ArchiveNote, Batch, Cause, Name, Occurrence, Place, Refusal, Result, Stamp};
@@ -15,16 +15,20 @@ use crate::ingest::tally::News;
 pub(in crate::ingest) struct Crawl {
     /// The last archive with a failure that may pass. Its checkpoint stays before that, for the next run.
     held_back: Option<Name>,
-    /// The revisits of this run that still wait for their originals.
-    pub(super) orphans: BTreeSet<Name>,
+    /// For each archive of this run, how many of its revisits still wait for their originals.
+    pub(super) orphans: BTreeMap<Name, usize>,
 }
 
 impl Crawl {
     pub(in crate::ingest) fn into_news(self) -> News {
-        let reason = "a revisit of a record that is not stored; it is added when that one is";
-        let (refusal, mut news) = (Refusal::new(Cause::NoOriginal, reason), News::default());
-        news.reports
-            .extend(self.orphans.into_iter().map(|name| (Report::refused(name, &refusal, false), false)));
+        let mut news = News::default();
+        for (file, count) in self.orphans.into_iter().filter(|&(_, count)| count > 0) {
+            let reason = format!(
+                "no stored video is the original of {count} of its revisit records; they wait for one"
+            );
+            news.reports
+                .push((Report::refused(file, &Refusal::new(Cause::NoOriginal, reason), false), false));
+        }
         news
     }
 }

@@ -45,7 +45,7 @@ impl Changes<'_> {
             keys,
         };
         batch.set_orphan(&name, &orphan)?;
-        self.crawl.orphans.insert(name);
+        *self.crawl.orphans.entry(orphan.file).or_default() += 1;
         Ok(())
     }
 
@@ -67,7 +67,10 @@ impl Changes<'_> {
             }
             note.item_count += 1;
             batch.set_archive_note(&orphan.file, &note)?;
-            self.crawl.orphans.remove(&name);
+            self.crawl
+                .orphans
+                .entry(orphan.file.clone())
+                .and_modify(|count| *count = count.saturating_sub(1));
             let mut occurrence = Occurrence::new(name).at(orphan.place(), orphan.stamp);
             occurrence.metadata = orphan.metadata;
             let report = Report::added(occurrence.name.clone(), part);

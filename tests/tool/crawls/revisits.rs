@@ -9,13 +9,8 @@ fn a_revisit_is_an_occurrence_whichever_comes_first() {
     sandbox.write("c/a.warc", revisit("early", 1));
     sandbox.write("c/b.warc", [sandbox.response("x", 1), revisit("near", 1)].concat());
     sandbox.write("c/c.warc", [revisit("late", 1), revisit("lost", 2)].concat());
-    let expected = [
-        "b.warc#x added",
-        "a.warc#early added",
-        "b.warc#near added",
-        "c.warc#late added",
-        "c.warc#lost skipped",
-    ];
+    let expected =
+        ["b.warc#x added", "a.warc#early added", "b.warc#near added", "c.warc#late added", "c.warc skipped"];
     assert_eq!(sandbox.crawl("c", 0), expected.map(|line| format!("c/{line}")));
     let items = sandbox.json("list store");
     assert!(column(&items, "hash").windows(2).all(|pair| pair[0] == pair[1]));
