@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Compare a second `simdb ingest` of unchanged files with `find` taking the size and time of each.
 
-The files are copies of a few tiny videos, a thousand to a folder, and are kept in the work folder with their store.
+The files are copies of a few tiny videos, a thousand to a folder, and are kept in the work folder.
 Both programs run with a warm cache and take turns; the least of several runs is shown.
 """
 
@@ -22,8 +22,8 @@ def make_files(folder: Path, count: int) -> None:
     clips = []
     for number in range(CLIPS):
         source = f"life=size=32x32:rate=3:seed={number}:ratio=0.5"
-        make = ["ffmpeg", "-v", "error", "-f", "lavfi", "-i", source, "-t", "1", "-q:v", "31", "-f", "matroska"]
-        clips.append(subprocess.run([*make, "-c:v", "mpeg4", "-"], check=True, stdout=subprocess.PIPE).stdout)
+        make = f"ffmpeg -v error -f lavfi -i {source} -t 1 -q:v 31 -c:v mpeg4 -f matroska -"
+        clips.append(subprocess.run(make.split(), check=True, stdout=subprocess.PIPE).stdout)
     for number in range(count):
         path = folder / f"site-{number // FILES_PER_FOLDER:03}" / f"a video of some kind [{number:07}].mkv"
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -67,7 +67,8 @@ def main() -> None:
 
     find: list[str | Path] = ["find", folder, "-type", "f", "-printf", "%s %T@\n"]
     runs = [(timed(find), timed(ingest)) for _ in range(arguments.runs)]
-    print(f"| {arguments.files:,} unchanged files | `find` | `simdb ingest` | Ratio |\n| --- | --- | --- | --- |")
+    print(f"| {arguments.files:,} unchanged files | `find` | `simdb ingest` | Ratio |")
+    print("| --- | --- | --- | --- |")
     for column, name in enumerate(["Elapsed", "CPU"]):
         theirs, ours = (min(run[program][column] for run in runs) for program in range(2))
         print(f"| {name} | {theirs:.2f} s | {ours:.2f} s | {ours / theirs:.1f} |")
