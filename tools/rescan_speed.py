@@ -49,7 +49,7 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default=ROOT / "target/rescan")
     parser.add_argument("--simdb", type=Path, help="a program to measure, in place of a new release build")
     arguments = parser.parse_args()
-    simdb = arguments.simdb or build_simdb()
+    simdb = arguments.simdb.resolve() if arguments.simdb else build_simdb()
     work = arguments.work / str(arguments.files)
     folder, store, made = work / "videos", work / "store", work / "made"
     if not made.exists():
