@@ -21,7 +21,7 @@ pub use self::{
     lineage::Role,
     random::Random,
     short_sets::ShortSets,
-    store::{Items, Upkeep, folder, insert, store},
+    store::{Items, Upkeep, folder, store},
 };
 
 /// Benchmarks that use this seed share their stores.

@@ -83,7 +83,7 @@ pub fn store(items: &impl Items, upkeep: Upkeep) -> Result<Db> {
 }
 
 /// Makes the items on all threads and commits them in batches, with maintenance deferred.
-pub fn insert(db: &Db, items: &impl Items, numbers: Range<usize>) -> Result<()> {
+fn insert(db: &Db, items: &impl Items, numbers: Range<usize>) -> Result<()> {
     for first in numbers.clone().step_by(BATCH_ITEMS) {
         let numbers = first..numbers.end.min(first + BATCH_ITEMS);
         let contents: Vec<Content> =
