@@ -1,6 +1,7 @@
 //! Moments at which a view of one video looks like the other: where verification starts.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::sync::Arc;
 
 use crate::picture::{Affine, Footage, Probes, Region, View};
 use crate::points::{CODE_NORM, Nearest};
@@ -36,30 +37,31 @@ struct Hit {
 pub(super) fn find(
     [first, second]: [&Footage; 2],
     nearest: &Nearest,
-    blocks: impl Iterator<Item = Probes>,
+    blocks: impl Iterator<Item = Arc<Probes>>,
 ) -> Vec<Anchor> {
     let full_dot = CODE_NORM.powi(2);
 
     let mut anchors = Vec::new();
     for probes in blocks {
-        let mut by_sample: BTreeMap<u32, Vec<Hit>> = BTreeMap::new();
-        for (probe, best) in
-            nearest.best(&probes.codes, (MIN_COSINE * full_dot) as i32).into_iter().enumerate()
-        {
-            let Some((row, dot)) = best else { continue };
-            let (track, sample) = second.locate(row as usize);
-            by_sample.entry(probes.moments[probe]).or_default().push(Hit {
-                samples: [probes.moments[probe] as usize, sample],
-                tracks: [probes.tracks[probe], track.number],
-                view: probes.views[probe],
-                cosine: probes.worth(probe, dot) as f32 / full_dot,
-            });
+        let best = (0..).zip(nearest.best(&probes.codes, (MIN_COSINE * full_dot) as i32));
+        let mut found: Vec<(Reverse<i32>, usize, u32)> = best
+            .filter_map(|(probe, best)| {
+                best.map(|(row, dot)| (Reverse(probes.worth(probe, dot)), probe, row))
+            })
+            .collect();
+        let mut hits = Vec::new();
+        for of_sample in found.chunk_by_mut(|a, b| probes.moments[a.1] == probes.moments[b.1]) {
+            of_sample.sort_unstable();
+            hits.extend(of_sample.iter().take(PER_SAMPLE).map(|&(Reverse(worth), probe, row)| {
+                let (track, sample) = second.locate(row as usize);
+                Hit {
+                    samples: [probes.moments[probe] as usize, sample],
+                    tracks: [probes.tracks[probe], track.number],
+                    view: probes.views[probe],
+                    cosine: worth as f32 / full_dot,
+                }
+            }));
         }
-        let best_of = |mut hits: Vec<Hit>| {
-            hits.sort_by(|a, b| b.cosine.total_cmp(&a.cosine));
-            hits.into_iter().take(PER_SAMPLE)
-        };
-        let hits: Vec<Hit> = by_sample.into_values().flat_map(best_of).collect();
         anchors.extend(hits.iter().map(|hit| {
             let bounds = [first.track(hit.tracks[0]).region, second.track(hit.tracks[1]).region];
             let map = bounds[1].map().inverse().then(hit.view.map()).then(bounds[0].map());

@@ -8,6 +8,7 @@ use super::affine::Region;
 use super::builder::SAMPLES_PER_SECOND;
 use super::coding;
 use super::plane::{Plane, Thumbnail};
+use super::probes::Probes;
 use super::structure::{CODE_LEN, Code, describe};
 use super::window::{Surround, Window};
 use crate::align::{Span, Spans};
@@ -46,6 +47,8 @@ pub(crate) struct Footage<'a> {
     /// Whether each sample is blank, and how many are not.
     blanks: OnceLock<(Vec<bool>, usize)>,
     decoded: Mutex<VecDeque<Decoded>>,
+    /// Every view of every sample, once made, if they are one block.
+    pub(super) all_probes: OnceLock<Arc<Probes>>,
 }
 
 impl<'a> Footage<'a> {
@@ -60,6 +63,7 @@ impl<'a> Footage<'a> {
             codes,
             blanks: OnceLock::new(),
             decoded: Mutex::default(),
+            all_probes: OnceLock::new(),
         })
     }
 

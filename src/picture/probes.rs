@@ -1,5 +1,7 @@
 //! The points that a query asks with: its samples, seen through many views.
 
+use std::sync::Arc;
+
 use super::footage::{Footage, Track};
 use super::structure::structure;
 use super::view::{FRAMINGS, MILD_FRAMINGS, Orientation, View};
@@ -40,7 +42,7 @@ impl Probes {
 }
 
 impl Footage<'_> {
-    pub(crate) fn probes(&self, views: Views) -> impl Iterator<Item = Probes> + '_ {
+    pub(crate) fn probes(&self, views: Views) -> impl Iterator<Item = Arc<Probes>> + '_ {
         self.probes_where(views, |_| true)
     }
 
@@ -48,26 +50,34 @@ impl Footage<'_> {
         &self,
         views: Views,
         is_wanted: impl Fn(usize) -> bool,
-    ) -> impl Iterator<Item = Probes> {
+    ) -> impl Iterator<Item = Arc<Probes>> {
         (0..self.sample_count()).step_by(BLOCK_SAMPLES).map(move |first| {
-            let mut probes = Probes::default();
             let samples = first..self.sample_count().min(first + BLOCK_SAMPLES);
-            for sample in samples.filter(|&sample| is_wanted(sample) && !self.is_blank_at(sample)) {
-                for track in self.tracks_at(sample) {
-                    let mut push = |view: View, code: &[i8]| {
-                        probes.codes.extend_from_slice(code);
-                        probes.moments.push(sample as u32);
-                        probes.tracks.push(track.number);
-                        probes.views.push(view);
-                    };
-                    match views {
-                        Views::Plain => push(View::PLAIN, self.code(track, sample)),
-                        Views::Likely | Views::All => self.look_at(track, sample, views, push),
-                    }
+            let wanted: Vec<usize> = samples.filter(|&it| !self.is_blank_at(it) && is_wanted(it)).collect();
+            let make = || Arc::new(self.probes_at(&wanted, views));
+            // A short query shows all its views to each candidate that it does not match.
+            let is_kept = views == Views::All && wanted.len() == self.shown_count();
+            if is_kept { Arc::clone(self.all_probes.get_or_init(make)) } else { make() }
+        })
+    }
+
+    fn probes_at(&self, samples: &[usize], views: Views) -> Probes {
+        let mut probes = Probes::default();
+        for &sample in samples {
+            for track in self.tracks_at(sample) {
+                let mut push = |view: View, code: &[i8]| {
+                    probes.codes.extend_from_slice(code);
+                    probes.moments.push(sample as u32);
+                    probes.tracks.push(track.number);
+                    probes.views.push(view);
+                };
+                match views {
+                    Views::Plain => push(View::PLAIN, self.code(track, sample)),
+                    Views::Likely | Views::All => self.look_at(track, sample, views, push),
                 }
             }
-            probes
-        })
+        }
+        probes
     }
 
     /// Gives the views whose turn it is.
@@ -83,9 +93,9 @@ impl Footage<'_> {
             let code = FRAMINGS[framing].basis.code(&structure);
             let turned =
                 (views == Views::All || framing < MILD_FRAMINGS) && framing % turns == sample % turns;
-            for orientation in Orientation::all(turned) {
-                give(View { framing: framing as u8, orientation }, &orientation.apply(&code));
-            }
+            Orientation::each(&code, turned, |orientation, code| {
+                give(View { framing: framing as u8, orientation }, code)
+            });
         }
     }
 }

@@ -1,9 +1,10 @@
 //! The ways in which a query is looked at, so that one of them looks like the stored picture.
 
+use std::array::from_fn;
 use std::sync::LazyLock;
 
 use super::affine::{Affine, Region};
-use super::structure::{Basis, CODE_LEN, Code, TERMS};
+use super::structure::{Basis, Code, TERMS};
 
 /// Crops as (width, height, positions across, positions down). The descriptor bears a shift of
 /// about a twentieth of the picture, which sets how many positions a size needs.
@@ -58,26 +59,30 @@ const FLIP_ACROSS: u8 = 1;
 const FLIP_DOWN: u8 = 2;
 const TRANSPOSE: u8 = 4;
 
-impl Orientation {
-    /// As it is and mirrored; if `turned`, the other six too.
-    pub(super) fn all(turned: bool) -> impl Iterator<Item = Orientation> {
-        (0..if turned { 8 } else { 2 }).map(Orientation)
-    }
+/// For each set of flips, -1 at the terms whose signs it changes, and otherwise 0.
+static SIGNS: LazyLock<[Code; TRANSPOSE as usize]> = LazyLock::new(|| {
+    let changes = |flips: usize, flag: u8, term: usize| flips as u8 & flag != 0 && term % 2 == 1;
+    from_fn(|flips| {
+        from_fn(|at| -i8::from(changes(flips, FLIP_ACROSS, at) != changes(flips, FLIP_DOWN, at / TERMS)))
+    })
+});
 
+impl Orientation {
+    /// Gives a code as it is and mirrored; if `turned`, in the other six ways too.
+    ///
     /// Flips change the signs of the odd terms, and a transpose swaps the axes.
-    pub(super) fn apply(self, code: &Code) -> Code {
-        let has = |flag| self.0 & flag != 0;
-        let mut code = *code;
-        if has(TRANSPOSE) {
-            let upright = code;
-            (0..CODE_LEN).for_each(|at| code[at] = upright[at % TERMS * TERMS + at / TERMS]);
+    pub(super) fn each(code: &Code, turned: bool, mut give: impl FnMut(Orientation, &Code)) {
+        let mut flip = |number: u8, code: &Code| {
+            let signs = &SIGNS[usize::from(number % TRANSPOSE)];
+            let mut flipped = *code;
+            flipped.iter_mut().zip(signs).for_each(|(term, sign)| *term = (*term ^ sign).wrapping_sub(*sign));
+            give(Orientation(number), &flipped);
+        };
+        (0..if turned { TRANSPOSE } else { FLIP_DOWN }).for_each(|number| flip(number, code));
+        if turned {
+            let transposed = from_fn(|at| code[at % TERMS * TERMS + at / TERMS]);
+            (TRANSPOSE..2 * TRANSPOSE).for_each(|number| flip(number, &transposed));
         }
-        let (across, down) = (-i8::from(has(FLIP_ACROSS)), -i8::from(has(FLIP_DOWN)));
-        for (at, term) in code.iter_mut().enumerate() {
-            let flips = (across & -((at % 2) as i8)) ^ (down & -((at / TERMS % 2) as i8));
-            *term = (*term ^ flips).wrapping_sub(flips);
-        }
-        code
     }
 
     fn map(self) -> Affine {
@@ -135,12 +140,11 @@ mod tests {
             })
         };
         let query = structure(&through(Region::WHOLE.map())).unwrap();
-        for (framing, orientation) in
-            (0..MILD_FRAMINGS).flat_map(|at| Orientation::all(true).map(move |it| (at, it)))
-        {
-            let view = View { framing: framing as u8, orientation };
-            let code = orientation.apply(&FRAMINGS[framing].basis.code(&query));
-            assert!(dot(&code, &describe(&through(view.map()))) > dot_of_cosine(0.85), "{view:?}");
+        for framing in 0..MILD_FRAMINGS {
+            Orientation::each(&FRAMINGS[framing].basis.code(&query), true, |orientation, code| {
+                let view = View { framing: framing as u8, orientation };
+                assert!(dot(code, &describe(&through(view.map()))) > dot_of_cosine(0.85), "{view:?}");
+            });
         }
     }
 }
