@@ -1,4 +1,4 @@
-//! `crowd [ITEMS [THREADS [KIND]]]`: what an item costs among thousands of its copies, against among strangers.
+//! `crowd [ITEMS [copies|intro [THREADS]]]`: what an item costs in a crowd, against among strangers.
 
 use std::collections::BTreeMap;
 use std::time::Instant;
@@ -23,9 +23,6 @@ const SINGLES: usize = 100;
 /// The videos with the most matches, which are removed in one commit.
 const HUBS: usize = 16;
 
-/// The first is what the others are held against.
-const KINDS: [&str; 3] = ["different", "copies", "intro"];
-
 /// Times are in milliseconds for each item, with its commit and its maintenance.
 struct Figures {
     bulk_ms: f64,
@@ -39,8 +36,12 @@ struct Figures {
 
 pub fn run(arguments: &[String]) -> Result<()> {
     let count = arguments.first().map_or(Ok(ITEMS), |count| count.parse())?.max(2 * (SINGLES + HUBS));
+    let crowd = arguments.get(1).map_or("copies", String::as_str);
+    if !["copies", "intro"].contains(&crowd) {
+        return Err(format!("{crowd} is no kind of crowd; name copies or intro").into());
+    }
     let mut pools = arguments
-        .get(1)
+        .get(2)
         .map_or(Ok(vec![1, rayon::current_num_threads()]), |it| it.parse().map(|it| vec![it]))?;
     pools.dedup();
     println!(
@@ -49,7 +50,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
         " --- |".repeat(11)
     );
     let mut baselines = BTreeMap::new();
-    for kind in KINDS.into_iter().filter(|kind| arguments.get(2).is_none_or(|only| only == kind)) {
+    for kind in ["different", crowd] {
         let videos = videos(kind, count)?;
         for &threads in &pools {
             let pool = ThreadPoolBuilder::new().num_threads(threads).build()?;

@@ -3,7 +3,7 @@
 use super::{Disturbance, Node};
 use crate::copy::Comparison;
 use crate::db::content::ContentId;
-use crate::db::tables::{COMMON, MATCHES, REMATCH, WITNESSES};
+use crate::db::tables::{COMMON, LINKS, MATCHES, REMATCH, WITNESSES};
 use crate::db::{Result, Snapshot};
 use crate::index::{CROWD_LINKS, LINKS_PER_ITEM};
 
@@ -74,8 +74,13 @@ impl Snapshot {
             let hung_on_it = other > id && self.is_in_a_crowd(other)?;
             self.view.remove(MATCHES, &(id, other));
             self.view.remove(MATCHES, &(other, id));
-            if hung_on_it && !has_enough_copies(&self.earlier_matches_of(other)?) {
-                self.view.put(REMATCH, &other, &())?;
+            if hung_on_it {
+                let left = self.earlier_matches_of(other)?;
+                // One more video with the same intro would tell it nothing.
+                let was_spare = left.len() >= LINKS_PER_ITEM && self.view.get(LINKS, &(id, other))?.is_none();
+                if !was_spare && !has_enough_copies(&left) {
+                    self.view.put(REMATCH, &other, &())?;
+                }
             }
             if self.witnesses_of(other)?.iter().any(|witness| witness.node == id) {
                 disturbance.bereft.insert(other);
