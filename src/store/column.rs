@@ -2,7 +2,7 @@
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::disk::{Access, Disk, DiskFile, Mapping};
 use super::manifest::{Extent, FileEntry};
@@ -13,15 +13,38 @@ use super::{Result, StoreError};
 pub(super) struct MappedFile {
     pub(super) path: PathBuf,
     mapping: Mapping,
+    scattered_readers: Mutex<usize>,
+}
+
+/// While any of these lives, a page that is read from the disk comes alone.
+pub(crate) struct Scattered<'a>(&'a MappedFile);
+
+impl Drop for Scattered<'_> {
+    fn drop(&mut self) {
+        self.0.count_scattered(|count| count - 1);
+    }
 }
 
 impl MappedFile {
     pub(super) fn open(disk: &dyn Disk, path: PathBuf, len_bytes: u64) -> Result<MappedFile> {
         let (file, _) = open_at_least(disk, &path, Access::Read, len_bytes)?;
         let mapping = file.map(len_bytes).map_err(StoreError::io(&path))?;
-        let mapped = MappedFile { path, mapping };
+        let mapped = MappedFile::new(path, mapping);
         record::check_file_header(&mapped.path, mapped.bytes())?;
         Ok(mapped)
+    }
+
+    fn new(path: PathBuf, mapping: Mapping) -> MappedFile {
+        MappedFile { path, mapping, scattered_readers: Mutex::default() }
+    }
+
+    fn count_scattered(&self, change: impl FnOnce(usize) -> usize) {
+        let mut count = self.scattered_readers.lock().unwrap_or_else(PoisonError::into_inner);
+        let before = *count;
+        *count = change(before);
+        if before == 0 || *count == 0 {
+            self.mapping.set_read_ahead(*count == 0);
+        }
     }
 
     pub(super) fn bytes(&self) -> &[u8] {
@@ -69,6 +92,11 @@ impl Column {
         &self.mapped.path
     }
 
+    pub(super) fn scattered(&self) -> Scattered<'_> {
+        self.mapped.count_scattered(|count| count + 1);
+        Scattered(&self.mapped)
+    }
+
     pub(super) fn extent(&self) -> Extent {
         let file = FileEntry { name: self.name.clone(), len_bytes: self.len_bytes() };
         Extent { file, checksum: self.checksum }
@@ -105,7 +133,7 @@ impl Column {
     pub(super) fn spill(&mut self, file: &dyn DiskFile) -> Result<()> {
         self.write(file)?;
         let mapping = file.map(self.len_bytes()).map_err(StoreError::io(self.path()))?;
-        self.mapped = Arc::new(MappedFile { path: self.path().to_owned(), mapping });
+        self.mapped = Arc::new(MappedFile::new(self.path().to_owned(), mapping));
         self.pending.clear();
         Ok(())
     }

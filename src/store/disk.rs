@@ -5,7 +5,12 @@ use std::ops::Bound;
 use std::path::Path;
 
 /// A file's bytes, aligned to 16 and readable for as long as the value lives.
-pub(crate) type Mapping = Box<dyn AsRef<[u8]> + Send + Sync>;
+pub(crate) type Mapping = Box<dyn Mapped>;
+
+pub(crate) trait Mapped: AsRef<[u8]> + Send + Sync {
+    /// Whether a page that is not in memory brings its neighbours along, as it does at first. It is only advice.
+    fn set_read_ahead(&self, _is_on: bool) {}
+}
 
 /// The bytes that a lock covers. They may lie past the end of the file.
 pub(crate) type Span = (Bound<u64>, Bound<u64>);

@@ -35,6 +35,7 @@ mod view;
 
 pub(crate) use blocks::{BlockFile, Blocks};
 pub(crate) use codec::{decode, encode};
+pub(crate) use column::Scattered;
 pub(crate) use copy::StoreCopy;
 #[cfg(test)]
 pub(crate) use disk::Access;

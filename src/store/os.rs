@@ -7,7 +7,7 @@ use std::path::Path;
 use redb::backends::FileBackend;
 use redb::{BackendError, StorageBackend};
 
-use super::disk::{Access, Disk, DiskFile, FileIdentity, Mapping, Sharing, Span};
+use super::disk::{Access, Disk, DiskFile, FileIdentity, Mapped, Mapping, Sharing, Span};
 use super::early_sync::EarlySync;
 use super::permissions;
 
@@ -158,6 +158,13 @@ impl DiskFile for OsFile {
 
     fn is_locked(&self, (start, end): Span) -> io::Result<bool> {
         self.portable.query_lock_range(start, end).map_err(lock_error)
+    }
+}
+
+impl Mapped for memmap2::Mmap {
+    #[cfg(unix)]
+    fn set_read_ahead(&self, is_on: bool) {
+        self.advise(if is_on { memmap2::Advice::Normal } else { memmap2::Advice::Random }).ok();
     }
 }
 

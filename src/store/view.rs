@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::blocks::BlockFile;
-use super::column::Column;
+use super::column::{Column, Scattered};
 use super::entries::Entries;
 use super::manifest::{ColumnId, FileEntry, Manifest};
 use super::record::{Kind, Offset};
@@ -104,6 +104,11 @@ impl View {
 
     pub(crate) fn len_bytes(&self, column: ColumnId) -> u64 {
         self.columns.get(column.0).map_or(0, Column::len_bytes)
+    }
+
+    /// For reading a few small records from all over a column.
+    pub(crate) fn scattered(&self, column: ColumnId) -> Result<Scattered<'_>> {
+        Ok(self.column(column)?.scattered())
     }
 
     pub(crate) fn block_file(&self, name: &str) -> Result<&BlockFile> {

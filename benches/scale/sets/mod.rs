@@ -8,7 +8,9 @@ mod memory;
 mod relearning;
 mod upkeep;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use simdb::{Db, PointSet};
@@ -53,7 +55,9 @@ fn sets(count: usize) -> ShortSets {
 /// The kept store of so many sets, indexed as if it had grown.
 fn grown_store(count: usize) -> Result<Db> {
     let db = store(&sets(count), Upkeep::Deferred)?;
-    if db.read()?.info()?.segments == 0 {
+    // Once a run, so that it is the index of this build.
+    static INDEXED: Mutex<BTreeSet<usize>> = Mutex::new(BTreeSet::new());
+    if INDEXED.lock().is_ok_and(|mut counts| counts.insert(count)) {
         index_as_grown(&db, count)?;
     }
     Ok(db)

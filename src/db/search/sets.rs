@@ -52,6 +52,7 @@ impl Search<'_> {
         };
         let nearest = shelf.nearest(snapshot, &query, &wanted, reach, &self.stages)?;
 
+        let _scattered = snapshot.scattered_if_short()?;
         let (reading, examined) = (self.stages.begin("read hits", "sets"), nearest.len());
         let (verdicts, mut hits) = (snapshot.verdicts_of(hash)?, Vec::new());
         for (id, distance) in nearest {

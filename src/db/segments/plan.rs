@@ -15,6 +15,9 @@ const MERGE_WIDTH: usize = 4;
 const MAX_SEGMENT_POINTS: u64 = 4 << 20;
 const _: () =
     assert!(MAX_SEGMENT_POINTS <= MAX_LABEL as u64, "a list must be able to name each of its contents");
+/// Trees of places are quick to build, and each further one adds to every search. A build holds 400 bytes a set.
+const MAX_TREE_POINTS: u64 = 32 << 20;
+const MAX_TREE_CONTENTS: usize = 1 << 20;
 
 pub(super) const MODEL: &str = "model";
 
@@ -59,14 +62,20 @@ impl Segment {
     }
 
     /// One segment in place of these neighbours, unless it would be too large.
-    fn merged(parts: &[Segment]) -> Option<Segment> {
+    fn merged(parts: &[Segment], columns: &[Column]) -> Option<Segment> {
         let merged = Segment {
             contents: parts.first()?.contents.start..parts.last()?.contents.end,
             points: parts.iter().map(|part| part.points).sum(),
             blocks: parts.iter().map(|part| part.blocks).sum(),
             number: None,
         };
-        (merged.points <= MAX_SEGMENT_POINTS).then_some(merged)
+        let fits = match columns {
+            [Column::Places] => {
+                merged.points <= MAX_TREE_POINTS && merged.contents.len() <= MAX_TREE_CONTENTS
+            }
+            _ => merged.points <= MAX_SEGMENT_POINTS,
+        };
+        fits.then_some(merged)
     }
 }
 
@@ -106,7 +115,9 @@ impl IndexState {
     fn merge_last(&mut self, count: usize, is_due: impl Fn(&[Segment]) -> bool) -> bool {
         let Some(first) = self.segments.len().checked_sub(count) else { return false };
         let parts = &self.segments[first..];
-        let Some(merged) = Segment::merged(parts).filter(|_| is_due(parts)) else { return false };
+        let Some(merged) = Segment::merged(parts, &self.columns).filter(|_| is_due(parts)) else {
+            return false;
+        };
         self.segments.splice(first.., [merged]);
         true
     }
@@ -149,5 +160,7 @@ mod tests {
         let mut state = IndexState::default();
         assert_eq!(close(&mut state, 17, MAX_SEGMENT_POINTS / 8, false), [4, 4, 4, 4, 1]);
         assert_eq!(close(&mut state, 1, MAX_SEGMENT_POINTS / 8, true), [8, 8, 2]);
+        state.columns = vec![Column::Places];
+        assert_eq!(close(&mut state, 1, MAX_SEGMENT_POINTS / 8, true), [19]);
     }
 }

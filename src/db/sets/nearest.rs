@@ -9,9 +9,11 @@ use super::Shelf;
 use super::best::Best;
 use super::trees::{Forest, Trees};
 use crate::db::content::ContentId;
+use crate::db::records::POINTS;
 use crate::db::{Error, Result, Snapshot};
 use crate::index::{Frontier, Stages, cutoff};
 use crate::measure::Prepared;
+use crate::store::Scattered;
 
 /// A round of comparisons is this part of those before it, so that few are made under a limit that is out of date.
 /// That depends on neither time nor threads, and so no answer does.
@@ -21,6 +23,9 @@ const MAX_ROUND_LEN: usize = 1024;
 const SERIAL_TIME: Duration = Duration::from_micros(200);
 /// Sets that no tree covers are put in order this many at a time, which bounds a search's memory to 2 MB.
 const WINDOW_LEN: u32 = 1 << 16;
+/// Sets of up to this size lie on a few pages. Reading ahead of one would fetch a hundred times as much, and push
+/// the index out of a small cache.
+const MAX_SHORT_BYTES: u64 = 16 << 10;
 
 /// Which sets a search is for.
 pub(in crate::db) struct Wanted<'a> {
@@ -77,6 +82,15 @@ impl Shelf {
     }
 }
 
+impl Snapshot {
+    /// Turns reading ahead off for as long as the answer is held, unless the sets are long.
+    pub(in crate::db) fn scattered_if_short(&self) -> Result<Option<Scattered<'_>>> {
+        let are_short =
+            self.view.len_bytes(POINTS) <= MAX_SHORT_BYTES * u64::from(self.totals()?.next_content);
+        Ok(are_short.then(|| self.view.scattered(POINTS)).transpose()?)
+    }
+}
+
 /// One search under way.
 struct Hunt<'a> {
     shelf: Shelf,
@@ -93,6 +107,7 @@ impl Hunt<'_> {
             Reach::Bounded { leaves, comparisons } => (leaves, comparisons),
             _ => (usize::MAX, usize::MAX),
         };
+        let _scattered = self.snapshot.scattered_if_short()?;
         let mut frontier = Frontier::of_trees(probe, self.cutoffs(&forest)?, leaves);
         let next = |limit| {
             while comparisons_left > 0 {

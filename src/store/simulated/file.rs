@@ -8,7 +8,7 @@ use std::thread;
 use super::contents::Contents;
 use super::tree::Node;
 use super::{Effect, Fault, SimulatedDisk, State};
-use crate::store::disk::{Access, DiskFile, Mapping, Sharing, Span};
+use crate::store::disk::{Access, DiskFile, Mapped, Mapping, Sharing, Span};
 
 pub(super) struct SimulatedFile {
     pub(super) disk: SimulatedDisk,
@@ -28,6 +28,8 @@ pub(super) struct Lock {
 
 /// A copy of the first `.1` bytes, aligned as a map would be.
 struct Aligned(Vec<u128>, usize);
+
+impl Mapped for Aligned {}
 
 impl AsRef<[u8]> for Aligned {
     fn as_ref(&self) -> &[u8] {
