@@ -27,7 +27,7 @@ def make_files(folder: Path, count: int) -> None:
     for number in range(count):
         path = folder / f"site-{number // FILES_PER_FOLDER:03}" / f"a video of some kind [{number:07}].mkv"
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(clips[number % CLIPS])
+        path.write_bytes(clips[number * CLIPS // count])
 
 
 def cpu_seconds() -> float:
