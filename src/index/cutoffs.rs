@@ -6,6 +6,7 @@
 use rayon::prelude::*;
 
 use super::frame::Probe;
+use super::frontier::Entry;
 use super::tree::{CUTOFFS_BLOCK, build_tree};
 use super::{Column, Frontier, MalformedBlock};
 use crate::points::evenly_spaced;
@@ -14,11 +15,11 @@ use crate::points::evenly_spaced;
 const MAX_UNMEASURED_ITEMS: usize = 1024;
 /// These give 2,000 nearest neighbours, enough to place the last hundredth, and add a twentieth to a build.
 const QUERIES: usize = 128;
-/// Farther neighbours lie in relatively farther boxes, so each of these counts of neighbours has its own tally.
-const TOPS: [usize; 2] = [16, 128];
+/// A search for more neighbours reaches farther, so each of these tops has its own tally. It serves those above the one before.
+const TOPS: [usize; 8] = [1, 2, 4, 8, 16, 32, 64, 128];
 const BINS: usize = 64;
 
-/// For each top, how many neighbours had their leaf's box at each share of their own distance.
+/// For each top, how many neighbours had their leaf's box at each share of the least distance that a search for them reaches.
 type Tallies = [[u16; BINS]; TOPS.len()];
 
 /// The blocks of a tree over places that are apart in a straight line, with its cut-offs.
@@ -26,11 +27,16 @@ pub(super) fn build_measured_tree<const N: usize>(mut items: Vec<(u32, [f32; N])
     let mut blocks = build_tree(&mut items);
     if items.len() > MAX_UNMEASURED_ITEMS {
         let queries = Vec::from_iter(evenly_spaced(items.len(), QUERIES));
-        let shares: Vec<_> = queries.into_par_iter().map(|at| shares(&blocks, &items[at])).collect();
+        let nearest: Vec<_> = queries.into_par_iter().map(|at| neighbours(&blocks, &items[at])).collect();
         let tallies: Tallies = TOPS.map(|top| {
             let mut tally = [0; BINS];
-            for share in shares.iter().flat_map(|shares| shares.iter().take(top)) {
-                tally[((share * BINS as f32) as usize).min(BINS - 1)] += 1;
+            for nearest in &nearest {
+                let last_wanted = nearest.get(top / 2).map_or(0.0, |last| last.bound);
+                for neighbour in nearest.iter().take(top) {
+                    let share =
+                        neighbour.parent_bound / neighbour.bound.max(last_wanted).max(f32::MIN_POSITIVE);
+                    tally[((share * BINS as f32) as usize).min(BINS - 1)] += 1;
+                }
             }
             tally
         });
@@ -39,13 +45,12 @@ pub(super) fn build_measured_tree<const N: usize>(mut items: Vec<(u32, [f32; N])
     blocks
 }
 
-/// For an item's nearest others. Places are nearer than their items, so the shares err on the safe side.
-fn shares<const N: usize>(blocks: &[Vec<u8>], (own, place): &(u32, [f32; N])) -> Vec<f32> {
+/// An item's nearest others. Places are nearer than their items, so the shares err on the safe side.
+fn neighbours<const N: usize>(blocks: &[Vec<u8>], (own, place): &(u32, [f32; N])) -> Vec<Entry> {
     let mut frontier = Frontier::of_trees(Probe::in_line(place.to_vec(), 0.0), vec![1.0], usize::MAX);
     let block = |_, number: u32| Ok::<_, MalformedBlock>(&blocks[number as usize][..]);
     let items = std::iter::from_fn(|| frontier.next_entry(f64::INFINITY, block).ok()?);
-    let others = items.filter(|item| item.number != *own).take(TOPS[TOPS.len() - 1]);
-    others.map(|item| if item.bound > 0.0 { item.parent_bound / item.bound } else { 0.0 }).collect()
+    items.filter(|item| item.number != *own).take(TOPS[TOPS.len() - 1]).collect()
 }
 
 /// The cut-off that keeps `recall` of the `top` nearest items. It is 1 where the tallies cannot vouch for less.
