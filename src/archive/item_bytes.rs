@@ -66,7 +66,7 @@ impl ItemBytes {
         let (path, facts) =
             (item.path(), item.facts.as_ref().filter(|_| is_file).ok_or(ExtractError::NoFile)?);
         match item.place.as_ref().and_then(|place| place.inside.as_ref()) {
-            Some(inside) if inside.pieces.is_empty() => Err(ExtractError::Elsewhere),
+            _ if item.is_revisit() => Err(ExtractError::Elsewhere),
             Some(inside) => ItemBytes::of(&path, &inside.pieces, facts.hash),
             None => ItemBytes::of(&path, &[Piece { spot: Spot::default(), len_bytes: u64::MAX }], facts.hash),
         }
@@ -85,13 +85,16 @@ impl ItemBytes {
         result
     }
 
-    /// Opens the soundtrack of a stream that had it apart from the picture.
-    pub fn open_sound(item: &Item) -> Result<Option<ItemBytes>, ExtractError> {
-        let sound = item
-            .place
-            .as_ref()
-            .and_then(|place| Some((place.path(), place.inside.as_ref()?.sound.as_ref()?)));
-        sound.map(|(path, (hash, pieces))| ItemBytes::of(&path, pieces, *hash)).transpose()
+    /// Opens the soundtrack of a stream that had it apart from the picture: the item's own, or else the same bytes
+    /// where one of the others has them.
+    pub fn open_sound(item: &Item, others: &[Item]) -> Result<Option<ItemBytes>, ExtractError> {
+        let Some((hash, pieces)) = sound_of(item) else { return Ok(None) };
+        let of_other = |other: &Item| {
+            let (_, pieces) = sound_of(other).filter(|(its, _)| its == hash && other.name != item.name)?;
+            ItemBytes::of(&other.path(), pieces, *hash).ok()
+        };
+        let own = ItemBytes::of(&item.path(), pieces, *hash);
+        own.or_else(|error| others.iter().find_map(of_other).ok_or(error)).map(Some)
     }
 
     pub(super) fn of(path: &Path, pieces: &[Piece], hash: ContentHash) -> Result<ItemBytes, ExtractError> {
@@ -127,6 +130,10 @@ impl ItemBytes {
     pub fn ending(&self) -> &'static str {
         self.ending
     }
+}
+
+fn sound_of(item: &Item) -> Option<&(ContentHash, Vec<Piece>)> {
+    item.place.as_ref()?.inside.as_ref()?.sound.as_ref()
 }
 
 fn ending(head: &[u8]) -> &'static str {

@@ -1,6 +1,7 @@
 //! What an ingest remembers of archives and sidecars. All of it can be had again by reading them.
 
 use std::collections::BTreeSet;
+use std::mem;
 
 use serde::{Deserialize, Serialize};
 
@@ -97,6 +98,22 @@ impl Snapshot {
         Ok(self.view.get(ARCHIVES, file)?)
     }
 
+    /// Each with its last stamp.
+    pub(crate) fn archives_without_items(&self) -> Result<Vec<(Name, Stamp)>> {
+        let mut archives = Vec::new();
+        for entry in self.view.stream(ARCHIVES, &()) {
+            let (file, note) = entry?;
+            if !self.has_members(&file) {
+                archives.push((file, note.last_stamp));
+            }
+        }
+        Ok(archives)
+    }
+
+    fn has_members(&self, file: &Name) -> bool {
+        self.items_from(file.member("")).next().is_some()
+    }
+
     pub(crate) fn sidecar_note(&self, video: &Name) -> Result<Option<SidecarNote>> {
         Ok(self.view.get(SIDECARS, video)?)
     }
@@ -115,8 +132,14 @@ impl Snapshot {
     /// Takes over the notes of an older generation, but none that would keep a trace of what was removed.
     pub(super) fn carry_crawls(&mut self, old: &View) -> Result<()> {
         for entry in old.stream(ARCHIVES, &()) {
-            let (file, note) = entry?;
-            if note.item_count == 0 || self.items_from(file.member("")).next().is_some() {
+            let (file, mut note) = entry?;
+            for id in mem::take(&mut note.provisional) {
+                let name = file.member(id.as_bytes());
+                if self.occurrence(&name)?.is_some() || self.failure(&name)?.is_some() {
+                    note.provisional.insert(id);
+                }
+            }
+            if note.item_count == 0 || self.has_members(&file) {
                 self.view.put(ARCHIVES, &file, &note)?;
             }
         }

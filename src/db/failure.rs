@@ -1,6 +1,7 @@
 //! Inputs that could not be stored, and why.
 
 use std::fmt;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
@@ -88,6 +89,14 @@ pub(crate) struct Failure {
     pub(crate) is_skipped: bool,
     /// How much of its name follows the file's path.
     pub(crate) suffix_bytes: usize,
+}
+
+impl Failure {
+    /// The path of its file.
+    pub(crate) fn path(&self, name: &Name) -> PathBuf {
+        let name = name.as_bytes();
+        Name::from(&name[..name.len().saturating_sub(self.suffix_bytes)]).to_path_buf()
+    }
 }
 
 impl Snapshot {

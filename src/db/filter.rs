@@ -97,7 +97,7 @@ impl Filter {
     }
 
     /// Whether a path meets the condition of [`Filter::under`].
-    pub fn covers(&self, path: &Path) -> bool {
+    pub(crate) fn covers(&self, path: &Path) -> bool {
         self.folders.as_ref().is_none_or(|folders| folders.iter().any(|folder| path.starts_with(folder)))
     }
 

@@ -10,7 +10,7 @@ use super::moves::Moves;
 use super::plan::is_from;
 use super::tally::News;
 use super::{Report, Status};
-use crate::db::{Batch, Failure, Item, Metadata, Name, Occurrence, Refusal, Result, Stamp};
+use crate::db::{Batch, Failure, Item, Metadata, Name, Occurrence, Provenance, Refusal, Result, Stamp};
 
 /// Applies the findings of one run.
 pub(super) struct Changes<'a> {
@@ -132,11 +132,11 @@ impl<'a> Changes<'a> {
         };
         if let Some(origin) = &origin {
             batch.remove(&origin.name)?;
+            batch.carry_choice(origin, &occurrence.name)?;
             report.reason = Some(format!("moved from {}", origin.name));
         }
-        let mut metadata = origin.or(former).map(|item| item.metadata).unwrap_or_default();
-        metadata.append(&mut occurrence.metadata);
-        occurrence.metadata = self.with_own(metadata);
+        let before = origin.or(former).map(|item| item.metadata).unwrap_or_default();
+        occurrence.metadata = self.with_own(overlaid(before, occurrence.metadata));
         match batch.has_content(hash)? {
             true => batch.replace_known(occurrence, hash)?,
             false => batch.replace(occurrence, part.content.clone())?,
@@ -168,6 +168,23 @@ impl<'a> Changes<'a> {
         metadata.extend(self.metadata.clone());
         metadata
     }
+}
+
+/// An item's metadata, with what its file now says on top. The title and dates of another URL do not stay.
+pub(super) fn overlaid(mut before: Metadata, now: Metadata) -> Metadata {
+    if before.get(Provenance::URL).zip(now.get(Provenance::URL)).is_some_and(|(old, new)| old != new) {
+        for key in [
+            Provenance::SITE,
+            Provenance::DATE,
+            Provenance::UPLOADED,
+            Provenance::TITLE,
+            Provenance::UPLOADER,
+        ] {
+            before.remove(key);
+        }
+    }
+    before.extend(now);
+    before
 }
 
 fn name_of(input: &Input, part: &Part) -> Name {

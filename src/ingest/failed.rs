@@ -5,16 +5,16 @@ use std::path::Path;
 
 use super::input::{is_absent, is_deleted};
 use super::{Report, Status};
-use crate::db::{Failure, Name, Result, Snapshot};
+use crate::db::{Failure, Filter, Name, Result, Snapshot, Stamp};
 
 impl Snapshot {
     /// The files and members of archives that [`Ingest`](super::Ingest) last reported as [`Status::Failed`], in
     /// the order of their names. Those that have been deleted since are left out, but not those on a drive that is
-    /// unplugged.
-    pub fn failures(&self) -> impl Iterator<Item = Result<Report>> + '_ {
-        let report = |(name, failure): (Name, Failure)| {
-            let file = name.as_bytes().get(..name.as_bytes().len().checked_sub(failure.suffix_bytes)?)?;
-            let is_current = !failure.is_skipped && stands(&failure, &Name::from(file).to_path_buf());
+    /// unplugged. Of the filter, only [`Filter::under`] counts.
+    pub fn failures<'a>(&'a self, filter: &'a Filter) -> impl Iterator<Item = Result<Report>> + 'a {
+        let report = move |(name, failure): (Name, Failure)| {
+            let path = failure.path(&name);
+            let is_current = !failure.is_skipped && filter.covers(&path) && stands(failure.stamp, &path);
             is_current
                 .then(|| Report { status: Status::Failed, ..Report::refused(name, &failure.refusal, true) })
         };
@@ -22,8 +22,9 @@ impl Snapshot {
     }
 }
 
-fn stands(failure: &Failure, path: &Path) -> bool {
-    match failure.stamp {
+/// Whether a note on a file that had this stamp may still hold.
+pub(super) fn stands(stamp: Option<Stamp>, path: &Path) -> bool {
+    match stamp {
         Some(stamp) => !is_deleted(path, stamp),
         // It could not be looked at. If it now can, it may be a folder or unchanged, and nothing clears its failure.
         None => {

@@ -15,6 +15,7 @@ mod error;
 mod exclusions;
 mod failed;
 mod finding;
+mod forgetting;
 mod input;
 mod job;
 mod listing;

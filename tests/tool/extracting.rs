@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::Write;
+use std::process::Command;
 
 use super::sandbox::{Sandbox, assert_says, footage, text};
 
@@ -49,4 +50,24 @@ fn extract_gives_the_bytes_back_and_overwrites_nothing() {
         "1.warc.gz is gone",
     );
     assert!(!sandbox.path("new").exists());
+}
+
+#[test]
+fn another_archive_serves_a_stream_and_its_sound() {
+    let sandbox = Sandbox::new();
+    let make = "-nostdin -v error -f lavfi -i testsrc=size=96x72:duration=2 -f lavfi -i sine=duration=2 \
+                -map 0 -map 1 -c:v mpeg4 -c:a aac -f dash";
+    let made = Command::new("ffmpeg").args(make.split(' ')).arg(sandbox.path("site/a.mpd")).status();
+    assert!(made.unwrap().success());
+    let records = fs::read_dir(sandbox.path("site")).unwrap().map(Result::unwrap).flat_map(|file| {
+        let url = format!("http://a.org/{}", file.file_name().display());
+        record("resource", &url, &fs::read(file.path()).unwrap())
+    });
+    sandbox.write("1.warc.gz", Vec::from_iter(records));
+    sandbox.copy("1.warc.gz", "2.warc.gz");
+    sandbox.ingest("1.warc.gz 2.warc.gz", 0);
+    fs::remove_file(sandbox.path("1.warc.gz")).unwrap();
+    let lines = sandbox.json("extract store 1.warc.gz#http://a.org/a.mpd -o a.mp4");
+    assert_eq!(lines[0]["sound_file"], "a.sound.mp4");
+    assert!(sandbox.path("a.sound.mp4").metadata().unwrap().len() > 0);
 }

@@ -84,3 +84,15 @@ fn an_archive_moves_and_goes_as_a_whole_and_is_never_redundant() {
     file.set_modified(before.modified().unwrap()).unwrap();
     assert_eq!(sandbox.ingest("new", 0), ["new/y.tar#b.mp4 unchanged", "new/y.tar#sub/c.mp4 unchanged"]);
 }
+
+#[test]
+fn the_choice_of_a_copy_follows_its_renaming() {
+    let sandbox = Sandbox::new();
+    sandbox.render("v/a.mp4", &footage(1, 2));
+    sandbox.copy("v/a.mp4", "v/b.mp4");
+    sandbox.ingest("v", 0);
+    sandbox.json("mark store v/b.mp4 --keep");
+    sandbox.rename("v/b.mp4", "v/c.mp4");
+    assert_eq!(sandbox.ingest("v", 0), ["v/a.mp4 unchanged", "v/c.mp4 moved"]);
+    assert_eq!(sandbox.clusters(""), [["v/c.mp4", "v/a.mp4"]]);
+}

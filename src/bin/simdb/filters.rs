@@ -25,7 +25,7 @@ pub struct Filters {
 
     /// Only from this folder or archive; repeat it for any of several
     #[arg(long, value_name = "PATH", help_heading = HEADING)]
-    under: Vec<PathBuf>,
+    pub under: Vec<PathBuf>,
 
     /// Only from this drive, as `simdb list --roots` calls it
     #[arg(long, value_name = "ID", help_heading = HEADING)]

@@ -33,7 +33,7 @@ pub enum Keep {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum KeepReason {
-    /// The others' files are gone, offline or changed.
+    /// The others' files are gone, offline or changed, or only refer to the bytes, as a revisit record does.
     StillThere,
     /// The others are retired.
     NotRetired,

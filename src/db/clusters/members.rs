@@ -107,7 +107,7 @@ impl<'a> Entrant<'a> {
     fn merits(&self) -> Merits<'_> {
         let item = &self.member.item;
         Merits {
-            is_available: self.member.presence.is_available(),
+            is_available: self.member.presence.is_available() && !item.is_revisit(),
             choice: self.standing.choice.as_ref().map(|(rank, name)| (*rank, *name == item.name)),
             is_protected: self.member.is_protected,
             age: Age::of(item),

@@ -137,6 +137,11 @@ impl Item {
         self.place.as_ref().is_none_or(|place| place.inside.is_none())
     }
 
+    /// Whether its archive only refers to bytes that are held elsewhere.
+    pub(crate) fn is_revisit(&self) -> bool {
+        self.place.as_ref().and_then(|place| place.inside.as_ref()).is_some_and(|it| it.pieces.is_empty())
+    }
+
     /// Where its file is, if it has one.
     pub(crate) fn path(&self) -> PathBuf {
         self.place.as_ref().map_or_else(|| self.name.to_path_buf(), |place| place.path())

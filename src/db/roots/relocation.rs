@@ -131,6 +131,15 @@ impl Batch<'_> {
         self.put_notes(notes).map(|()| moved)
     }
 
+    /// For one item that has a new name.
+    #[cfg(feature = "ffmpeg")]
+    pub(crate) fn carry_choice(&mut self, old: &Item, new: &Name) -> Result<()> {
+        match self.view.get(CHOSEN, &old.hash)? {
+            Some((_, name)) if name == old.name => self.carry_choices(&[(name, new.clone())]),
+            _ => Ok(()),
+        }
+    }
+
     /// A choice of the copy to keep has its name. The latest wins, so the later ones are made again too.
     fn carry_choices(&mut self, moved: &[(Name, Name)]) -> Result<()> {
         let moved: HashMap<&Name, &Name> = moved.iter().map(|(old, new)| (old, new)).collect();

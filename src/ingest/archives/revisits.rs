@@ -1,11 +1,12 @@
 //! Makes each revisit an occurrence of its original's content, whichever of the two is read first.
 
 use super::passage::Member;
-use crate::db::{Batch, Occurrence, OriginalKey, Orphan, Result, Stamp};
+use crate::db::{Batch, Item, Occurrence, OriginalKey, Orphan, Result, Stamp};
 use crate::ingest::Report;
 use crate::ingest::changes::Changes;
-use crate::ingest::finding::Part;
+use crate::ingest::finding::{Part, includes};
 use crate::ingest::input::{Input, is_deleted};
+use crate::ingest::plan::is_from;
 
 impl Changes<'_> {
     pub(super) fn revisit(
@@ -16,14 +17,10 @@ impl Changes<'_> {
         member: Member,
         may_be_video: bool,
     ) -> Result<()> {
-        let original = batch.original(&member.keys)?;
-        if original.is_none() && !may_be_video {
-            return Ok(());
-        }
         let former = batch.item(&member.name)?;
-        // A merged store has the item, and not the keys of its original.
-        let kept = former.as_ref().filter(|item| item.stamp.is_some_and(|its| its.is_unchanged(&stamp)));
-        let hash = original.or(kept.map(|item| item.hash));
+        // A merged or repaired store has the item, and not the keys of its original.
+        let kept = former.as_ref().filter(|item| is_from(item, &stamp) || member.is_record_of(item));
+        let hash = batch.original(&member.keys)?.or(kept.map(|item| item.hash));
         if let Some(content) = hash.map(|hash| batch.content_with(hash)).transpose()?.flatten() {
             let report = self.store(batch, member.at(input, stamp), &Part::whole(content), former)?;
             self.news.add(input, report);
@@ -32,6 +29,10 @@ impl Changes<'_> {
 
         if let Some(former) = former {
             batch.remove(former.name)?;
+            self.news.removed += 1;
+        }
+        if !may_be_video {
+            return Ok(());
         }
         let (Member { name, metadata, inside, keys }, place) = (member, input.place());
         let (file, metadata) = (input.name.clone(), self.with_own(metadata));
@@ -78,5 +79,13 @@ impl Changes<'_> {
             self.news.add(input, report);
         }
         Ok(())
+    }
+}
+
+impl Member {
+    /// Whether an item is of the same URL and date, at the same offset.
+    fn is_record_of(&self, item: &Item) -> bool {
+        item.place.as_ref().is_some_and(|place| place.inside.as_ref() == Some(&self.inside))
+            && includes(&item.metadata, &self.metadata)
     }
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::archive::{SIDECAR_ENDINGS, is_unfinished_download, read_sidecars, sidecar_paths, split_sidecar};
 use crate::db::{Batch, Cause, Metadata, Refusal, Result, SidecarNote, Snapshot, Stamp};
 use crate::ingest::Status;
-use crate::ingest::changes::Changes;
+use crate::ingest::changes::{Changes, overlaid};
 use crate::ingest::finding::Finding;
 use crate::ingest::input::{Input, Mention, stamp_of};
 use crate::ingest::job::Step;
@@ -125,8 +125,7 @@ impl Changes<'_> {
             merged.retain(|key, _| !keys.contains(key));
             keys = metadata.keys().cloned().collect();
         }
-        merged.extend(metadata);
-        let merged = self.with_own(merged);
+        let merged = self.with_own(overlaid(merged, metadata));
         if merged != item.metadata {
             batch.set_metadata(item.name, merged)?;
             if let Some((report, is_old)) =

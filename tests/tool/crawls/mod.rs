@@ -1,6 +1,7 @@
 //! Archives that are kept for years: they grow, change and move, and runs over them are broken off.
 
 mod changes;
+mod forgetting;
 mod resuming;
 mod revisits;
 mod sidecars;

@@ -1,6 +1,6 @@
 //! Records that stand for the bytes of another.
 
-use super::{revisit, with_clips};
+use super::{page, revisit, with_clips};
 use crate::tool::sandbox::column;
 
 #[test]
@@ -36,4 +36,24 @@ fn a_waiting_revisit_follows_its_archive() {
 
     sandbox.write("a.warc", sandbox.response("x", 1));
     assert_eq!(sandbox.crawl("a.warc", 0), ["a.warc#x added", "d/kept.warc#y added"]);
+}
+
+#[test]
+fn a_revisit_is_not_kept_in_place_of_the_bytes() {
+    let sandbox = with_clips(1);
+    sandbox.write("a.warc", revisit("x", 1));
+    sandbox.write("b.warc", sandbox.response("x", 1));
+    sandbox.crawl("a.warc b.warc", 0);
+    assert_eq!(sandbox.clusters(""), [["b.warc#http://a.test/x", "a.warc#http://a.test/x"]]);
+}
+
+#[test]
+fn a_merged_revisit_outlasts_the_growth_of_its_archive() {
+    let sandbox = with_clips(1);
+    sandbox.write("a.warc", revisit("x", 1));
+    sandbox.write("b.warc", sandbox.response("x", 1));
+    sandbox.json("ingest first a.warc b.warc");
+    sandbox.json("merge store first");
+    sandbox.append("a.warc", &page("p"));
+    assert_eq!(sandbox.crawl("a.warc", 0), ["a.warc#x unchanged"]);
 }

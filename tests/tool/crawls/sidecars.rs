@@ -1,5 +1,7 @@
 //! A folder that a downloader fills.
 
+use std::fs;
+
 use serde_json::json;
 
 use super::with_clips;
@@ -29,4 +31,24 @@ fn a_video_gets_its_sidecar_whenever_that_comes() {
     sandbox.finished(named.unwrap()).ending(0);
     assert_eq!(metadata(), json!({"owner": "ann", "title": "Dog"}));
     assert_eq!(sandbox.ffmpeg_starts(), 0);
+}
+
+#[test]
+fn the_provenance_of_two_urls_is_never_mixed() {
+    let sandbox = with_clips(1);
+    let descriptions = [
+        ("a", r#"{"url": "http://old.test/", "title": "Old", "upload_date": "20100101"}"#),
+        ("b", r#"{"url": "http://new.test/"}"#),
+    ];
+    for (stem, description) in descriptions {
+        fs::remove_dir_all(sandbox.path("dl")).ok();
+        sandbox.copy("1.mp4", format!("dl/{stem}.mp4"));
+        sandbox.write(&format!("dl/{stem}.json"), description);
+        sandbox.write("1.json", description);
+        sandbox.tar("shard.tar", "1.mp4 1.json");
+        sandbox.ingest(&format!("dl shard.tar --set {stem}=1"), 0);
+    }
+    let expected = json!({"a": 1, "b": 1, "site": "new.test", "url": "http://new.test/"});
+    let items = sandbox.json("list store");
+    assert_eq!(Vec::from_iter(items.iter().map(|item| &item["metadata"])), [&expected; 2]);
 }

@@ -105,9 +105,13 @@ impl Extraction<'_> {
         Ok(ItemBytes::open_any(item, &self.snapshot.items_with(item.hash)?)?)
     }
 
+    fn open_sound(&self, item: &Item) -> Result<Option<ItemBytes>> {
+        Ok(ItemBytes::open_sound(item, &self.snapshot.items_with(item.hash)?)?)
+    }
+
     fn pipe(&self, item: &Item, output: &mut Output) -> Result {
         each_block(self.open(item)?, |block| Ok(output.bytes(block)?))?;
-        if matches!(ItemBytes::open_sound(item), Ok(Some(_))) {
+        if matches!(self.open_sound(item), Ok(Some(_))) {
             note("warning: its sound was streamed apart, and is left out; extract to a file to get both");
         }
         Ok(())
@@ -122,7 +126,7 @@ impl Extraction<'_> {
         }
         let mut line =
             json!({"name": item.name.to_string(), "status": "extracted", "size_bytes": video.size_bytes()});
-        let sound = ItemBytes::open_sound(item)?;
+        let sound = self.open_sound(item)?;
         let sound = sound
             .map(|sound| ("sound_file", path.with_extension(format!("sound.{}", sound.ending())), sound));
         for (key, path, bytes) in [("file", path, video)].into_iter().chain(sound) {

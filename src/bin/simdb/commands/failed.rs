@@ -11,11 +11,8 @@ pub fn run(snapshot: &Snapshot, filter: &Filter, output: &mut Output) -> Result 
     if output.is_csv {
         output.csv(["name", "cause", "reason", "may_pass"])?;
     }
-    for failure in snapshot.failures() {
+    for failure in snapshot.failures(filter) {
         let Report { name, cause: Some(cause), reason: Some(reason), .. } = failure? else { continue };
-        if !filter.covers(&name.to_path_buf()) {
-            continue;
-        }
         let may_pass = Cause::may_pass(cause);
         if output.is_json {
             output.json(

@@ -58,7 +58,7 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
     let mut items = chosen(&db.read()?, arguments, &filter)?;
     let is_preview = arguments.dry_run || (needs_yes && !arguments.yes);
     if !is_preview {
-        items = remove(&db, items)?;
+        items = remove(&db, items, arguments)?;
     }
     let status = if is_preview { "would-remove" } else { "removed" };
     for Item { name, .. } in &items {
@@ -81,7 +81,7 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
 }
 
 /// The items were chosen without holding up other writers, so any that has been stored anew since stays.
-fn remove(db: &Db, chosen: Vec<Item>) -> Result<Vec<Item>> {
+fn remove(db: &Db, chosen: Vec<Item>, arguments: &Arguments) -> Result<Vec<Item>> {
     let (mut batch, mut removed) = (db.write()?, Vec::new());
     let was_current = batch.info()?.pending == 0;
     for item in chosen {
@@ -89,6 +89,13 @@ fn remove(db: &Db, chosen: Vec<Item>) -> Result<Vec<Item>> {
             batch.remove(&item.name)?;
             removed.push(item);
         }
+    }
+    match &arguments.root {
+        Some(root) => batch.forget_under(&[root])?,
+        None if arguments.missing => batch.forget_deleted(&arguments.filters.filter())?,
+        None if arguments.recursive => batch.forget_under(&arguments.names)?,
+        None if arguments.names.is_empty() => batch.forget_under(&arguments.filters.under)?,
+        None => {}
     }
     // Matching what an ingest has deferred could take hours.
     if was_current { batch.commit() } else { batch.commit_deferred() }?;
@@ -139,14 +146,20 @@ fn within(snapshot: &Snapshot, given: &Path) -> Result<BTreeMap<Name, Item>> {
     for path in Name::spellings(given) {
         let name = Name::from(path.components().as_path());
         let stem = name.as_bytes().strip_suffix(&[MAIN_SEPARATOR as u8]).unwrap_or(name.as_bytes());
-        let is_inside = |item: &Item| {
-            item.name
-                .as_bytes()
-                .get(stem.len())
-                .is_none_or(|next| [MAIN_SEPARATOR as u8, b'#'].contains(next))
+        let is_inside = |item: &Item| match item.name.as_bytes().get(stem.len()) {
+            Some(b'#') => !is_in_own_path(item, stem.len()),
+            next => next.is_none_or(|&next| next == MAIN_SEPARATOR as u8),
         };
         let inside = snapshot.items_starting(&name)?.into_iter().filter(is_inside);
         found.extend(inside.map(|item| (item.name.clone(), item)));
     }
     Ok(found)
+}
+
+/// Whether this byte of its name is part of its file's path, as the `#` is in `C#/a.mp4`.
+fn is_in_own_path(item: &Item, index: usize) -> bool {
+    let path = item.place.as_ref().map(|place| Name::from(place.path()));
+    path.is_some_and(|path| {
+        index < path.as_bytes().len() && item.name.as_bytes().starts_with(path.as_bytes())
+    })
 }
