@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::input::Input;
+use super::input::{Input, is_deleted};
 use super::{Report, Status, Summary};
 use crate::db::Cause;
 
 /// What one commit has to tell.
 #[derive(Default)]
 pub(super) struct News {
-    /// Each with whether it only repeats what an earlier run found.
+    /// Each with whether it is no news to a watch: it repeats what an earlier run found, or its file has left.
     pub(super) reports: Vec<(Report, bool)>,
     /// The members that their files hold no more.
     pub(super) removed: usize,
@@ -19,10 +19,12 @@ pub(super) struct News {
 
 impl News {
     pub(super) fn add(&mut self, input: &Input, report: Report) {
+        let mut is_old = report.status == Status::Unchanged;
         if report.cause.is_some_and(Cause::may_pass) {
             self.troubled.push(input.path.clone());
+            // Crawlers rename a file as soon as it is complete, and the next look finds it.
+            is_old = input.stamp.is_some_and(|stamp| is_deleted(&input.path, stamp));
         }
-        let is_old = report.status == Status::Unchanged;
         self.reports.push((report, is_old));
     }
 

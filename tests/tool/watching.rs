@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::crawls::with_clips;
 use super::interruption::interrupt;
-use super::sandbox::text;
+use super::sandbox::{footage, text};
 
 /// A watch never ends by itself, not even when its test fails.
 struct Watcher(Child);
@@ -44,7 +44,13 @@ fn a_watch_takes_what_comes_and_outlasts_its_drive() {
     sandbox.rename("away", "drive");
     expect("c.mp4 added");
 
+    // A file that is renamed while it is read has not failed.
+    sandbox.render("3.mp4", &footage(3, 2));
+    sandbox.write("spy.first", "mv drive/d.open drive/d.mp4 2> /dev/null");
+    sandbox.rename("3.mp4", "drive/d.open");
+    expect("d.mp4 added");
+
     interrupt(&watcher.0);
     assert_eq!(watcher.0.wait().unwrap().code(), Some(0));
-    assert_eq!(sandbox.stored().len(), 4);
+    assert_eq!(sandbox.stored().len(), 5);
 }
