@@ -119,10 +119,10 @@ mod tests {
     fn limits_widen_with_the_recall_until_the_pairs_are_too_few_to_tell() {
         let made: Vec<Needs> = (1..=1000).map(|value| [value; 3]).collect();
         let calibration = Calibration::of(1.0, &made, &[]);
-        assert_eq!(calibration.limits(0.9), [941, 976, 986]);
-        assert_eq!(calibration.limits(0.995), [998, 1000, u32::MAX]);
+        assert_eq!(calibration.limits(0.9), [931, 986, 986]);
+        assert_eq!(calibration.limits(0.995), [998, u32::MAX, u32::MAX]);
         assert_eq!(calibration.limits(1.0), [u32::MAX; 3]);
-        assert_eq!(Calibration::of(1.0, &made, &[[2000, 1, 1]]).limits(0.9), [2000, 976, 986]);
+        assert_eq!(Calibration::of(1.0, &made, &[[2000, 1, 1]]).limits(0.9), [2000, 986, 986]);
         assert_eq!(Calibration::of(1.0, &[], &made).limits(0.5), [u32::MAX; 3]);
     }
 
