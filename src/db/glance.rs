@@ -62,8 +62,9 @@ impl Snapshot {
         };
         let settle = |(found, query): (Vec<Likeness>, &Rows)| match named(&found)? {
             None if !found.is_empty() => {
-                let (look, is_live) = (Look { is_greedy: false, ..look }, |id| Ok(self.entry(id)?.is_live));
-                named(&finder.glance(&[*query], end, look, is_live)?.concat())
+                // What a batch has removed counts as live until its commit.
+                let has_name = |id| Ok(self.oldest_name(id)?.is_some());
+                named(&finder.glance(&[*query], end, Look { is_greedy: false, ..look }, has_name)?.concat())
             }
             candidate => Ok(candidate),
         };

@@ -118,9 +118,11 @@ impl Db {
         Ok(Db { shared: Arc::new(shared), deputy: Arc::default(), write_timeout: DEFAULT_WRITE_TIMEOUT })
     }
 
-    /// A handle for the deputy's own thread, which must not keep the deputy from being dropped.
+    /// A handle for the deputy's own thread, which must not keep the deputy from being dropped. To give up on
+    /// its turn would lose a whole build, so it does not share a caller's haste.
     pub(super) fn without_deputy(&self) -> Db {
-        Db { deputy: Arc::default(), ..self.clone() }
+        let write_timeout = self.write_timeout.max(DEFAULT_WRITE_TIMEOUT);
+        Db { shared: self.shared.clone(), deputy: Arc::default(), write_timeout }
     }
 
     /// Sets how long this handle waits for its turn to write. The default is a minute.

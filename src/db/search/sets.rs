@@ -25,7 +25,9 @@ impl Search<'_> {
         let shelf = snapshot.shelf(method, rows)?;
         let query = shelf.comparer().prepare_rows(rows)?;
         preparing.end(rows.len(), rows.len());
+        let verdicts = snapshot.verdicts_of(hash)?;
         let is_listed = |id: ContentId| match scope.lists_only_matches {
+            true if verdict_on(&verdicts, id) == Some(Verdict::Different) => Ok(false),
             true => self.can_match(rows, hash, id),
             false => Ok(!profile.has_histograms() || !profile.is_blank(snapshot.points_of(id.0)?)),
         };
@@ -54,7 +56,7 @@ impl Search<'_> {
 
         let _scattered = snapshot.scattered_if_short()?;
         let (reading, examined) = (self.stages.begin("read hits", "sets"), nearest.len());
-        let (verdicts, mut hits) = (snapshot.verdicts_of(hash)?, Vec::new());
+        let mut hits = Vec::new();
         for (id, distance) in nearest {
             // Sketches are only ever measured.
             let may_test = !scope.is_by_signatures && query.sketch().is_none();

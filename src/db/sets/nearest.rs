@@ -47,7 +47,7 @@ pub(in crate::db) enum Reach {
     /// It skips what bounds rule out. At a recall of 1 that gives the same answer; below, the stored trees cut off
     /// their far boxes.
     Pruned { recall: f32 },
-    /// It gives up on the trees after this many leaves, and this many comparisons with their sets.
+    /// It gives up on the trees after this many leaves, and this many comparisons with their wanted sets.
     Bounded { leaves: usize, comparisons: usize },
 }
 
@@ -61,7 +61,12 @@ impl Shelf {
         reach: Reach,
         stages: &Stages,
     ) -> Result<Vec<(ContentId, f32)>> {
-        let trees = if reach == Reach::Exhaustive { None } else { self.trees(snapshot, query)? };
+        let trees = match reach {
+            Reach::Exhaustive => None,
+            Reach::Pruned { .. } => self.trees(snapshot, query)?,
+            // Whether there is a chart depends on earlier searches, and no edge may.
+            Reach::Bounded { .. } => self.stored_trees(snapshot, query)?,
+        };
         let is_stored = trees.as_ref().is_some_and(|trees| matches!(trees.forest, Forest::Stored(_)));
         let shelf = if is_stored { self.of_latest(snapshot) } else { self.clone() };
         let hunt = Hunt { shelf, snapshot, query, wanted, reach, stages };
@@ -109,12 +114,17 @@ impl Hunt<'_> {
         };
         let _scattered = self.snapshot.scattered_if_short()?;
         let mut frontier = Frontier::of_trees(probe, self.cutoffs(&forest)?, leaves);
+        // A removed crowd is still in the trees, and must not use up the comparisons.
+        let is_bounded = matches!(self.reach, Reach::Bounded { .. });
+        let is_worth_comparing = |id| -> Result<bool> {
+            Ok(id < self.wanted.end && (!is_bounded || (self.wanted.hit_count)(id)? > 0))
+        };
         let next = |limit| {
             while comparisons_left > 0 {
                 let (walking, before) = (self.stages.begin("walk trees", "places"), frontier.place_count());
                 let next = frontier.next(limit, |tree, number| forest.block(tree, number))?;
                 walking.end(frontier.place_count() - before, next.is_some().into());
-                if next.is_none_or(|number| number < self.wanted.end.0) {
+                if next.map_or(Ok(true), |number| is_worth_comparing(ContentId(number)))? {
                     comparisons_left -= 1;
                     return Ok(next);
                 }

@@ -92,7 +92,12 @@ impl Survey {
 }
 
 impl Shelf {
-    pub(super) fn trees<'a>(&self, snapshot: &'a Snapshot, query: &Prepared) -> Result<Option<Trees<'a>>> {
+    /// `None` unless the store's index is of this shelf's method.
+    pub(super) fn stored_trees<'a>(
+        &self,
+        snapshot: &'a Snapshot,
+        query: &Prepared,
+    ) -> Result<Option<Trees<'a>>> {
         if let Some(sketch) = query.sketch().filter(|_| self.fitted.method == Measure::Sliced.into()) {
             let state = snapshot.index_state()?;
             if let Some(basis) = snapshot.model(&state)?.as_ref().and_then(|model| model.basis.as_ref()) {
@@ -101,7 +106,14 @@ impl Shelf {
                 return Ok(Some(Trees { probe: basis.probe(sketch), end: state.indexed(), forest }));
             }
         }
+        Ok(None)
+    }
 
+    /// The stored ones, or else a chart if that has come to pay.
+    pub(super) fn trees<'a>(&self, snapshot: &'a Snapshot, query: &Prepared) -> Result<Option<Trees<'a>>> {
+        if let stored @ Some(_) = self.stored_trees(snapshot, query)? {
+            return Ok(stored);
+        }
         let (survey, end) = (&self.fitted.survey, self.end.min(MAX_CHART_CONTENTS));
         if self.comparer().is_metric() && survey.claim(end) {
             let made = self.chart(snapshot, end)?;

@@ -115,6 +115,16 @@ fn edges_and_signatures_do_not_depend_on_the_batches_before_there_is_a_model() {
 }
 
 #[test]
+fn a_copy_that_is_marked_as_different_takes_no_place_among_the_top() {
+    let scratch = store(Descriptor::Hsv712);
+    insert(&scratch, &groups(6, 3));
+    let best = |top| scratch.read().unwrap().search_item("2-0").top(top).run().unwrap();
+    let before = best(2);
+    scratch.change(|batch| batch.mark("2-0", &before[0].name, crate::Verdict::Different));
+    assert_eq!(best(1), before[1..]);
+}
+
+#[test]
 fn blank_videos_match_nothing_and_the_sharper_copy_is_kept() {
     for descriptor in [Descriptor::Hsv712, Descriptor::Rgb8] {
         let (scratch, dimension) = (store(descriptor), descriptor.space().dimension);

@@ -19,6 +19,7 @@ mod reader;
 mod roots;
 mod searching;
 mod seating;
+mod set_edges;
 mod sets;
 mod upkeep;
 

@@ -72,7 +72,11 @@ fn enough_plain_copies_end_a_search_and_a_glance_names_a_live_one() {
         Vec::from_iter(found.map(|found| found.map_or(String::new(), |found| found.name.to_string())))
     };
     let first = glance();
-    store.change(|batch| batch.remove(&first[0]));
+    store.change(|batch| {
+        batch.remove(&first[0])?;
+        assert!(batch.glance(&queries[..1], 0.99)?[0].is_some());
+        Ok(())
+    });
     let mut both = [first, glance()];
     both.sort();
     assert_eq!(both, [["plain", "", "other"], ["worn", "", "other"]]);

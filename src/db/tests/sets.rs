@@ -1,29 +1,27 @@
 //! Stores of plain point sets: the pruned search against the exhaustive one, and clusters.
 
 use std::collections::BTreeSet;
-use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crate::db::deputy::Patience;
 use crate::points::{Random, fixtures::noise};
 use crate::*;
 
 const DIMENSION: usize = 4;
 
 /// A few points about a centre, which lies within `range` of the origin.
-fn scattered(random: &mut Random, range: f32) -> PointSet {
+pub(super) fn scattered(random: &mut Random, range: f32) -> PointSet {
     let (centre, count) = (noise(random, DIMENSION), 1 + random.below(12));
     let offsets = noise(random, count * DIMENSION).into_iter().zip(centre.iter().cycle());
     PointSet::from_flat(offsets.map(|(offset, centre)| offset + centre * range).collect(), DIMENSION).unwrap()
 }
 
-fn jittered(random: &mut Random, set: &PointSet, by: f32) -> PointSet {
+pub(super) fn jittered(random: &mut Random, set: &PointSet, by: f32) -> PointSet {
     let numbers = set.floats().numbers().iter().map(|number| number + by * noise(random, 1)[0]).collect();
     PointSet::from_flat(numbers, DIMENSION).unwrap()
 }
 
-fn store_of(sets: &[PointSet], batch_len: usize) -> (tempfile::TempDir, Db) {
+pub(super) fn store_of(sets: &[PointSet], batch_len: usize) -> (tempfile::TempDir, Db) {
     let folder = tempfile::tempdir().unwrap();
     let db = Db::create(folder.path(), Space::euclidean(DIMENSION)).unwrap();
     for numbers in Vec::from_iter(0..sets.len()).chunks(batch_len) {
@@ -37,13 +35,13 @@ fn store_of(sets: &[PointSet], batch_len: usize) -> (tempfile::TempDir, Db) {
     (folder, db)
 }
 
-fn remove(db: &Db, numbers: impl Iterator<Item = usize>) {
+pub(super) fn remove(db: &Db, numbers: impl Iterator<Item = usize>) {
     let mut batch = db.write().unwrap();
     numbers.for_each(|number| batch.remove(number.to_string()).unwrap());
     batch.commit().unwrap();
 }
 
-fn groups(clusters: Result<Vec<Cluster>>) -> BTreeSet<BTreeSet<usize>> {
+pub(super) fn groups(clusters: Result<Vec<Cluster>>) -> BTreeSet<BTreeSet<usize>> {
     let number = |member: &Member| member.item.name.to_string().parse().unwrap();
     clusters.unwrap().iter().map(|cluster| cluster.members.iter().map(number).collect()).collect()
 }
@@ -170,44 +168,6 @@ fn copies_cluster_at_a_threshold_from_the_data_whatever_the_batches() {
     batch.commit().unwrap();
     let found = groups(whole.read().unwrap().clusters());
     assert!(found.contains(&[1, 2].into()) && !found.contains(&[3, 500].into()));
-}
-
-#[test]
-fn a_commit_leaves_long_work_to_the_background_with_the_same_results() {
-    let mut random = Random::new(7);
-    let sets: Vec<_> = (0..300).map(|_| scattered(&mut random, 3.0)).collect();
-    let expected = store_of(&sets, 300).1.read().unwrap().edges().unwrap();
-    // In the first round it is behind another maintainer's backlog, and in the second behind a build.
-    for is_building in [false, true] {
-        let (folder, db) = store_of(&sets[..20], 20);
-        let batch_of = |numbers: std::ops::Range<usize>| {
-            let mut batch = db.write().unwrap();
-            numbers.for_each(|number| batch.insert(number.to_string(), sets[number].clone()).unwrap());
-            batch
-        };
-        batch_of(20..299).commit_deferred().unwrap();
-        if is_building {
-            let until_matched = |_| match db.read().unwrap().info().unwrap().pending {
-                ..256 => ControlFlow::Break(()),
-                _ => ControlFlow::Continue(()),
-            };
-            assert!(matches!(db.maintain_with(until_matched), Err(Error::Cancelled)));
-        }
-        // With the lock taken, a commit that waited would never return.
-        let lock = db.shared.store.try_lock().unwrap().unwrap();
-        if is_building {
-            batch_of(299..300).commit_deferred().unwrap();
-            db.maintain_or_hand_over(Patience { points: 1000, ..Patience::ENDLESS }).unwrap();
-        } else {
-            batch_of(299..300).commit().unwrap();
-        }
-        assert_eq!(db.read().unwrap().info().unwrap().pending, if is_building { 44 } else { 280 });
-        assert_eq!(db.read().unwrap().search(&sets[299]).top(1).run().unwrap()[0].name, "299");
-
-        drop((lock, db));
-        let snapshot = Db::open(folder.path()).unwrap().read().unwrap();
-        assert_eq!((snapshot.info().unwrap().pending, snapshot.edges().unwrap()), (0, expected.clone()));
-    }
 }
 
 #[test]

@@ -114,6 +114,10 @@ impl Atlas {
             buckets: Buckets::default(),
         };
         let (mut regions, mut cells) = (near(|home| home.region_dot), near(|home| home.cell_dot));
+        // A blank probe, such as a crop of an empty part, is as near to every cell as to its home.
+        for (probe, floor) in regions.floors.iter_mut().enumerate() {
+            *floor = if codes.is_blank(probe) { i32::MAX } else { *floor };
+        }
         probes.hits(&self.regions, 0..self.region_numbers().len(), &mut regions);
         for (region, chosen) in regions.buckets.drain(self.region_numbers()) {
             let rows = self.rows_of(region);

@@ -106,6 +106,12 @@ fn visiting_every_cell_equals_the_exact_scan() {
 }
 
 #[test]
+fn a_blank_probe_visits_no_cell() {
+    let store = Store::new(clips(40, 20), 8192);
+    assert_eq!(hits(&[0; DIMENSION], |probes, sink| store.scan(probes, 0, sink)), (Vec::new(), Ok(0)));
+}
+
+#[test]
 fn a_margin_finds_the_share_that_it_was_calibrated_for_in_a_small_part_of_the_store() {
     let mut random = Random::new(3);
     let store = Store::new((0..9000).map(|_| walk(&mut random, 8, 0.5)).collect(), 72_000);

@@ -95,6 +95,11 @@ impl CodeList {
         self.sums.len()
     }
 
+    pub(crate) fn is_blank(&self, code: usize) -> bool {
+        let (groups, sum) = self.get(code);
+        sum == 0 && crate::points::is_blank(groups.as_flattened())
+    }
+
     /// A code's groups, and the sum of its numbers.
     #[inline(always)]
     pub(super) fn get(&self, code: usize) -> (&[Group], i32) {
