@@ -112,13 +112,13 @@ def usearch_peer(codes: Array) -> Peer:
 def peers(codes: Array, only: str) -> Iterator[Peer]:
     """FAISS advises from √n to 16√n lists. With many, an index of their centres chooses among them."""
     few = 1 << round(np.log2(np.sqrt(len(codes))))
-    scan = "PQ32x4fsr,Refine(SQ8)"
+    # Codes of residuals are closer, and the others need one table for a point, not one for each list that it visits.
+    scans = ["PQ32x4fsr,Refine(SQ8)", "PQ32x4fs,Refine(SQ8)"]
+    choosers = [f"IVF{2 * few}", f"IVF{8 * few}_HNSW32", f"IVF{8 * few}(PQ32x4fs,RFlat)"]
     factories = [
         (f"IVF{2 * few},SQ8", 0),
         (f"IVF{8 * few}_HNSW32,SQ8", 0),
-        (f"IVF{2 * few},{scan}", 4),
-        (f"IVF{8 * few}_HNSW32,{scan}", 4),
-        (f"IVF{8 * few}(PQ32x4fs,RFlat),{scan}", 4),
+        *((f"{chooser},{scan}", 4) for chooser in choosers for scan in scans),
         ("HNSW16,SQ8", 0),
         ("HNSW32,Flat", 0),
     ]

@@ -1,13 +1,12 @@
 //! `crowd [ITEMS [copies|intro [THREADS]]]`: what an item costs in a crowd, against among strangers.
 
 use std::collections::BTreeMap;
-use std::time::Instant;
 
-use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 use simdb::{Db, Name, Space, Video, internals};
 
 use crate::Result;
+use crate::clock::{self, timed};
 use crate::generator::{Archive, Edit, SEED, folder};
 
 const ITEMS: usize = 5000;
@@ -40,10 +39,10 @@ pub fn run(arguments: &[String]) -> Result<()> {
     if !["copies", "intro"].contains(&crowd) {
         return Err(format!("{crowd} is no kind of crowd; name copies or intro").into());
     }
-    let mut pools = arguments
-        .get(2)
-        .map_or(Ok(vec![1, rayon::current_num_threads()]), |it| it.parse().map(|it| vec![it]))?;
-    pools.dedup();
+    let pools = match arguments.get(2) {
+        Some(threads) => vec![clock::pool(threads.parse()?)?],
+        None => clock::pools()?,
+    };
     println!(
         "| {count} videos | Threads | In bulk, ms | Ratio | A commit each, ms | Ratio | Removal, ms | Of a hub, ms \
          | Matches each | Clusters (largest) | After removals |\n|{}",
@@ -52,8 +51,8 @@ pub fn run(arguments: &[String]) -> Result<()> {
     let mut baselines = BTreeMap::new();
     for kind in ["different", crowd] {
         let videos = videos(kind, count)?;
-        for &threads in &pools {
-            let pool = ThreadPoolBuilder::new().num_threads(threads).build()?;
+        for pool in &pools {
+            let threads = pool.current_num_threads();
             let Figures { bulk_ms, single_ms, removal_ms, hub_ms, matches_each, clusters } =
                 pool.install(|| measure(&videos))?;
             let (bulk_base, single_base) = *baselines.entry(threads).or_insert((bulk_ms, single_ms));
@@ -100,12 +99,12 @@ fn measure(videos: &[Video]) -> Result<Figures> {
     let insert = |videos: &[(Name, &Video)]| {
         let mut batch = db.write()?;
         videos.iter().try_for_each(|(name, video)| batch.insert(name.clone(), Video::clone(video)))?;
-        batch.commit()
+        batch.commit().and_then(|()| db.maintain())
     };
     let remove = |names: &[Name]| {
         let mut batch = db.write()?;
         names.iter().try_for_each(|name| batch.remove(name))?;
-        batch.commit()
+        batch.commit().and_then(|()| db.maintain())
     };
     let clusters = || -> simdb::Result<_> {
         let statistics = db.read()?.cluster_statistics(1)?;
@@ -133,7 +132,6 @@ fn measure(videos: &[Video]) -> Result<Figures> {
 }
 
 fn each_ms(count: usize, job: impl FnOnce() -> simdb::Result<()>) -> Result<f64> {
-    let start = Instant::now();
-    job()?;
-    Ok(start.elapsed().as_secs_f64() * 1000.0 / count as f64)
+    let (outcome, time) = timed(job);
+    Ok(outcome.map(|()| clock::each_ms(time, count))?)
 }

@@ -1,10 +1,9 @@
 //! `scale generate videos|colours|sets COUNT [indexed|matched]`: makes a store ahead of the benchmarks that use it.
 
-use std::time::Instant;
-
 use simdb::Db;
 
 use crate::Result;
+use crate::clock::timed;
 use crate::generator::{Archive, Colours, Items, SEED, ShortSets, Upkeep, store};
 
 const USAGE: &str = "give videos, colours or sets, then a count, then nothing, indexed or matched";
@@ -17,14 +16,15 @@ pub fn run(arguments: &[String]) -> Result<()> {
         Some("matched") => Upkeep::Matched,
         Some(_) => return Err(USAGE.into()),
     };
-    let (count, start) = (count.parse()?, Instant::now());
-    let db = match kind.as_str() {
-        "videos" => store(&Archive::new(SEED, count), upkeep)?,
-        "colours" => store(&Colours(Archive::new(SEED, count)), upkeep)?,
-        "sets" => store(&ShortSets::new(SEED, count), upkeep)?,
-        _ => return Err(USAGE.into()),
-    };
-    let (seconds, info) = (start.elapsed().as_secs_f64(), db.read()?.info()?);
+    let count = count.parse()?;
+    let (db, time) = timed(|| match kind.as_str() {
+        "videos" => store(&Archive::new(SEED, count), upkeep),
+        "colours" => store(&Colours(Archive::new(SEED, count)), upkeep),
+        "sets" => store(&ShortSets::new(SEED, count), upkeep),
+        _ => Err(USAGE.into()),
+    });
+    let db = db?;
+    let (seconds, info) = (time.as_secs_f64(), db.read()?.info()?);
     println!("| Store | Items | Points | MB | Seconds |\n| --- | --- | --- | --- | --- |");
     let megabytes = info.total_bytes() as f64 / 1e6;
     println!(

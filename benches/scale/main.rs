@@ -2,6 +2,7 @@
 
 #[cfg(feature = "ffmpeg")]
 mod clips;
+mod clock;
 mod crowd;
 #[cfg(feature = "ffmpeg")]
 mod fit;

@@ -12,7 +12,7 @@ use simdb::{Db, Measure};
 
 use super::query;
 use crate::Result;
-use crate::videos::timed;
+use crate::clock::timed;
 
 pub const NAME: &str = "child";
 

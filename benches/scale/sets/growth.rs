@@ -5,11 +5,11 @@ use std::time::Duration;
 use simdb::{Db, Hit, PointSet, Snapshot};
 
 use super::child::{self, Job};
-use super::{commit, grown_store, named_sets, on_one_thread, print_heading, print_row};
+use super::{commit, grown_store, named_sets, print_heading, print_row};
 use super::{quantile_ms, query, scratch_copy, sets};
 use crate::Result;
+use crate::clock::{pool, timed};
 use crate::generator::Items;
-use crate::videos::timed;
 
 /// The stores take turns, and each figure is the median of the rounds. No query is asked twice.
 const ROUNDS: usize = 9;
@@ -42,8 +42,7 @@ pub fn run(count: usize) -> Result<()> {
     print_row("Segments", infos.each_ref().map(|info| info.segments as f64));
     print_row("Sets in no segment", infos.each_ref().map(|info| info.unindexed as f64));
     open(&subjects)?;
-    on_one_thread(|| search(&subjects))?;
-    on_one_thread(|| insert(&subjects))
+    pool(1)?.install(|| search(&subjects).and_then(|()| insert(&subjects)))
 }
 
 fn both<S, T>([first, second]: &[S; 2], mut job: impl FnMut(&S) -> Result<T>) -> Result<[T; 2]> {

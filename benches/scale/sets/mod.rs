@@ -87,10 +87,6 @@ fn commit(db: &Db, sets: &[(String, PointSet)]) -> Result<()> {
     Ok(batch.commit()?)
 }
 
-fn on_one_thread<T: Send>(job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    rayon::ThreadPoolBuilder::new().num_threads(1).build()?.install(job)
-}
-
 /// The time that this share of the others do not exceed.
 fn quantile_ms(times: &[Duration], share: f64) -> f64 {
     let mut times = times.to_vec();

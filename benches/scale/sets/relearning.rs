@@ -8,7 +8,7 @@ use simdb::{Db, internals};
 
 use super::{commit, grown_store, named_sets, quantile_ms, query, scratch_copy};
 use crate::Result;
-use crate::videos::timed;
+use crate::clock::timed;
 
 /// The writer and the reader each rest this long between calls.
 const PAUSE: Duration = Duration::from_millis(5);

@@ -4,8 +4,8 @@ use simdb::{Db, PointSet};
 
 use super::{commit, named_sets, print_heading, print_row, sets};
 use crate::Result;
+use crate::clock::{each_us, timed};
 use crate::generator::{Items, folder};
-use crate::videos::timed;
 
 const BATCH_SETS: usize = 2000;
 /// As many others come before the crowd, for it to stand apart from.
@@ -54,6 +54,6 @@ fn measure(before: &[(String, PointSet)], added: &[(String, PointSet)]) -> Resul
     let (compacted, compacting) = timed(|| db.compact());
     compacted?;
     let [inserting_us, listing_us, compacting_us] =
-        [inserting, listing, compacting].map(|time| time.as_secs_f64() * 1e6 / added.len() as f64);
+        [inserting, listing, compacting].map(|time| each_us(time, added.len()));
     Ok(Figures { inserting_us, listing_us, compacting_us, largest })
 }

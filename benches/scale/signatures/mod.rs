@@ -8,13 +8,13 @@ mod race;
 
 use std::fs;
 use std::path::PathBuf;
-use std::time::Instant;
 
 use rayon::prelude::*;
 use simdb::{Content, Db, Video};
 
 use self::race::Race;
 use crate::Result;
+use crate::clock::{each_us, timed};
 use crate::generator::{Archive, Colours, Edit, Items, Random, SEED, folder};
 
 const SIZES: [usize; 2] = [5_000, 50_000];
@@ -82,16 +82,21 @@ fn grow(size: usize) -> Result<[f64; 3]> {
     for first in (0..size).step_by(COMMIT_ITEMS) {
         let contents: Vec<_> =
             (first..first + COMMIT_ITEMS).into_par_iter().map(|item| items.content(item)).collect();
-        let (started, mut batch) = (Instant::now(), db.write()?);
-        (first..).zip(contents).try_for_each(|(item, content)| batch.insert(items.name(item), content))?;
-        batch.commit()?;
-        commits_us.push(micros(started) / COMMIT_ITEMS as f64);
+        let (outcome, time) = timed(|| {
+            let mut batch = db.write()?;
+            (first..)
+                .zip(contents)
+                .try_for_each(|(item, content)| batch.insert(items.name(item), content))?;
+            // A rebuild that the commit leaves to the background counts too.
+            batch.commit().and_then(|()| db.maintain())
+        });
+        commits_us.push(outcome.map(|()| each_us(time, COMMIT_ITEMS))?);
     }
-    let started = Instant::now();
-    db.read()?.clusters()?;
+    let (clusters, listing) = timed(|| db.read()?.clusters());
+    clusters?;
     let mean = |times: &[f64]| times.iter().sum::<f64>() / times.len() as f64;
     let last = &commits_us[commits_us.len().saturating_sub(LAST_COMMITS)..];
-    Ok([mean(last), mean(&commits_us), micros(started) / size as f64])
+    Ok([mean(last), mean(&commits_us), each_us(listing, size)])
 }
 
 /// New copies of stored items, mildly and strongly edited, and strangers, in turn. None is in the store.
@@ -116,8 +121,4 @@ fn real(store: &str, queries: &str) -> Result<()> {
         }
     }
     Race::run(&Db::open(store)?.read()?, &videos).map(drop)
-}
-
-fn micros(since: Instant) -> f64 {
-    since.elapsed().as_secs_f64() * 1e6
 }

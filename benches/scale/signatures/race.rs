@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::prelude::*;
 use simdb::internals::{ScanQuery, SeedColumns, SignatureScan};
 use simdb::{ContentHash, Snapshot, Stage, Video};
 
-use super::micros;
 use crate::Result;
+use crate::clock::{each_us, pools, timed};
 
 /// The distance up to which two videos match under `hsv712`.
 const REACH: f32 = 3.0;
@@ -40,8 +40,8 @@ impl Race {
         println!("\n| Threads | µs a query | Scan | Scan by halves | Index | Against the scan | By halves |");
         println!("| --- | --- | --- | --- | --- | --- | --- |");
         let mut race = None;
-        for threads in BTreeSet::from([1, columns.len()]) {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        for pool in pools()? {
+            let threads = pool.current_num_threads();
             let (whole_us, halves_us, (search_us, signing_us)) = pool.install(|| {
                 let [whole_us, halves_us] = scans(&scan, &signed, &mut columns[..threads]);
                 searches(snapshot, &videos).map(|times| (whole_us, halves_us, times))
@@ -105,14 +105,8 @@ fn scans(scan: &SignatureScan, signed: &[ScanQuery], columns: &mut [SeedColumns]
     for queries in signed.chunks_exact(columns.len()).take(TIMED_SCANS.div_ceil(columns.len())) {
         columns.par_iter_mut().zip(queries).for_each(|(columns, query)| scan.gather(query, columns));
         let best_us = |work: &(dyn Fn(&ScanQuery, &SeedColumns) -> Vec<ContentHash> + Sync)| {
-            let round = |_| {
-                let started = Instant::now();
-                queries
-                    .par_iter()
-                    .zip(&*columns)
-                    .for_each(|(query, columns)| _ = black_box(work(query, columns)));
-                micros(started)
-            };
+            let scan_one = |(query, columns): (&ScanQuery, &SeedColumns)| _ = black_box(work(query, columns));
+            let round = |_| each_us(timed(|| queries.par_iter().zip(&*columns).for_each(scan_one)).1, 1);
             (0..ROUNDS).map(round).fold(f64::INFINITY, f64::min)
         };
         sums_us[0] += best_us(&|query, columns| scan.scan(query, columns, REACH));
@@ -134,12 +128,11 @@ fn searches(snapshot: &Snapshot, videos: &[&Video]) -> Result<(f64, f64)> {
                 .map(|it| it.time.as_secs_f64())
                 .sum::<f64>())
         };
-        let started = Instant::now();
-        let signing_s = videos.par_iter().map(signing_s).sum::<simdb::Result<f64>>()?;
-        let [search_us, signing_us] =
-            [micros(started), 1e6 * signing_s / rayon::current_num_threads() as f64];
-        if search_us / (videos.len() as f64) < best.0 {
-            best = (search_us / videos.len() as f64, signing_us / videos.len() as f64);
+        let (signing_s, time) = timed(|| videos.par_iter().map(signing_s).sum::<simdb::Result<f64>>());
+        let signing = Duration::from_secs_f64(signing_s? / rayon::current_num_threads() as f64);
+        let round = (each_us(time, videos.len()), each_us(signing, videos.len()));
+        if round.0 < best.0 {
+            best = round;
         }
     }
     Ok(best)

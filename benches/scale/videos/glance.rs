@@ -6,8 +6,9 @@ use std::path::Path;
 
 use simdb::{Db, Name, Search, Snapshot, internals};
 
-use super::{Query, index_as_grown, pools, queries, timed};
+use super::{Query, index_as_grown, queries};
 use crate::Result;
+use crate::clock::{pools, timed};
 use crate::generator::{Archive, Edit, Items, SEED, Upkeep, store};
 
 const KINDS: [(&str, f32); 2] = [("whole", f32::INFINITY), ("excerpt", 4.0)];

@@ -5,8 +5,9 @@ use std::time::Duration;
 use rayon::prelude::*;
 use simdb::{Db, Hit, Stage, Video};
 
-use super::{Query, index_as_grown, pools, queries, timed};
+use super::{Query, index_as_grown, queries};
 use crate::Result;
+use crate::clock::{each_ms, pools, timed};
 use crate::generator::{Archive, Edit, Items, SEED, Upkeep, folder, store};
 use crate::plot::Plot;
 
@@ -54,7 +55,7 @@ fn measure(item_count: usize, shared_count: usize) -> Result<Figures> {
     index_as_grown(&db, item_count)?;
     let mut figures = Figures::new();
     let openings = (0..OPENINGS).map(|_| timed(|| Db::open(db.path())?.read().map(drop)).1);
-    figures.push(("Opening, ms".into(), ms(openings.min().unwrap_or_default(), 1)));
+    figures.push(("Opening, ms".into(), each_ms(openings.min().unwrap_or_default(), 1)));
 
     let snapshot = db.read()?;
     for (kind, edit, seconds) in KINDS {
@@ -63,7 +64,7 @@ fn measure(item_count: usize, shared_count: usize) -> Result<Figures> {
             let ask = |query: &Query| snapshot.search(&query.video).top(10).explain();
             let (answers, time) =
                 timed(|| pool.install(|| queries.par_iter().map(ask).collect::<simdb::Result<Vec<_>>>()));
-            figures.push((format!("Search, {kind}, {}, ms", threads(&pool)), ms(time, QUERY_COUNT)));
+            figures.push((format!("Search, {kind}, {}, ms", threads(&pool)), each_ms(time, QUERY_COUNT)));
             if pool.current_num_threads() == 1 {
                 let (found, stages) = tally(&archive, &queries, answers?);
                 eprintln!("{item_count} items, {kind}: {stages:#?}");
@@ -80,7 +81,7 @@ fn measure(item_count: usize, shared_count: usize) -> Result<Figures> {
     let videos: Vec<_> = (0..INSERTED_COUNT).into_par_iter().map(new_video).collect();
     for pool in pools()? {
         let name = format!("Insertion with its clustering, {}, ms", threads(&pool));
-        figures.push((name, ms(pool.install(|| insert(&db, &videos))?, INSERTED_COUNT)));
+        figures.push((name, each_ms(pool.install(|| insert(&db, &videos))?, INSERTED_COUNT)));
     }
     Ok(figures)
 }
@@ -109,7 +110,7 @@ fn tally(archive: &Archive, queries: &[Query], answers: Vec<(Vec<Hit>, Vec<Stage
             it.kept / count,
             it.examined / count,
             it.unit,
-            ms(it.time, queries.len())
+            each_ms(it.time, queries.len())
         )
     };
     (f64::from(found) / f64::from(findable), totals.iter().map(mean).collect())
@@ -134,10 +135,6 @@ fn insert(db: &Db, videos: &[Video]) -> Result<Duration> {
         })
     });
     Ok(outcome.map(|()| time)?)
-}
-
-fn ms(time: Duration, count: usize) -> f64 {
-    time.as_secs_f64() * 1e3 / count as f64
 }
 
 fn threads(pool: &rayon::ThreadPool) -> &'static str {

@@ -3,8 +3,6 @@
 pub mod glance;
 pub mod growth;
 
-use std::time::{Duration, Instant};
-
 use rayon::prelude::*;
 use simdb::{Db, Video, internals};
 
@@ -34,16 +32,4 @@ fn queries(archive: &Archive, item_count: usize, (edit, seconds): (Edit, f32), c
 /// Builds the index in the shape that one has after growing: a large segment, and tiers of smaller ones.
 pub fn index_as_grown(db: &Db, item_count: usize) -> Result<()> {
     Ok(internals::index_afresh(db, &[(item_count as f64 * LEARNED_SHARE) as u32, item_count as u32])?)
-}
-
-pub fn timed<T>(job: impl FnOnce() -> T) -> (T, Duration) {
-    let start = Instant::now();
-    (job(), start.elapsed())
-}
-
-/// One thread, and then all.
-fn pools() -> Result<Vec<rayon::ThreadPool>> {
-    let mut counts = vec![1, rayon::current_num_threads()];
-    counts.dedup();
-    counts.into_iter().map(|count| Ok(rayon::ThreadPoolBuilder::new().num_threads(count).build()?)).collect()
 }
