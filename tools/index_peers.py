@@ -1,8 +1,9 @@
 """The peers' half of index_speed.py, which runs it in their own environment.
 
-Each peer indexes the points that simdb lists, so a still shot is one point for it too. A query is some evenly spaced
-points of a video, and their neighbours vote for items. Every setting is tried on the very queries that are timed, and
-the quickest that reaches the recall counts. Only the one call that searches for all queries' points is timed.
+Each peer indexes the points that simdb lists, so a still shot is one point for it too. A query is some evenly
+spaced points of a video, and their neighbours vote for items. Every setting is tried on the very queries that
+are timed, and the quickest that reaches the recall counts. Only the one call that searches for all queries'
+points is timed.
 """
 
 import importlib
@@ -34,7 +35,7 @@ NEIGHBOURS = [1, 4]
 
 Array = NDArray[Any]
 
-# Takes points, neighbours, effort and threads. Gives the neighbours' rows, and the seconds of the search alone.
+# Takes points, neighbours, effort and threads. Gives their rows, and the seconds of the search alone.
 Search = Callable[[Array, int, int, int], tuple[Array, float]]
 
 
@@ -104,7 +105,8 @@ def usearch_peer(codes: Array) -> Peer:
         start = time.perf_counter()
         found = index.search(probes, neighbours, threads=threads)
         seconds = time.perf_counter() - start
-        return np.where(np.arange(neighbours) < found.counts[:, None], found.keys.astype(np.int64), -1), seconds
+        is_found = np.arange(neighbours) < found.counts[:, None]
+        return np.where(is_found, found.keys.astype(np.int64), -1), seconds
 
     return Peer("USearch i8", build_s, index.serialized_length, search)
 
@@ -112,7 +114,7 @@ def usearch_peer(codes: Array) -> Peer:
 def peers(codes: Array, only: str) -> Iterator[Peer]:
     """FAISS advises from √n to 16√n lists. With many, an index of their centres chooses among them."""
     few = 1 << round(np.log2(np.sqrt(len(codes))))
-    # Codes of residuals are closer, and the others need one table for a point, not one for each list that it visits.
+    # Codes of residuals are closer, but need a table for each list that a point visits.
     scans = ["PQ32x4fsr,Refine(SQ8)", "PQ32x4fs,Refine(SQ8)"]
     choosers = [f"IVF{2 * few}", f"IVF{8 * few}_HNSW32", f"IVF{8 * few}(PQ32x4fs,RFlat)"]
     factories = [
@@ -128,7 +130,7 @@ def peers(codes: Array, only: str) -> Iterator[Peer]:
 
 
 def recall_of(stored: Points, queries: Points, asked: Array, found: Array) -> float:
-    """Each item gets each point's best hit as its vote, weighted so that one strong hit outweighs several weak ones."""
+    """An item's vote is each point's best hit in it. One strong hit outweighs several weak ones."""
     probes, rows = np.repeat(asked, found.shape[1])[found.ravel() >= 0], found[found >= 0]
     dots = np.einsum("ij,ij->i", queries.codes[probes], stored.codes[rows], dtype=np.int32)
     _, best = np.unique(probes.astype(np.int64) << 32 | stored.owners[rows], return_index=True)
@@ -142,7 +144,7 @@ def recall_of(stored: Points, queries: Points, asked: Array, found: Array) -> fl
 
 
 def tuned(peer: Peer, stored: Points, queries: Points) -> tuple[Array, int, int, str, float] | None:
-    """The quickest setting that reaches the recall: probes, neighbours, effort, its description, and its recall."""
+    """The quickest setting that reaches the recall: probes, neighbours, effort, description and recall."""
     best, best_s = None, np.inf
     for count in reversed(PROBE_COUNTS):
         rows, _ = queries.spread(count)
