@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Time the index of videos against FAISS and USearch, on the same points and queries.
 
-Prints Markdown tables. The peers are installed from PyPI, once, in the work folder. index_peers.py says how each
-is set up.
+Prints Markdown tables. The peers are installed from PyPI, once, in the work folder. index_peers.py says how
+each is set up.
 """
 
 import argparse

@@ -98,13 +98,12 @@ impl Keys for Palette {
 
     #[inline(always)]
     fn long_gap((own_short, own): &Key<Palette>, short: &Self::Short, long: &Shares) -> u32 {
-        let shorts = [own_short, short].map(|key| key.as_chunks::<SHORT_COLOURS>().0);
         let mut gap = 0;
         for quadrant in 0..QUADRANTS {
             gap += match (own.dominant[quadrant], long.dominant[quadrant]) {
                 (SEVERAL_BINS, _) | (_, SEVERAL_BINS) => 0,
                 (a, b) if a == b => l1(&own.shares[quadrant], &long.shares[quadrant]),
-                _ => l1(&shorts[0][quadrant], &shorts[1][quadrant]),
+                _ => l1::<SHORT_COLOURS>(&own_short.as_chunks().0[quadrant], &short.as_chunks().0[quadrant]),
             };
         }
         gap

@@ -13,9 +13,12 @@ const MAX_KEPT: usize = 4096;
 /// `None` stands for a blank content.
 type Slots = Arc<[OnceLock<Option<Box<SignedColours>>>]>;
 
-/// The slots that were used last, with their generation, their model's number and their first content.
+/// The generation of some slots, their model's number and their first content.
+type Origin = (u32, Option<u32>, u32);
+
+/// The slots that were used last.
 #[derive(Default)]
-pub(in crate::db) struct NewestCache(Mutex<Option<((u32, Option<u32>, u32), Slots)>>);
+pub(in crate::db) struct NewestCache(Mutex<Option<(Origin, Slots)>>);
 
 impl Snapshot {
     /// Those of `numbers`, which follow the segments, that are within the query's reach.
