@@ -14,6 +14,9 @@ use crate::clock::{each_us, pools, timed};
 /// The distance up to which two videos match under `hsv712`.
 const REACH: f32 = 3.0;
 
+/// The default, and the share of the matches that has to be found.
+const RECALL: f32 = 0.99;
+
 /// A match beyond this is counted apart as well, since those are the ones that pruning loses.
 const EDGE: f32 = 2.5;
 
@@ -34,34 +37,42 @@ impl Race {
         let scan = SignatureScan::new(snapshot)?.ok_or("the store has no index of signatures")?;
         let signed = videos.iter().filter_map(|video| Some((video, scan.sign(video.histograms()?)?)));
         let (videos, signed): (Vec<_>, Vec<_>) = signed.unzip();
-        recalls(snapshot, &scan, &videos, &signed)?;
+        let tuned = recalls(snapshot, &scan, &videos, &signed)?;
 
         let mut columns: Vec<_> = (0..rayon::current_num_threads()).map(|_| SeedColumns::default()).collect();
-        println!("\n| Threads | µs a query | Scan | Scan by halves | Index | Against the scan | By halves |");
-        println!("| --- | --- | --- | --- | --- | --- | --- |");
+        println!(
+            "\n| Threads | Recall asked for | µs a query | Scan | Scan by halves | Index | Against the scan | By halves |"
+        );
+        println!("| --- | --- | --- | --- | --- | --- | --- | --- |");
         let mut race = None;
         for pool in pools()? {
             let threads = pool.current_num_threads();
-            let (whole_us, halves_us, (search_us, signing_us)) = pool.install(|| {
-                let [whole_us, halves_us] = scans(&scan, &signed, &mut columns[..threads]);
-                searches(snapshot, &videos).map(|times| (whole_us, halves_us, times))
-            })?;
-            for (name, added_us) in [("Signing on neither side", 0.0), ("Signing on both", signing_us)] {
-                let [whole, halves, index] =
-                    [whole_us, halves_us, search_us - signing_us].map(|us| us + added_us);
-                let (ratio, by_halves) = (whole / index, halves / index);
-                println!(
-                    "| {threads} | {name} | {whole:.0} | {halves:.0} | {index:.0} | {ratio:.0}× | {by_halves:.0}× |"
-                );
+            let [whole_us, halves_us] = pool.install(|| scans(&scan, &signed, &mut columns[..threads]));
+            for recall in [RECALL, tuned] {
+                let (search_us, signing_us) = pool.install(|| searches(snapshot, &videos, recall))?;
+                for (name, added_us) in [("Signing on neither side", 0.0), ("Signing on both", signing_us)] {
+                    let [whole, halves, index] =
+                        [whole_us, halves_us, search_us - signing_us].map(|us| us + added_us);
+                    let ratios = format!("{:.0}× | {:.0}×", whole / index, halves / index);
+                    println!(
+                        "| {threads} | {recall} | {name} | {whole:.0} | {halves:.0} | {index:.0} | {ratios} |"
+                    );
+                }
+                race.get_or_insert(Race { search_us, signing_us });
             }
-            race.get_or_insert(Race { search_us, signing_us });
         }
         stages(snapshot, &videos)?;
         Ok(race.ok_or("there are no threads")?)
     }
 }
 
-fn recalls(snapshot: &Snapshot, scan: &SignatureScan, videos: &[&Video], signed: &[ScanQuery]) -> Result<()> {
+/// Gives the lowest setting that finds [`RECALL`] of the matches.
+fn recalls(
+    snapshot: &Snapshot,
+    scan: &SignatureScan,
+    videos: &[&Video],
+    signed: &[ScanQuery],
+) -> Result<f32> {
     let truths: Vec<_> = signed.par_iter().map(|query| scan.scan_halves(query, REACH)).collect();
     let mut columns = SeedColumns::default();
     scan.gather(&signed[0], &mut columns);
@@ -80,7 +91,8 @@ fn recalls(snapshot: &Snapshot, scan: &SignatureScan, videos: &[&Video], signed:
     );
     println!("| --- | --- | --- |");
     let exact = videos.iter().map(|video| search(video, 1.0)).collect::<Result<Vec<_>>>()?;
-    for recall in [0.9, 0.99, 1.0] {
+    let mut tuned = 1.0f32;
+    for recall in [0.9, 0.96, 0.97, 0.98, RECALL, 1.0] {
         let [mut all, mut far] = [(0, 0); 2];
         for ((video, truth), exact) in videos.iter().zip(&truths).zip(&exact) {
             let found: BTreeSet<_> = search(video, recall)?.into_iter().map(|(hash, _)| hash).collect();
@@ -92,11 +104,14 @@ fn recalls(snapshot: &Snapshot, scan: &SignatureScan, videos: &[&Video], signed:
                 far = (far.0 + usize::from(found.contains(hash)), far.1 + 1);
             }
         }
+        if all.0 as f32 >= RECALL * all.1 as f32 {
+            tuned = tuned.min(recall);
+        }
         let [all, far] = [all, far]
             .map(|(found, of)| format!("{found} of {of}, {:.2}%", 100.0 * found as f64 / of as f64));
         println!("| {recall} | {all} | {far} |");
     }
-    Ok(())
+    Ok(tuned)
 }
 
 /// Each thread scans for a query of its own. Laying out the points for it is not timed.
@@ -116,12 +131,12 @@ fn scans(scan: &SignatureScan, signed: &[ScanQuery], columns: &mut [SeedColumns]
     sums_us.map(|sum| sum / count as f64)
 }
 
-/// The time of a whole search with default settings, names of hits included, and the part of it that signs the query.
-fn searches(snapshot: &Snapshot, videos: &[&Video]) -> Result<(f64, f64)> {
+/// The time of a whole search, names of hits included, and the part of it that signs the query.
+fn searches(snapshot: &Snapshot, videos: &[&Video], recall: f32) -> Result<(f64, f64)> {
     let mut best = (f64::INFINITY, 0.0);
     for _ in 0..ROUNDS {
         let signing_s = |video: &&Video| {
-            let (_, stages) = snapshot.search(*video).explain()?;
+            let (_, stages) = snapshot.search(*video).recall(recall).explain()?;
             Ok(stages
                 .iter()
                 .filter(|it| it.name == "sign query")
