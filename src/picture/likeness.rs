@@ -20,7 +20,8 @@ const RGB_RADII: Radii = Radii { of_match: 6.0, of_edge: 6.0 };
 /// Two seconds. Much smaller samples lie within the radius even if they do not mingle at all.
 const MIN_RGB_POINTS: usize = 50;
 
-/// The distances, under a colour descriptor's own method, up to which two videos match and are linked in clusters.
+/// The distances, under a colour descriptor's own method, up to which two videos match, and up to which an edge is
+/// stored. Clusters join matches unless asked to reach further: at the talk's ε₀, half of their pairs are wrong.
 #[derive(Clone, Copy)]
 pub(crate) struct Radii {
     pub(crate) of_match: f32,

@@ -87,7 +87,7 @@ impl Snapshot {
 
     /// The threshold that the sets are grouped at unless another is given.
     pub(in crate::db) fn set_threshold(&self, edges: &[SetEdge]) -> f32 {
-        self.shared.profile.radii.map(|radii| radii.of_edge).unwrap_or_else(|| {
+        self.shared.profile.radii.map(|radii| radii.of_match).unwrap_or_else(|| {
             let ends = || edges.iter().flat_map(|(ends, _)| ends.map(|id| id.0 as usize));
             let mut numbers = vec![0; ends().max().map_or(0, |last| last + 1)];
             ends().for_each(|end| numbers[end] = 1);

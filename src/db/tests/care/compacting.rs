@@ -115,6 +115,7 @@ fn the_index_is_that_of_a_store_which_never_had_the_removed_items() {
     change(&db, |batch| (10..600).step_by(10).try_for_each(|number| batch.remove(number.to_string())));
     let old = other.read().unwrap();
     db.compact().unwrap();
+    fresh.db().compact().unwrap();
 
     let index = |bench: &Bench| ["model", "keys", "lists"].map(|stem| bench.bytes(stem));
     assert!(index(&used) == index(&fresh));
