@@ -118,8 +118,10 @@ fn measure(bytes: &[u8], is_foreign: fn(&[u8]) -> bool) -> Result<Option<(usize,
     Ok(None)
 }
 
-/// Where the names and values are in `text`.
-fn fields(text: &[u8]) -> Result<Vec<(Range<usize>, Range<usize>)>, HeadError> {
+/// Where a field's name and value are.
+type Field = (Range<usize>, Range<usize>);
+
+fn fields(text: &[u8]) -> Result<Vec<Field>, HeadError> {
     let mut room = [MaybeUninit::uninit(); MAX_HEAD_FIELDS];
     let mut response = httparse::Response::new(&mut []);
     let parsed = ParserConfig::default()

@@ -26,7 +26,7 @@ pub(super) fn in_order<J: Send, R: Send>(
         let (offer, offered) = mpsc::sync_channel::<(J, Sender<R>)>(0);
         let (announce, awaited) = mpsc::sync_channel(window);
         // Only the workers hold this, so `make` cannot wait for ever on workers that have panicked.
-        for offered in vec![Arc::new(Mutex::new(offered)); threads] {
+        for offered in std::iter::repeat_n(Arc::new(Mutex::new(offered)), threads) {
             let next_job = move || offered.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
             let work = &work;
             scope.spawn(move || {
