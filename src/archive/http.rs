@@ -30,7 +30,7 @@ pub(super) enum HeadError {
 pub(super) struct Head {
     first_line: String,
     text: Vec<u8>,
-    fields: Vec<(Range<usize>, Range<usize>)>,
+    fields: Vec<Field>,
 }
 
 impl Head {
