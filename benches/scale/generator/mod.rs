@@ -14,10 +14,11 @@ mod scene;
 mod short_sets;
 mod store;
 
+#[cfg(feature = "ffmpeg")]
+pub use self::film::SAMPLES_PER_SECOND;
 pub use self::{
     archive::{Archive, Colours},
     edit::Edit,
-    film::SAMPLES_PER_SECOND,
     lineage::Role,
     random::Random,
     short_sets::ShortSets,
