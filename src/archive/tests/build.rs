@@ -95,7 +95,7 @@ pub fn zip_with<W: Write + std::io::Seek>(
     mut zip: ZipWriter<W>,
 ) -> W {
     for (name, bytes) in members {
-        zip.start_file(*name, options.clone()).unwrap();
+        zip.start_file(*name, options).unwrap();
         zip.write_all(bytes).unwrap();
     }
     zip.finish().unwrap()
