@@ -27,7 +27,7 @@ DIMENSION = 64
 RECALL = 0.99
 KINDS = ["whole", "excerpt"]
 THREADS = sorted({1, len(os.sched_getaffinity(0))})
-PASSES = 3
+PASSES = 10
 
 PROBE_COUNTS = [1, 2, 3, 4, 6, 8, 12]
 EFFORTS = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256]

@@ -1,9 +1,9 @@
 //! Follows the way to bytes that reading has passed.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufWriter, Read, Seek, SeekFrom, Write};
 
-use super::coding::decoded;
+use super::coding::decoded_again;
 use super::limits::MAX_NESTING;
 use super::spool::{explain, spool};
 use super::stream::Stream;
@@ -40,7 +40,7 @@ impl<'a> Opener<'a> {
             self.decoders.iter().enumerate().filter(|(_, it)| it.0 == key && it.1.position() <= offset);
         let nearest = usable.max_by_key(|(_, it)| it.1.position()).map(|(index, _)| index);
         let kept = nearest.and_then(|index| self.decoders.remove(index));
-        let mut stream = kept.map_or_else(|| decoded(file, coding), |(_, stream)| stream);
+        let mut stream = kept.map_or_else(|| decoded_again(file, coding), |(_, stream)| stream);
         stream.go_to(offset);
         // Only a damaged store could name more layers than these.
         let result = descend(&mut stream, &inner[..inner.len().min(4 * MAX_NESTING)], read);
@@ -84,20 +84,20 @@ impl<'a> Opener<'a> {
         };
         let mut placed: Vec<_> = pieces.iter().zip(pieces.iter().map(place)).collect();
         placed.sort_by_key(|(piece, _)| &piece.spot);
-        let mut file = spool()?;
+        let mut file = BufWriter::new(spool()?);
         for (piece, offset) in placed {
-            file.seek(SeekFrom::Start(offset))?;
+            file.seek(SeekFrom::Start(offset)).map_err(explain)?;
             self.at(&piece.spot, |stream| copy(&mut stream.take(piece.len_bytes), &mut file))
                 .map_err(explain)?;
             self.watch.check()?;
         }
-        Ok(file.into())
+        Ok(file.into_inner().map_err(|error| explain(error.into_error()))?.into())
     }
 }
 
 fn descend<T>(stream: &mut Stream, layers: &[(Coding, u64)], read: impl FnOnce(&mut Stream) -> T) -> T {
     let Some((&(coding, offset), inner)) = layers.split_first() else { return read(stream) };
-    let mut stream = decoded(stream, coding);
+    let mut stream = decoded_again(stream, coding);
     stream.go_to(offset);
     descend(&mut stream, inner, read)
 }

@@ -18,7 +18,7 @@ const QUERY_COUNT: usize = 2000;
 const VERIFIED_COUNT: usize = 200;
 
 /// The time is that of the quickest pass.
-const PASSES: usize = 3;
+const PASSES: usize = 10;
 
 const RECALL: f32 = 0.99;
 const SETTINGS: [f32; 7] = [0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.98];

@@ -1,7 +1,7 @@
 //! Decoders for the ways in which archives and servers pack bytes.
 //!
-//! Each gives all that comes before damage, and only then an error. So the same bytes come out whatever
-//! the sizes of the reads, and whatever follows a stream that was cut off.
+//! Bytes that came out once must come out again, whatever the sizes of the reads, and whatever follows a stream that
+//! was cut off. So each gives all that comes before damage, and only then an error.
 
 mod chunked;
 mod inflate;
@@ -29,6 +29,23 @@ trait Decoder {
 
 /// What the rest of `input` decodes to. It is a stream, or a reference to one.
 pub(super) fn decoded<'a: 'b, 'b>(input: impl BorrowMut<Stream<'a>> + 'b, coding: Coding) -> Stream<'b> {
+    decoded_in_steps(input, coding, BROTLI_INPUT_BYTES)
+}
+
+/// At least what [`decoded`] gave, though the input now goes on. Brotli drops what it has decoded of the step in which
+/// it meets damage, so it gets a byte at a time. That is too slow for all the pages of a crawl.
+pub(super) fn decoded_again<'a: 'b, 'b>(
+    input: impl BorrowMut<Stream<'a>> + 'b,
+    coding: Coding,
+) -> Stream<'b> {
+    decoded_in_steps(input, coding, 1)
+}
+
+fn decoded_in_steps<'a: 'b, 'b>(
+    input: impl BorrowMut<Stream<'a>> + 'b,
+    coding: Coding,
+    step_bytes: usize,
+) -> Stream<'b> {
     match coding {
         Coding::Gzip | Coding::Zlib | Coding::Deflate => {
             through(input, coding, Inflation::new(coding, |_| false))
@@ -36,7 +53,7 @@ pub(super) fn decoded<'a: 'b, 'b>(input: impl BorrowMut<Stream<'a>> + 'b, coding
         Coding::Chunked => through(input, coding, Chunks::default()),
         Coding::Brotli => {
             let (spot, watch) = (input.borrow().spot(), input.borrow().watch);
-            let input = Decoding { input, decoder: Verbatim, stream: PhantomData };
+            let input = Decoding { input, decoder: Verbatim { step_bytes }, stream: PhantomData };
             let mut decoder = Decompressor::new(input, BROTLI_INPUT_BYTES);
             // HTTP's brotli has a window of 16 MiB. The large one would let ten bytes claim a gigabyte.
             decoder.set_parameter(BrotliDecoderParameter::BROTLI_DECODER_PARAM_LARGE_WINDOW, 0);
@@ -71,10 +88,12 @@ impl<'a, I: BorrowMut<Stream<'a>>, D: Decoder> Read for Decoding<'a, I, D> {
     }
 }
 
-struct Verbatim;
+struct Verbatim {
+    step_bytes: usize,
+}
 
 impl Decoder for Verbatim {
     fn read(&mut self, input: &mut Stream, output: &mut [u8]) -> io::Result<usize> {
-        input.read(output)
+        input.take(self.step_bytes as u64).read(output)
     }
 }

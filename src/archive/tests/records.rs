@@ -53,6 +53,18 @@ fn a_body_is_decoded_as_it_is_rather_than_as_it_is_declared() {
 }
 
 #[test]
+fn a_brotli_body_that_is_cut_off_can_be_had_again_whatever_follows_it() {
+    let video = mp4(1);
+    for next_block in 0..=u8::MAX {
+        let cut =
+            [&((video.len() as u32 - 1) << 4 | 1 << 20).to_le_bytes()[..3], &video, &[next_block]].concat();
+        // Reading an archive also follows each video's place to its bytes.
+        let found = crawl(&[response("a", 200, "Content-Encoding: br\r\n", &cut), ok("b", mp4(2))]);
+        assert_eq!(outline(&found).last().unwrap(), "video b");
+    }
+}
+
+#[test]
 fn each_crawl_of_a_url_has_its_own_id() {
     let found = crawl(&[ok("a", mp4(1)), ok("a (2)", mp4(2)), ok("a", mp4(1)), ok("a", mp4(3))]);
     assert_eq!(outline(&found), ["video a", "video a (2)", "video a (3)", "video a (4)"]);
