@@ -12,6 +12,10 @@ pub(crate) const CROWD_LINKS: usize = 4;
 /// The share of the matches that pruning keeps, unless a search says otherwise.
 pub(crate) const DEFAULT_RECALL: f32 = 0.99;
 
+/// The misses in a row that end a search at the usual recall. To lose ten times fewer matches it goes ten times as far,
+/// since in a large store a hard crop can rank behind hundreds of look-alikes.
+const SEARCH_PATIENCE: f32 = 16.0;
+
 /// Each moment keeps the votes of this many items beyond its quota. A copy that is weaker than all is lost in chance.
 const SPARE_VOTES: usize = 48;
 
@@ -68,7 +72,7 @@ impl Effort {
         let look = plain_copies(top, recall, 1.0);
         Effort {
             quota: top.saturating_add(LINKS_PER_ITEM),
-            patience: 16,
+            patience: (SEARCH_PATIENCE * ((1.0 - DEFAULT_RECALL) / (1.0 - recall)).max(1.0)).round() as usize,
             least_weight: 0.0,
             is_thorough: true,
             spare_votes: SPARE_VOTES,

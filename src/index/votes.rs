@@ -175,7 +175,10 @@ mod tests {
     #[test]
     fn a_run_of_misses_ends_the_list() {
         let votes = (0..100).map(|item| (item, 0..9, 0.8));
-        assert_eq!(tried(votes, Effort::INSERTION, false).len(), Effort::INSERTION.patience);
+        assert_eq!(tried(votes.clone(), Effort::INSERTION, false).len(), Effort::INSERTION.patience);
+        let counts =
+            [0.5, 0.99, 0.997].map(|recall| tried(votes.clone(), Effort::search(1, recall), false).len());
+        assert_eq!(counts, [16, 16, 53]);
     }
 
     #[test]
