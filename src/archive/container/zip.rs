@@ -61,7 +61,8 @@ pub(super) fn directory(stream: &Stream, archive: &Bytes) -> Flow<Option<Vec<Lis
             listed.sort_by_key(|member| member.position);
             // A zip file that was cut off can end in the directory of one that it stores.
             let is_own = listed.first().is_some_and(|first| first.position == 0);
-            Ok(is_own.then_some(listed))
+            let is_within = listed.last().is_some_and(|last| last.position < len_bytes);
+            Ok((is_own && is_within).then_some(listed))
         }
         Err(ZipError::Io(error))
             if error.raw_os_error().is_some_and(|_| error.kind() != std::io::ErrorKind::InvalidInput) =>

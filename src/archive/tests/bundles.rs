@@ -8,6 +8,16 @@ use super::*;
 use crate::archive::ArchiveReader;
 
 #[test]
+fn a_directory_that_points_past_the_end_gives_way_to_the_members_own_headers() {
+    let (a, b) = (mp4(1), mp4(2));
+    let mut archive = zip(&[("a", &a), ("b", &b)], true);
+    let last_entry = archive.windows(4).rposition(|magic| magic == b"PK\x01\x02").unwrap();
+    // The third byte of its member's offset.
+    archive[last_entry + 44] = 0x65;
+    assert_found(&events(&archive), &[("video a", &a), ("video b", &b)]);
+}
+
+#[test]
 fn every_packing_gives_the_same_members() {
     let (first, second) = (mp4(1), ts(2));
     let members = [("a/1.txt", &first[..]), ("notes.mp4", b"text"), ("2", &second), ("3.mp4.part", &first)];
