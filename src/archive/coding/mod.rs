@@ -7,7 +7,7 @@ mod chunked;
 mod inflate;
 
 use std::borrow::BorrowMut;
-use std::io::{self, Read};
+use std::io::{self, BufRead, Read};
 use std::marker::PhantomData;
 
 use brotli_decompressor::{BrotliDecoderParameter, Decompressor};
@@ -94,6 +94,9 @@ struct Verbatim {
 
 impl Decoder for Verbatim {
     fn read(&mut self, input: &mut Stream, output: &mut [u8]) -> io::Result<usize> {
-        input.take(self.step_bytes as u64).read(output)
+        // Whole steps, so that what is dropped at damage does not depend on how the input was buffered.
+        let len = input.peek(self.step_bytes.min(output.len())).read(output)?;
+        input.consume(len);
+        Ok(len)
     }
 }
