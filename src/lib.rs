@@ -16,6 +16,9 @@
 mod align;
 #[cfg(feature = "archives")]
 mod archive;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod cluster;
 mod copy;
 mod db;
@@ -28,6 +31,8 @@ pub mod internals;
 mod measure;
 mod picture;
 mod points;
+#[cfg(feature = "cli")]
+mod present;
 #[cfg(feature = "ffmpeg")]
 mod redundant;
 mod signature;

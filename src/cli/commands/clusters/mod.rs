@@ -1,0 +1,217 @@
+//! `simdb clusters`
+
+mod redundant;
+mod rows;
+
+use std::num::NonZero;
+use std::path::PathBuf;
+
+use console::style;
+
+use super::warn_if_pending;
+use crate::cli::arguments::{distance, item_name};
+use crate::cli::exit::{Exit, Result};
+use crate::cli::filters::Filters;
+use crate::cli::output::Output;
+use crate::cli::sheet::Csv;
+use crate::present::{text, wording};
+use crate::{Cluster, ClusterOptions, ClusterOrder, Db, Keep, Member, Provenance, Relation, Space};
+
+/// A clip that is all over the web has the rest of its sites summed up.
+const SHOWN_SITES: usize = 8;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Filters choose the groups that have such a member, and never change the copy to keep.\n\
+                        With --redundant, only such members are listed."
+)]
+pub struct Arguments {
+    /// The store's folder
+    store: PathBuf,
+
+    /// Which copy to keep, unless you have marked or protected one
+    #[arg(long, value_enum, default_value = "best")]
+    keep: KeepChoice,
+
+    /// Keep files under this path before others, and never count them as space to gain; can be repeated
+    #[arg(long, value_name = "PATH")]
+    protect: Vec<PathBuf>,
+
+    /// Group by the matches up to this distance only: lower is stricter [default: for video 0.5, which is all;
+    /// for point sets, from the data]
+    #[arg(long, value_name = "D", value_parser = distance, allow_negative_numbers = true)]
+    threshold: Option<f32>,
+
+    /// Which groups come first
+    #[arg(long, value_enum, default_value = "gain")]
+    sort: SortChoice,
+
+    /// Only the first K groups
+    #[arg(long, value_name = "K")]
+    top: Option<NonZero<usize>>,
+
+    /// Only the group that this item is in
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["sort", "top"])]
+    item: Option<PathBuf>,
+
+    #[command(flatten)]
+    listing: redundant::Arguments,
+
+    #[command(flatten)]
+    csv: Csv,
+
+    #[command(flatten)]
+    filters: Filters,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum KeepChoice {
+    /// The most complete, and of those the best
+    Best,
+    /// The first that was uploaded or crawled; without dates, the oldest file
+    Earliest,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum SortChoice {
+    /// The most space to gain
+    Gain,
+    /// The most items
+    Size,
+}
+
+pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
+    arguments.csv.apply(output)?;
+    // A mistyped path would protect nothing, and the user may go on to delete files.
+    for path in &arguments.protect {
+        path.metadata()
+            .map_err(|cause| format!("cannot protect {}: {cause}; check the path", path.display()))?;
+    }
+    let keep = match arguments.keep {
+        KeepChoice::Best => Keep::Best,
+        KeepChoice::Earliest => Keep::Earliest,
+    };
+    let options = ClusterOptions {
+        keep,
+        protect: arguments.protect,
+        threshold: arguments.threshold,
+        filter: arguments.filters.filter(),
+        order: match arguments.sort {
+            SortChoice::Gain => ClusterOrder::Gain,
+            SortChoice::Size => ClusterOrder::Size,
+        },
+        top: arguments.top.map(NonZero::get),
+    };
+    let db = Db::open(&arguments.store)?;
+    let snapshot = db.read()?;
+    let holds_video = *snapshot.space() == Space::video();
+    if arguments.listing.redundant && !holds_video {
+        return Err("--redundant needs a store of videos with the default descriptor; leave it out".into());
+    }
+    let clusters = match &arguments.item {
+        Some(item) => Vec::from_iter(snapshot.cluster_of(item_name(&snapshot, item)?, &options)?),
+        None => snapshot.clusters_with(&options)?,
+    };
+    if arguments.listing.redundant {
+        warn_if_pending(&snapshot)?;
+        drop(snapshot);
+        return redundant::run(&arguments.listing, &db, &clusters, output);
+    }
+    if output.is_json {
+        clusters.iter().try_for_each(|cluster| rows::print_json(cluster, output))?;
+    } else if output.is_csv {
+        rows::print_csv(&clusters, output)?;
+    } else {
+        clusters.iter().try_for_each(|cluster| print_text(cluster, output))?;
+        if clusters.is_empty() && !options.filter.is_empty() {
+            output.line("No group has an item that passes the filters.")?;
+        } else if clusters.is_empty() && arguments.item.is_some() {
+            output.line("That item is in no group.")?;
+        } else {
+            output.line(totals(&clusters, snapshot.info()?.items as usize, holds_video))?;
+        }
+        if !holds_video && arguments.threshold.is_none() {
+            let finding = match snapshot.threshold()? {
+                0.0 => "No groups stand apart".into(),
+                threshold => format!("Edges up to {} count", text::figure(threshold.into())),
+            };
+            output.line(format_args!(
+                "{finding}; --threshold D groups by the distances of `search` up to D."
+            ))?;
+        }
+    }
+    output.flush()?;
+    warn_if_pending(&snapshot).map(|()| Exit::Done)
+}
+
+fn print_text(cluster: &Cluster, output: &mut Output) -> Result {
+    let size = cluster.members.len();
+    let heading = match cluster.keep().item.facts {
+        Some(_) => format!("{}, {} to gain", text::count(size, "video"), text::size(cluster.gain_bytes())),
+        None => format!("{}, density {:.2}", text::count(size, "set"), cluster.density),
+    };
+    output.line(style(heading).bold())?;
+    for (place, member) in cluster.members.iter().enumerate() {
+        let role = if place == 0 { style("keep").green() } else { style(role(member, cluster.keep())) };
+        let facts = member.item.facts.as_ref().map(wording::facts);
+        let facts = facts.unwrap_or_else(|| format!("{:>13}", text::count(member.item.point_count, "point")));
+        let reason = (place == 0).then(|| cluster.reason.to_string());
+        let name = wording::remarked(&member.item.name, reason.into_iter().chain(remarks(member)));
+        output.line(format_args!("  {role:9} {facts}  {name}"))?;
+    }
+    if let Some(item) = cluster.earliest().map(|member| &member.item)
+        && let Some(date) = item.provenance().date
+    {
+        output.line(format_args!("  earliest  {}  {}", date.day(), text::name(&item.name)))?;
+    }
+    let mut sites = cluster.sites();
+    if sites.len() > SHOWN_SITES {
+        let more = sites.drain(SHOWN_SITES..).count();
+        sites.push(format!("and {more} more"));
+    }
+    if !sites.is_empty() {
+        output.line(format_args!("  sites     {}", text::plain(sites.join(", "))))?;
+    }
+    Ok(output.line("")?)
+}
+
+/// What a member is to the copy to keep.
+fn role(member: &Member, keep: &Member) -> &'static str {
+    match member.relation {
+        _ if member.item.hash == keep.item.hash => "identical",
+        Relation::Same if member.item.facts.is_none() => "alike",
+        Relation::Same => "copy",
+        Relation::PartOf => "part",
+        Relation::Contains => "has more",
+        Relation::Overlaps => "overlaps",
+    }
+}
+
+fn remarks(member: &Member) -> impl Iterator<Item = String> {
+    let remarks = [
+        (member.item.facts.as_ref().is_some_and(|facts| facts.partial), "damaged"),
+        (member.is_protected, "under --protect"),
+        (member.is_link, "link to a file above"),
+        (!member.is_selected, "outside the filters"),
+    ];
+    let Provenance { site, date, .. } = member.item.provenance();
+    let absence = (!member.presence.is_available()).then(|| member.presence.to_string());
+    let known =
+        [site.map(text::plain), date.map(|date| date.day().to_string()), absence].into_iter().flatten();
+    known.chain(remarks.into_iter().filter(|(applies, _)| *applies).map(|(_, remark)| remark.into()))
+}
+
+fn totals(clusters: &[Cluster], stored: usize, holds_video: bool) -> String {
+    let (stored, kind) = match holds_video {
+        true => (text::count(stored, "video"), "copies"),
+        false => (text::count(stored, "item"), "like items"),
+    };
+    if clusters.is_empty() {
+        return format!("No {kind} among {stored}.");
+    }
+    let members: usize = clusters.iter().map(|cluster| cluster.members.len()).sum();
+    let gain = text::size(clusters.iter().map(Cluster::gain_bytes).sum());
+    let gain = if holds_video { format!(" Up to {gain} to gain.") } else { String::new() };
+    let (groups, members) = (text::count(clusters.len(), "group"), indicatif::HumanCount(members as u64));
+    format!("{groups} of {kind}, with {members} of the {stored}.{gain}")
+}

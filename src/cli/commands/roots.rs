@@ -1,0 +1,50 @@
+//! `simdb list --roots`
+
+use console::Alignment::{Left, Right};
+use serde_json::json;
+
+use crate::cli::exit::Result;
+use crate::cli::output::Output;
+use crate::cli::table;
+use crate::present::{text, wording};
+use crate::{Filter, RootState, Snapshot};
+
+pub fn run(snapshot: &Snapshot, filter: &Filter, output: &mut Output) -> Result {
+    if output.is_csv {
+        output.csv(["root", "drive", "state", "items"])?;
+    }
+    let mut rows = Vec::new();
+    for (root, items) in snapshot.roots(filter)? {
+        let (state, drive) = (root.state(), root.drive());
+        if output.is_json {
+            let root = root.path.to_string();
+            output.json(&json!({ "root": root, "drive": drive, "state": word(state), "items": items }))?;
+        } else if output.is_csv {
+            output.csv([
+                &root.path.to_text(),
+                &drive.unwrap_or_default(),
+                word(state),
+                &items.to_string(),
+            ])?;
+        } else {
+            let cause = (state != RootState::Here).then(|| state.to_string());
+            rows.push([
+                if cause.is_some() { "offline" } else { "here" }.into(),
+                drive.map(|drive| format!("drive {drive}")).unwrap_or_default(),
+                text::count(items, "item"),
+                wording::remarked(&root.path, cause),
+            ]);
+        }
+    }
+    Ok(table::print(output, "", [Left, Left, Right, Left], &rows)?)
+}
+
+fn word(state: RootState) -> &'static str {
+    match state {
+        RootState::Here => "here",
+        RootState::Gone => "gone",
+        RootState::Empty => "empty",
+        RootState::Replaced => "replaced",
+        RootState::Unreadable(_) => "unreadable",
+    }
+}

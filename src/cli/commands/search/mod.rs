@@ -1,0 +1,168 @@
+//! `simdb search`
+
+mod answer;
+mod rows;
+mod stages;
+
+use std::num::NonZero;
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+
+use self::answer::{Answer, Printer};
+use crate::cli::arguments::{all_names, distance, item_name};
+use crate::cli::exit::{Exit, Result};
+use crate::cli::filters::Filters;
+use crate::cli::input::Input;
+use crate::cli::method::MethodOptions;
+use crate::cli::operand::Operand;
+use crate::cli::output::Output;
+use crate::cli::sheet::Csv;
+use crate::{Db, Error, Measure, Name, Search, Space};
+
+/// Queries are taken this many for each thread at a time: enough to keep all busy, and a bound on memory.
+const QUERIES_PER_THREAD: usize = 64;
+
+#[derive(clap::Args)]
+#[command(override_usage = "simdb search [OPTIONS] <STORE> <QUERY>...\n       \
+                            simdb search [OPTIONS] <STORE> --item <NAME>\n       \
+                            simdb search [OPTIONS] <STORE> --queries-from <STORE>")]
+pub struct Arguments {
+    /// The store's folder
+    store: PathBuf,
+
+    /// Videos, still pictures or files of point sets to look for; FILE#ID takes one set of many
+    #[arg(value_name = "QUERY", required_unless_present_any = ["item", "queries_from"])]
+    queries: Vec<PathBuf>,
+
+    /// Ask with a stored item; can be repeated
+    #[arg(long, value_name = "NAME")]
+    item: Vec<PathBuf>,
+
+    /// Ask with every item of another store
+    #[arg(long, value_name = "STORE")]
+    queries_from: Option<PathBuf>,
+
+    /// List at most this many hits for each query [default: 100]
+    #[arg(long, value_name = "K")]
+    top: Option<NonZero<usize>>,
+
+    /// List near misses too
+    #[arg(long)]
+    all: bool,
+
+    /// List the hits up to this distance and no others; videos match up to 0.5
+    #[arg(long, value_name = "D", value_parser = distance, allow_negative_numbers = true)]
+    within: Option<f32>,
+
+    /// Compare with every item, and use no index
+    #[arg(long)]
+    exhaustive: bool,
+
+    /// Prune so as to keep this share of the matches, going by the store's own items [default: 0.99]
+    #[arg(long, value_name = "R", value_parser = share, conflicts_with = "exhaustive")]
+    recall: Option<f32>,
+
+    /// Prune by true bounds alone, so that no match is lost; the same as --recall 1
+    #[arg(long, conflicts_with_all = ["recall", "exhaustive"])]
+    exact: bool,
+
+    /// Show what each stage of the search examined, kept and cost
+    #[arg(long, conflicts_with = "csv")]
+    explain: bool,
+
+    #[command(flatten)]
+    csv: Csv,
+
+    #[command(flatten)]
+    filters: Filters,
+
+    #[command(flatten)]
+    method: MethodOptions,
+
+    #[command(flatten)]
+    input: Input,
+}
+
+pub fn run(arguments: &Arguments, output: &mut Output) -> Result<Exit> {
+    // Mistakes in the command show before any slow work.
+    arguments.csv.apply(output)?;
+    let (method, filter) = (arguments.method.method()?, arguments.filters.filter());
+    let snapshot = Db::open(&arguments.store)?.read()?;
+    if *snapshot.space() == Space::video() && method.measure().is_none_or(|it| it == Measure::Copy) {
+        arguments.method.settings.refuse_for_video()?;
+    }
+    let items =
+        arguments.item.iter().map(|item| item_name(&snapshot, item)).collect::<crate::Result<Vec<_>>>()?;
+    let other = arguments.queries_from.as_ref().map(|store| Db::open(store)?.read()).transpose()?;
+    if let Some(other) = other.as_ref().filter(|other| other.space().tag != snapshot.space().tag) {
+        return Err(
+            Error::WrongSpace { store: snapshot.space().clone(), given: other.space().to_string() }.into()
+        );
+    }
+    let coordinates = snapshot.coordinates()?;
+    if let Some(other) = &other {
+        coordinates.clone().join(&other.coordinates()?)?;
+    }
+
+    let ask = |name: &Name, search: Search| {
+        arguments.ask(name.clone(), search.measure(method.clone()).only(filter.clone()))
+    };
+    if output.is_csv {
+        rows::print_header(output)?;
+    }
+    let mut printer = Printer::new(output, arguments.all);
+    let round = QUERIES_PER_THREAD * rayon::current_num_threads();
+    for paths in arguments.queries.chunks(round) {
+        let mut queries = Vec::new();
+        let operands: Vec<_> = paths.iter().map(|path| Operand::new(path)).collect();
+        let files: Vec<_> = operands.iter().map(|operand| operand.file.clone()).collect();
+        let files = arguments.input.read(&files, Some(snapshot.space()), Some(&coordinates))?;
+        for (operand, contents) in operands.iter().zip(files) {
+            match operand.narrow(contents) {
+                Ok(contents) => queries.extend(contents.into_iter().map(|(name, query)| (name, Ok(query)))),
+                Err(reason) => queries.push((Name::of_file(operand.given), Err(reason))),
+            }
+        }
+        for queries in queries.chunks(round) {
+            printer.print(queries.par_iter().map(|(name, query)| match query {
+                Ok(query) => ask(name, snapshot.search(query)),
+                Err(reason) => {
+                    Ok(Answer { query: name.clone(), hits: Err(reason.clone()), stages: Vec::new() })
+                }
+            }))?;
+        }
+    }
+    for names in items.chunks(round) {
+        printer.print(names.par_iter().map(|name| ask(name, snapshot.search_item(name))))?;
+    }
+    if let Some(other) = &other {
+        for names in all_names::<Vec<_>>(other)?.chunks(round) {
+            printer.print(names.par_iter().map(|name| ask(name, snapshot.search(&other.content(name)?))))?;
+        }
+    }
+    Ok(Exit::after(printer.failed_queries))
+}
+
+impl Arguments {
+    fn ask(&self, query: Name, search: Search) -> Result<Answer> {
+        let search = search.common(true).near_misses(self.all).exhaustive(self.exhaustive);
+        let search = self.top.map(NonZero::get).into_iter().fold(search, Search::top);
+        let search = self.within.into_iter().fold(search, Search::within);
+        let search = self.recall.or(self.exact.then_some(1.0)).into_iter().fold(search, Search::recall);
+        match if self.explain { search.explain() } else { search.run().map(|hits| (hits, Vec::new())) } {
+            Ok((hits, stages)) => Ok(Answer { query, hits: Ok(hits), stages }),
+            Err(error @ Error::BlankQuery) => {
+                Ok(Answer { query, hits: Err(error.to_string()), stages: Vec::new() })
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+}
+
+fn share(text: &str) -> std::result::Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|&share| share > 0.0 && share <= 1.0)
+        .ok_or("give a number above 0 and up to 1, such as 0.999")
+}

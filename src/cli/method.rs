@@ -1,0 +1,186 @@
+//! The options that choose a measure and set it up.
+
+use std::num::NonZero;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::cli::arguments::distance;
+use crate::cli::exit::Usage;
+use crate::{Kernel, Measure, Method, Metric, Normalize, Sampling};
+
+const HEADING: &str = "Measures of point sets";
+
+const MMD: &[Measure] = &[Measure::Mmd];
+const TESTS: &[Measure] = &[
+    Measure::Mmd,
+    Measure::FriedmanRafsky,
+    Measure::HenzePenrose,
+    Measure::WaldWolfowitz,
+    Measure::CrossMatch,
+];
+const WITH_EPSILON: &[Measure] = &[
+    Measure::Ed,
+    Measure::Edr,
+    Measure::Lcss,
+    Measure::Ivs,
+    Measure::Vvs,
+    Measure::Signature,
+    Measure::RankedSignature,
+];
+/// These have no use for a metric.
+const BY_AXES: &[Measure] = &[Measure::Covariance, Measure::WaldWolfowitz, Measure::Bcs, Measure::Eros];
+
+/// One measure with its settings.
+#[derive(clap::Args)]
+pub struct MethodOptions {
+    /// How to compare [default: copy for video; for point sets, the one that suits their space]
+    #[arg(long, value_name = "M", value_parser = one_of(Measure::ALL, Measure::name))]
+    pub measure: Option<Measure>,
+
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+impl MethodOptions {
+    pub fn method(&self) -> Result<Method, Usage> {
+        Ok(self.settings.methods(self.measure.as_slice())?.swap_remove(0))
+    }
+}
+
+/// The settings of whichever measures a command runs.
+#[derive(clap::Args, Default, PartialEq)]
+pub struct Settings {
+    /// The distance between two points [default: the store's, or else l2]
+    #[arg(long, value_parser = metric, help_heading = HEADING)]
+    pub metric: Option<Metric>,
+
+    /// Shift and scale each set's columns first
+    #[arg(long, value_name = "HOW", help_heading = HEADING)]
+    #[arg(value_parser = one_of(Normalize::ALL, Normalize::name))]
+    normalize: Option<Normalize>,
+
+    /// Take N evenly spaced points of each set
+    #[arg(long, value_name = "N", group = "sampling", help_heading = HEADING)]
+    sample: Option<NonZero<usize>>,
+
+    /// Take N random points of each set, the same on every run
+    #[arg(long, value_name = "N", group = "sampling", help_heading = HEADING)]
+    sample_random: Option<NonZero<usize>>,
+
+    /// Take every K-th point of each set
+    #[arg(long, value_name = "K", group = "sampling", help_heading = HEADING)]
+    every: Option<NonZero<usize>>,
+
+    /// The kernel of mmd [default: rbf]
+    #[arg(long, value_parser = one_of(Kernel::ALL, Kernel::name), help_heading = HEADING)]
+    kernel: Option<Kernel>,
+
+    /// The width of that kernel [default: the median distance between points]
+    #[arg(long, value_name = "W", value_parser = width, help_heading = HEADING)]
+    width: Option<f32>,
+
+    /// Use the unbiased estimate of mmd
+    #[arg(long, help_heading = HEADING)]
+    unbiased: bool,
+
+    /// Take a test's p-value from N random permutations
+    #[arg(long, value_name = "N", help_heading = HEADING)]
+    permutations: Option<NonZero<usize>>,
+
+    /// Count points within this distance as equal
+    #[arg(long, value_name = "E", value_parser = epsilon, help_heading = HEADING)]
+    epsilon: Option<f32>,
+
+    /// Keep the path of dtw within N points of the diagonal
+    #[arg(long, value_name = "N", help_heading = HEADING)]
+    band: Option<usize>,
+}
+
+impl Settings {
+    /// A method for each measure, or the default method if there are none.
+    /// An option that none of them has a use for is a mistake.
+    pub fn methods(&self, measures: &[Measure]) -> Result<Vec<Method>, Usage> {
+        self.check(measures)?;
+        if measures.is_empty() {
+            return Ok(vec![self.apply(Method::default())]);
+        }
+        Ok(measures.iter().map(|&measure| self.apply(Method::new(measure))).collect())
+    }
+
+    /// Call it once the input has turned out to be video, which `copy` compares without settings.
+    pub fn refuse_for_video(&self) -> Result<(), Usage> {
+        if *self == Settings::default() {
+            return Ok(());
+        }
+        Err(Usage::new("the measure `copy` has no settings; leave out the options for point sets"))
+    }
+
+    fn check(&self, measures: &[Measure]) -> Result<(), Usage> {
+        if measures == [Measure::Copy] {
+            // Timed point sets are aligned under a metric, and that is all.
+            return Settings { metric: None, ..*self }.refuse_for_video();
+        }
+        let options = [
+            ("kernel", self.kernel.is_some(), MMD),
+            ("width", self.width.is_some(), MMD),
+            ("unbiased", self.unbiased, MMD),
+            ("permutations", self.permutations.is_some(), TESTS),
+            ("epsilon", self.epsilon.is_some(), WITH_EPSILON),
+            ("band", self.band.is_some(), &[Measure::Dtw]),
+        ];
+        for (option, is_given, users) in options {
+            if is_given && !measures.iter().any(|measure| users.contains(measure)) {
+                let users = Vec::from_iter(users.iter().map(|measure| measure.name())).join(", ");
+                return Err(Usage::new(format!("--{option} is only for --measure {users}; leave it out")));
+            }
+        }
+        if self.width.is_some() && self.kernel == Some(Kernel::Poly) {
+            return Err(Usage::new("the kernel `poly` has no width; leave out --width"));
+        }
+        let is_by_axes = measures.iter().all(|measure| BY_AXES.contains(measure));
+        if let (Some(_), Some(measure), true) = (self.metric, measures.first(), is_by_axes) {
+            return Err(Usage::new(format!("`{measure}` works on principal axes; leave out --metric")));
+        }
+        Ok(())
+    }
+
+    fn apply(&self, method: Method) -> Method {
+        let samplings = [
+            self.sample.map(|count| Sampling::Systematic(count.get())),
+            self.sample_random.map(|count| Sampling::Random(count.get())),
+            self.every.map(|step| Sampling::Every(step.get())),
+        ];
+        let method = samplings.into_iter().flatten().fold(method, Method::sample);
+        let method = self.metric.into_iter().fold(method, Method::metric);
+        let method = self.normalize.into_iter().fold(method, Method::normalize);
+        let method = self.kernel.into_iter().fold(method, Method::kernel);
+        let method = self.width.into_iter().fold(method, Method::width);
+        let method = self.permutations.map(NonZero::get).into_iter().fold(method, Method::permutations);
+        let method = self.epsilon.into_iter().fold(method, Method::epsilon);
+        self.band.into_iter().fold(method, Method::band).unbiased(self.unbiased)
+    }
+}
+
+/// Parses a choice by its name, and lists the names in the help.
+pub fn one_of<T>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
+where
+    T: Copy + Send + Sync,
+{
+    PossibleValuesParser::new(all.iter().map(|&choice| name(choice)))
+        .try_map(move |given| all.iter().copied().find(|&choice| name(choice) == given).ok_or("unknown name"))
+}
+
+pub fn metric(text: &str) -> Result<Metric, &'static str> {
+    let mut metrics = [Metric::L1, Metric::L2, Metric::Cosine, Metric::L1NoDominant].into_iter();
+    metrics.find(|metric| metric.to_string() == text).ok_or("choose one of: l1, l2, cosine, l1-no-dominant")
+}
+
+fn epsilon(text: &str) -> Result<f32, &'static str> {
+    Some(distance(text)?)
+        .filter(|epsilon| (0.0..f32::INFINITY).contains(epsilon))
+        .ok_or("give a finite number, 0 or more")
+}
+
+fn width(text: &str) -> Result<f32, &'static str> {
+    epsilon(text).ok().filter(|&width| width > 0.0).ok_or("give a number above 0")
+}

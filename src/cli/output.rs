@@ -1,0 +1,61 @@
+//! Results go to standard output, and messages to standard error. Neither ever panics.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Stdout, Write};
+
+use serde::Serialize;
+
+use crate::cli::sheet;
+use crate::present::json;
+
+/// Standard output has failed.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write the results: {0}")]
+pub struct WriteError(#[from] io::Error);
+
+impl WriteError {
+    /// Whether the reader has simply seen enough, as `head` does.
+    pub fn is_closed_pipe(&self) -> bool {
+        self.0.kind() == io::ErrorKind::BrokenPipe
+    }
+}
+
+pub struct Output {
+    stdout: BufWriter<Stdout>,
+    pub is_json: bool,
+    pub is_csv: bool,
+}
+
+impl Output {
+    pub fn new(is_json: bool) -> Output {
+        Output { stdout: BufWriter::new(io::stdout()), is_json, is_csv: false }
+    }
+
+    pub fn line(&mut self, line: impl Display) -> Result<(), WriteError> {
+        Ok(writeln!(self.stdout, "{line}")?)
+    }
+
+    pub fn bytes(&mut self, bytes: &[u8]) -> Result<(), WriteError> {
+        Ok(self.stdout.write_all(bytes)?)
+    }
+
+    pub fn json(&mut self, object: &impl Serialize) -> Result<(), WriteError> {
+        self.line(json::text(object).map_err(io::Error::from)?)
+    }
+
+    /// One row of CSV.
+    pub fn csv(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Result<(), WriteError> {
+        let mut row = csv::Writer::from_writer(Vec::new());
+        row.write_record(cells.into_iter().map(|it| sheet::cell(it.as_ref()))).map_err(io::Error::from)?;
+        self.bytes(&row.into_inner().map_err(|error| error.into_error())?)
+    }
+
+    pub fn flush(&mut self) -> Result<(), WriteError> {
+        Ok(self.stdout.flush()?)
+    }
+}
+
+/// Writes a message. If standard error is closed, there is nobody left to tell.
+pub fn note(message: impl Display) {
+    writeln!(io::stderr(), "{message}").ok();
+}
