@@ -30,6 +30,7 @@ mod ingest;
 pub mod internals;
 mod measure;
 mod picture;
+mod platform;
 mod points;
 #[cfg(feature = "cli")]
 mod present;

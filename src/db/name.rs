@@ -5,6 +5,7 @@ use std::path::{self, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::platform::files;
 use crate::store::Key;
 
 /// An item's name: a caller's own key, or a file's path. It is bytes, since a path need not be UTF-8.
@@ -65,10 +66,7 @@ impl Name {
 
     /// The path that the name was made from. Outside Unix, that holds for paths that are valid Unicode.
     pub fn to_path_buf(&self) -> PathBuf {
-        #[cfg(unix)]
-        return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(&self.0).into();
-        #[cfg(not(unix))]
-        return self.to_string().into();
+        files::path_from_bytes(&self.0)
     }
 }
 

@@ -7,6 +7,7 @@ use std::time::UNIX_EPOCH;
 use serde::{Deserialize, Serialize};
 
 use super::{Inside, Name};
+use crate::platform::files;
 
 /// A drive or folder that items were taken from.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -62,14 +63,7 @@ impl Stamp {
             Ok(after) => nanoseconds(after),
             Err(before) => -nanoseconds(before.duration()),
         };
-        #[cfg(unix)]
-        let file_id = {
-            use std::os::unix::fs::MetadataExt;
-            Some((file.dev(), file.ino()))
-        };
-        #[cfg(not(unix))]
-        let file_id = None;
-        Stamp { size_bytes: file.len(), modified_ns, file_id }
+        Stamp { size_bytes: file.len(), modified_ns, file_id: files::file_id(file) }
     }
 
     /// Whether size and time are the same. Device and inode do not count: mounting a drive again, or

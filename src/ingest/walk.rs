@@ -6,6 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::db::Stamp;
+use crate::platform::files;
 
 /// A regular file, or something that could not be looked at. Links to folders are resolved in its path.
 pub(super) type Found = (PathBuf, io::Result<Stamp>);
@@ -76,7 +77,7 @@ fn look_at(entry: &DirEntry, path: PathBuf, folder: &Path) -> Option<Entry> {
         Ok(link) if link.is_symlink() => match path.canonicalize() {
             Ok(target) if folder.starts_with(&target) => return None,
             Ok(target) if target.is_dir() => return Some(Entry::Folder(target)),
-            Err(cause) if is_circle(&cause) => return None,
+            Err(cause) if files::is_link_circle(&cause) => return None,
             target => target.and_then(fs::metadata),
         },
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => return None,
@@ -87,10 +88,6 @@ fn look_at(entry: &DirEntry, path: PathBuf, folder: &Path) -> Option<Entry> {
         Ok(file) if !file.is_file() => None,
         file => Some(Entry::File((path, file.map(|file| Stamp::of(&file))))),
     }
-}
-
-fn is_circle(cause: &io::Error) -> bool {
-    rustix::io::Errno::from_io_error(cause) == Some(rustix::io::Errno::LOOP)
 }
 
 #[cfg(all(test, unix))]

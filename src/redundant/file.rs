@@ -6,6 +6,7 @@ use std::path::{self, PathBuf};
 use std::sync::OnceLock;
 
 use crate::db::{Item, Stamp};
+use crate::platform::files;
 use crate::points::ContentHash;
 
 /// A regular file that had an item's size and time when it was found.
@@ -82,18 +83,11 @@ impl<'a> Found<'a> {
 impl State {
     fn of(path: &path::Path) -> Option<State> {
         let file = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
-        #[cfg(unix)]
-        let touched = {
-            use std::os::unix::fs::MetadataExt;
-            Some((file.ctime(), file.ctime_nsec()))
-        };
-        #[cfg(not(unix))]
-        let touched = None;
         Some(State {
             real_path: fs::canonicalize(path).ok()?,
             is_symlink: fs::symlink_metadata(path).ok()?.is_symlink(),
             stamp: Stamp::of(&file),
-            touched,
+            touched: files::touched(&file),
         })
     }
 }

@@ -9,7 +9,7 @@ use super::command::words;
 use super::kind::FileKind;
 use super::limits::MAX_STREAMS;
 use super::media::Media;
-use super::process::Streams;
+use crate::platform::process::Streams;
 
 /// The formats that ffmpeg may recognise by itself. None of them opens other files, as playlists
 /// and image sequences do, or draws a picture of what is not one, as `tty` and `bintext` do.
@@ -33,7 +33,10 @@ pub(super) fn confine(
     };
     let (path, range) = match &bytes.origin {
         Origin::Path(path) => (path.clone(), bytes.range.clone()),
-        Origin::Open(_) => streams.lend(bytes)?,
+        Origin::Open(file) => match streams.share(file)? {
+            Some(path) => (path, bytes.range.clone()),
+            None => (streams.copy(bytes.open()?)?, None),
+        },
     };
     let (protocols, mut url) = match range {
         None => ("file", OsString::new()),

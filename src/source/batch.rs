@@ -6,8 +6,9 @@ use std::ops::Range;
 use super::input::Input;
 use super::kind::FileKind;
 use super::run::{Outcome, Watcher, run};
-use super::{Bytes, DecodeError, Extractor, Media, process};
+use super::{Bytes, DecodeError, Extractor, Media};
 use crate::picture::Video;
+use crate::platform::process;
 use crate::points::ContentHash;
 
 /// With this many clips, starting ffmpeg is a twentieth of the work.

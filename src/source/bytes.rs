@@ -6,6 +6,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::platform::files;
+
 /// A file, or a stretch of one. It is cheap to clone, and opens nothing until it is read.
 #[derive(Clone, Debug)]
 pub(crate) struct Bytes {
@@ -117,11 +119,7 @@ impl Read for Reader {
         if len == 0 {
             return Ok(0);
         }
-        let (buffer, offset) = (&mut buffer[..len], self.start + self.position);
-        #[cfg(unix)]
-        let len = std::os::unix::fs::FileExt::read_at(&*self.file, buffer, offset)?;
-        #[cfg(windows)]
-        let len = std::os::windows::fs::FileExt::seek_read(&*self.file, buffer, offset)?;
+        let len = files::read_at(&self.file, &mut buffer[..len], self.start + self.position)?;
         self.position += len as u64;
         Ok(len)
     }

@@ -8,8 +8,8 @@ use super::Extractor;
 use super::access::confine;
 use super::input::{Input, Pace};
 use super::limits::{MAX_BATCH_PIXELS, MAX_GAP_SECONDS};
-use super::process::{Channel, Streams};
 use crate::picture::{Descriptor, FRAME_SIDE};
+use crate::platform::process::{Channel, Streams};
 
 /// ffmpeg works on whichever input is earliest. Moving each this far behind the one before makes it
 /// take them in turn, so that one decoder at a time has the processor's cache: a tenth less work.

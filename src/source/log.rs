@@ -6,7 +6,8 @@ use std::process::ExitStatus;
 use super::kind::FileKind;
 use super::limits::{Limits, MAX_STREAMS};
 use super::lines::Lines;
-use super::{DecodeError, DecodeLimit, Media, process};
+use super::{DecodeError, DecodeLimit, Media};
+use crate::platform::process;
 
 /// The cause comes first; what follows is its consequences.
 const MAX_MESSAGES: usize = 32;

@@ -27,7 +27,6 @@ mod media;
 mod mp4;
 mod output;
 mod packets;
-mod process;
 mod run;
 mod session;
 mod survey;

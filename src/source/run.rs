@@ -6,10 +6,10 @@ use super::command::{Dialect, command};
 use super::input::{Input, Pace};
 use super::log::Log;
 use super::output::Output;
-use super::process::Channel;
 use super::session::Session;
 use super::{DecodeError, Extractor, survey};
 use crate::picture::Video;
+use crate::platform::process::Channel;
 
 /// The caller's part in a run.
 #[derive(Clone, Copy)]

@@ -5,8 +5,8 @@ use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};
 
 use super::limits::Limits;
-use super::process::{self, Channel, Process, Streams};
 use super::{DecodeError, DecodeLimit, Extractor};
+use crate::platform::process::{self, Channel, Process, Streams};
 
 /// How soon a cancellation is noticed, and how often memory is looked at.
 const TICK: Duration = Duration::from_millis(50);
@@ -75,6 +75,6 @@ impl<'a> Session<'a> {
             return false;
         }
         self.weighed = Instant::now();
-        process::memory_bytes(self.process.id()).is_some_and(|bytes| bytes > self.limits.memory_bytes)
+        self.process.child.memory_bytes().is_some_and(|bytes| bytes > self.limits.memory_bytes)
     }
 }

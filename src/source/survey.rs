@@ -6,9 +6,9 @@ use super::command::{quiet, words};
 use super::limits::Limits;
 use super::media::Media;
 use super::packets::Packets;
-use super::process::Channel;
 use super::session::Session;
 use super::{DecodeError, Extractor};
+use crate::platform::process::Channel;
 
 /// With this much decoded, the share of the file that it took says roughly how much there is.
 const SAMPLE_SECONDS: f64 = 120.0;

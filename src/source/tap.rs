@@ -3,9 +3,9 @@
 use super::access::confine;
 use super::command::{quiet, words};
 use super::log::Log;
-use super::process::Channel;
 use super::session::Session;
 use super::{Closeup, DecodeError};
+use crate::platform::process::Channel;
 
 const STREAM: Channel = Channel::Frames(0);
 

@@ -10,6 +10,7 @@ use redb::{BackendError, StorageBackend};
 use super::disk::{Access, Disk, DiskFile, FileIdentity, Mapped, Mapping, Sharing, Span};
 use super::early_sync::EarlySync;
 use super::permissions;
+use crate::platform::files;
 
 pub(crate) struct OsDisk;
 
@@ -32,16 +33,8 @@ impl Disk for OsDisk {
         fs::remove_dir(folder)
     }
 
-    #[cfg(unix)]
     fn free_bytes(&self, folder: &Path) -> Option<u64> {
-        // Some network file systems report no blocks at all.
-        let system = rustix::fs::statvfs(folder).ok().filter(|system| system.f_blocks > 0)?;
-        Some(system.f_bavail.saturating_mul(system.f_frsize))
-    }
-
-    #[cfg(not(unix))]
-    fn free_bytes(&self, _: &Path) -> Option<u64> {
-        None
+        files::free_bytes(folder)
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
@@ -49,15 +42,7 @@ impl Disk for OsDisk {
     }
 
     fn sync_folder(&self, folder: &Path) -> io::Result<()> {
-        // Only Unix can open a folder as a file; NTFS journals its entries.
-        if !cfg!(unix) {
-            return Ok(());
-        }
-        match File::open(folder)?.sync_all() {
-            // Some network and read-only file systems have no such call, and nothing for it to do.
-            Err(cause) if matches!(cause.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) => Ok(()),
-            outcome => outcome,
-        }
+        files::sync_folder(folder)
     }
 
     fn open(&self, path: &Path, access: Access) -> io::Result<Box<dyn DiskFile>> {
@@ -75,17 +60,8 @@ impl Disk for OsDisk {
         }))
     }
 
-    #[cfg(unix)]
     fn identity(&self, path: &Path) -> io::Result<FileIdentity> {
-        use std::os::unix::fs::MetadataExt;
-        fs::metadata(path).map(|file| u128::from(file.dev()) << 64 | u128::from(file.ino()))
-    }
-
-    #[cfg(not(unix))]
-    fn identity(&self, path: &Path) -> io::Result<FileIdentity> {
-        use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-        let file = same_file::Handle::from_path(path)?;
-        Ok(BuildHasherDefault::<DefaultHasher>::new().hash_one(file).into())
+        files::identity(path)
     }
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
@@ -162,9 +138,8 @@ impl DiskFile for OsFile {
 }
 
 impl Mapped for memmap2::Mmap {
-    #[cfg(unix)]
     fn set_read_ahead(&self, is_on: bool) {
-        self.advise(if is_on { memmap2::Advice::Normal } else { memmap2::Advice::Random }).ok();
+        files::set_read_ahead(self, is_on);
     }
 }
 
@@ -177,10 +152,5 @@ impl Drop for OsFile {
 
 fn lock_error(error: BackendError) -> io::Error {
     let error = io::Error::from(error);
-    // What NFS answers when it runs without its lock service.
-    #[cfg(unix)]
-    if error.raw_os_error() == Some(rustix::io::Errno::NOLCK.raw_os_error()) {
-        return ErrorKind::Unsupported.into();
-    }
-    error
+    if files::lacks_locks(&error) { ErrorKind::Unsupported.into() } else { error }
 }

@@ -6,7 +6,8 @@ use std::io::{self, PipeReader, PipeWriter, Read, Seek};
 use std::num::NonZero;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::path::PathBuf;
+use std::process::{self, Command, ExitStatus, Stdio};
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
@@ -15,18 +16,15 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, FdFlags, fcntl_setfd};
 use rustix::process::{Pid, Resource, Signal, getrlimit, kill_process_group};
 
-use super::{Channel, Loan, READ_BYTES};
-use crate::source::bytes::{Bytes, Origin};
-
-/// How often to look for the exit of a process that has closed its pipes.
-const EXIT_POLL: Duration = Duration::from_millis(1);
+use super::child::Child;
+use super::{Channel, EXIT_POLL, READ_BYTES};
 
 /// Held while pipes are open to inheritance, so that one decoder does not get another's.
 static SPAWNING: Mutex<()> = Mutex::new(());
 
 /// How many inputs a process may have, so that one process for each core stays within the limit
 /// on open files. An input takes up to five while its process starts, and two from then on.
-pub(in crate::source) fn max_inputs() -> usize {
+pub(crate) fn max_inputs() -> usize {
     static MAX_INPUTS: LazyLock<usize> = LazyLock::new(|| {
         let open_files = getrlimit(Resource::Nofile).current.and_then(|limit| usize::try_from(limit).ok());
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
@@ -36,41 +34,44 @@ pub(in crate::source) fn max_inputs() -> usize {
 }
 
 /// The streams of a process that has yet to start.
-pub(in crate::source) struct Streams {
+pub(crate) struct Streams {
     pipes: Vec<(Channel, PipeReader, PipeWriter)>,
     lent: Vec<File>,
 }
 
 impl Streams {
-    pub(in crate::source) fn new(inputs: usize) -> io::Result<Streams> {
+    pub(crate) fn new(inputs: usize) -> io::Result<Streams> {
         let channels = (0..inputs).flat_map(|n| [Channel::Frames(n), Channel::Packets(n)]);
         let pipes = channels.map(|channel| io::pipe().map(|(reader, writer)| (channel, reader, writer)));
         Ok(Streams { pipes: pipes.collect::<io::Result<_>>()?, lent: Vec::new() })
     }
 
-    /// Gives the process a way to bytes that may have no name.
-    pub(in crate::source) fn lend(&mut self, bytes: &Bytes) -> io::Result<Loan> {
-        let (file, range) = match &bytes.origin {
-            Origin::Open(file) if cfg!(target_os = "linux") => (file.try_clone()?, bytes.range.clone()),
-            // Elsewhere, all who open a descriptor's path share one position, so each needs a copy.
-            _ => {
-                let mut copy = tempfile::tempfile()?;
-                io::copy(&mut bytes.open()?, &mut copy)?;
-                copy.rewind()?;
-                (copy, None)
-            }
-        };
-        let path = format!("/dev/fd/{}", file.as_raw_fd());
-        self.lent.push(file);
-        Ok((path.into(), range))
+    /// Where the process will find an open file, which need have no name. Only Linux can tell: elsewhere, all
+    /// who open a descriptor's path share one position.
+    pub(crate) fn share(&mut self, file: &File) -> io::Result<Option<PathBuf>> {
+        cfg!(target_os = "linux").then(|| Ok(self.lend(file.try_clone()?))).transpose()
     }
 
-    pub(in crate::source) fn url(&self, channel: Channel) -> OsString {
+    /// Where the process will find a copy of these bytes.
+    pub(crate) fn copy(&mut self, mut bytes: impl Read) -> io::Result<PathBuf> {
+        let mut copy = tempfile::tempfile()?;
+        io::copy(&mut bytes, &mut copy)?;
+        copy.rewind()?;
+        Ok(self.lend(copy))
+    }
+
+    fn lend(&mut self, file: File) -> PathBuf {
+        let path = format!("/dev/fd/{}", file.as_raw_fd());
+        self.lent.push(file);
+        path.into()
+    }
+
+    pub(crate) fn url(&self, channel: Channel) -> OsString {
         let pipe = self.pipes.iter().find(|pipe| pipe.0 == channel);
         format!("pipe:{}", pipe.map_or(2, |(_, _, writer)| writer.as_raw_fd())).into()
     }
 
-    pub(in crate::source) fn spawn(self, mut command: Command) -> io::Result<Process> {
+    pub(crate) fn spawn(self, mut command: Command) -> io::Result<Process> {
         let _alone = SPAWNING.lock().unwrap_or_else(PoisonError::into_inner);
         let guard = Guard::spawn();
         let (mut pipes, mut writers) = (Vec::new(), Vec::new());
@@ -84,10 +85,10 @@ impl Streams {
         lent.iter().try_for_each(|file| fcntl_setfd(file, FdFlags::empty()))?;
         // Outside our process group it gets no Ctrl-C, which is the caller's to act on.
         command.process_group(guard.as_ref().map_or(0, |guard| guard.group().as_raw_nonzero().get()));
-        let mut child = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
+        let mut child = Child::spawn(command.stdout(Stdio::null()).stderr(Stdio::piped()))?;
         #[cfg(target_os = "linux")]
         forbid_core_file(&child);
-        pipes.extend(child.stderr.take().map(|log| (Channel::Log, OwnedFd::from(log).into())));
+        pipes.extend(child.0.stderr.take().map(|log| (Channel::Log, OwnedFd::from(log).into())));
         Ok(Process { child, _guard: guard, pipes, status: None, buffer: vec![0; READ_BYTES] })
     }
 }
@@ -97,12 +98,12 @@ impl Streams {
 fn forbid_core_file(child: &Child) {
     let nothing = rustix::process::Rlimit { current: Some(0), maximum: Some(0) };
     // It fails only if the process is already gone, or belongs to another user.
-    let _ = rustix::process::prlimit(Some(Pid::from_child(child)), Resource::Core, nothing);
+    let _ = rustix::process::prlimit(Some(Pid::from_child(&child.0)), Resource::Core, nothing);
 }
 
 /// A running process.
-pub(in crate::source) struct Process {
-    child: Child,
+pub(crate) struct Process {
+    pub(crate) child: Child,
     _guard: Option<Guard>,
     pipes: Vec<(Channel, PipeReader)>,
     status: Option<ExitStatus>,
@@ -110,12 +111,8 @@ pub(in crate::source) struct Process {
 }
 
 impl Process {
-    pub(in crate::source) fn id(&self) -> u32 {
-        self.child.id()
-    }
-
     /// Passes on what the process writes within `patience`. Returns its status once all is read.
-    pub(in crate::source) fn read<E: From<io::Error>>(
+    pub(crate) fn read<E: From<io::Error>>(
         &mut self,
         patience: Duration,
         mut accept: impl FnMut(Channel, &[u8]) -> Result<(), E>,
@@ -128,7 +125,7 @@ impl Process {
         // The end is judged by the exit, since a child that the caller's own code starts at the
         // wrong moment can inherit a pipe and keep it open.
         if ready.is_empty() {
-            let status = self.child.try_wait()?;
+            let status = self.child.status()?;
             return Ok(std::mem::replace(&mut self.status, status));
         }
         for n in ready.into_iter().rev() {
@@ -155,17 +152,9 @@ impl Process {
     }
 }
 
-impl Drop for Process {
-    fn drop(&mut self) {
-        // Both fail only if the process is already gone.
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
-}
-
 /// A shell that leads a process group, and kills the group when its input closes. That happens
 /// however our process dies, so not even a decoder that hangs outlives it.
-struct Guard(Child);
+struct Guard(process::Child);
 
 impl Guard {
     /// `None` where there is no shell. A decoder then ends at its next write to a closed pipe.

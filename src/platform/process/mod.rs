@@ -1,46 +1,39 @@
-//! A child process that writes several streams: all that differs between platforms.
+//! A child process that writes several streams.
 //!
-//! Both versions offer the same items. [`Streams`] names the inputs and outputs for the command line
-//! and starts a [`Process`], which is killed when dropped.
+//! [`Streams`] names the inputs and outputs for the command line and starts a [`Process`], which is killed
+//! when dropped.
 
+mod child;
 #[cfg(any(test, not(any(target_os = "linux", target_os = "macos"))))]
 mod portable;
+#[cfg(test)]
+mod tests;
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 mod unix;
 
-use std::fs;
-use std::ops::Range;
-use std::path::PathBuf;
 use std::process::ExitStatus;
+use std::time::Duration;
 
 #[cfg(not(any(target_os = "linux", target_os = "macos")))]
-pub(super) use portable::{Process, Streams, max_inputs};
+pub(crate) use portable::{Process, Streams, max_inputs};
 #[cfg(any(target_os = "linux", target_os = "macos"))]
-pub(super) use unix::{Process, Streams, max_inputs};
+pub(crate) use unix::{Process, Streams, max_inputs};
 
 /// As much as a pipe holds.
 const READ_BYTES: usize = 64 << 10;
-
-/// Where a process finds bytes that were lent to it: a path, and the stretch of it unless that is all.
-type Loan = (PathBuf, Option<Range<u64>>);
+/// How often to look for the exit of a process that has closed its pipes.
+const EXIT_POLL: Duration = Duration::from_millis(1);
 
 /// One of the streams that ffmpeg writes; the number is that of an input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Channel {
+pub(crate) enum Channel {
     Frames(usize),
     Packets(usize),
     Log,
 }
 
-/// The memory that a process has to itself. Only Linux tells.
-pub(super) fn memory_bytes(id: u32) -> Option<u64> {
-    let status = fs::read_to_string(format!("/proc/{id}/status")).ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("RssAnon:"))?;
-    Some(line.strip_suffix("kB")?.trim().parse::<u64>().ok()? << 10)
-}
-
 /// Whether the process was ended from outside, so that its failure says nothing about its input.
-pub(super) fn was_stopped(status: ExitStatus) -> bool {
+pub(crate) fn was_stopped(status: ExitStatus) -> bool {
     /// ffmpeg's own codes after it has caught a signal, and after several.
     const CAUGHT: [i32; 2] = [255, 123];
     status.code().is_some_and(|code| CAUGHT.contains(&code))
@@ -48,7 +41,7 @@ pub(super) fn was_stopped(status: ExitStatus) -> bool {
 }
 
 /// Whether the process died of a fault of its own.
-pub(super) fn has_crashed(status: ExitStatus) -> bool {
+pub(crate) fn has_crashed(status: ExitStatus) -> bool {
     const SIGBUS: i32 = if cfg!(target_os = "linux") { 7 } else { 10 };
     /// SIGILL, SIGTRAP, SIGABRT, SIGFPE, SIGSEGV and SIGBUS.
     const FAULTS: [i32; 6] = [4, 5, 6, 8, 11, SIGBUS];
