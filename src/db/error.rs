@@ -48,6 +48,15 @@ pub enum Error {
         given: String,
     },
 
+    /// Stores of different spaces were to be searched together.
+    #[error("{first}, and {other}; only stores of one kind can be searched together")]
+    MixedSpaces {
+        /// The first store, and what it holds.
+        first: String,
+        /// The same of the store that differs.
+        other: String,
+    },
+
     /// The points are by another version of one of simdb's descriptors, so they mean something else.
     #[error(
         "the descriptor {stored} is not this simdb's {current}, and their points cannot be compared; \

@@ -104,8 +104,13 @@ impl Snapshot {
 
     /// The verdicts between this content and other live content.
     pub(super) fn verdicts_of(&self, hash: ContentHash) -> Result<Vec<(Node, Verdict)>> {
+        self.verdicts_in(self, hash)
+    }
+
+    /// The same, going by the verdicts of `judge`.
+    pub(super) fn verdicts_in(&self, judge: &Snapshot, hash: ContentHash) -> Result<Vec<(Node, Verdict)>> {
         let mut verdicts = Vec::new();
-        for ((_, hash), verdict) in self.view.scan(VERDICTS, &hash)? {
+        for ((_, hash), verdict) in judge.view.scan(VERDICTS, &hash)? {
             verdicts.extend(self.view.get(HASHES, &hash)?.map(|id| (Node { hash, id }, verdict)));
         }
         Ok(verdicts)

@@ -23,10 +23,21 @@ impl Snapshot {
         Ok(self.view.get(COMMON, &id)?.unwrap_or_default())
     }
 
-    /// The common stretches of a video, stored or not, that has these matches.
-    pub(in crate::db) fn common_from(&self, matches: &[(Node, Comparison)]) -> Result<Spans> {
-        let (mut common, mut fresh) = (Spans::default(), Fresh::new());
-        find_common(&mut common, &[], matches, |a, b| self.between([a.id, b.id], &mut fresh))?;
+    /// The common stretches of a video, stored or not, that has these matches. Each has the number of its store.
+    pub(in crate::db) fn common_from(
+        stores: &[&Snapshot],
+        matches: &[((Node, usize), Comparison)],
+    ) -> Result<Spans> {
+        let (mut common, mut fresh) = (Spans::default(), vec![Fresh::new(); stores.len()]);
+        // No store has compared its videos with another's.
+        let mut crossings = 0..MAX_FRESH_COMPARISONS * stores.len();
+        find_common(&mut common, &[], matches, |(a, of_a), (b, of_b)| {
+            if of_a == of_b {
+                return stores[of_a].between([a.id, b.id], &mut fresh[of_a]);
+            }
+            let cross = |_| Ok(compare(&stores[of_a].footage(a.id)?, &stores[of_b].footage(b.id)?));
+            crossings.next().map(cross).transpose()
+        })?;
         Ok(common)
     }
 

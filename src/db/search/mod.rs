@@ -3,6 +3,7 @@
 mod sets;
 mod sharers;
 mod signatures;
+mod stores;
 mod timed;
 mod videos;
 
@@ -57,6 +58,8 @@ impl<'a> From<&'a Content> for Query<'a> {
 pub struct Hit {
     /// The item's name.
     pub name: Name,
+    /// Its store: 0 for the one that was searched, and from 1 those of [`Search::also`] in their order.
+    pub store: usize,
     /// The item's metadata.
     pub metadata: Metadata,
     /// From 0 to 1, higher for more alike, and comparable between queries. A video matches from 0.5.
@@ -82,7 +85,9 @@ pub struct Hit {
 #[derive(Clone, Debug)]
 #[must_use = "a search does nothing until it is run"]
 pub struct Search<'a> {
+    /// The store at hand, which is one of `stores`.
     snapshot: &'a Snapshot,
+    stores: Vec<&'a Snapshot>,
     query: Query<'a>,
     method: Method,
     top: usize,
@@ -109,6 +114,7 @@ impl Snapshot {
     pub fn search<'a>(&'a self, query: impl Into<Query<'a>>) -> Search<'a> {
         Search {
             snapshot: self,
+            stores: vec![self],
             query: query.into(),
             method: Method::default(),
             top: DEFAULT_TOP,
@@ -183,7 +189,7 @@ impl Search<'_> {
 
     /// The hits, best first, and ties by name.
     pub fn run(self) -> Result<Vec<Hit>> {
-        self.snapshot.in_parallel(|| self.hits())
+        self.draft().unwrap_or(self.snapshot).in_parallel(|| self.ranking())
     }
 
     /// Runs many searches on all threads, and gives their outcomes in order. They share the index's model and
@@ -200,7 +206,7 @@ impl Search<'_> {
     pub fn run_all(searches: impl IntoIterator<Item = Self>) -> Vec<Result<Vec<Hit>>> {
         let searches = Vec::from_iter(searches);
         // A writer must keep off the caller's threads, which may be waiting for its turn.
-        if searches.iter().any(|search| search.snapshot.is_draft) {
+        if searches.iter().any(|search| search.draft().is_some()) {
             return searches.into_iter().map(Search::run).collect();
         }
         // One task each: a query's cost varies a thousandfold with its length.
@@ -213,6 +219,10 @@ impl Search<'_> {
         Ok((search.clone().run()?, search.stages.into_vec()))
     }
 
+    fn draft(&self) -> Option<&Snapshot> {
+        self.stores.iter().copied().find(|store| store.is_draft)
+    }
+
     fn hits(&self) -> Result<Vec<Hit>> {
         let snapshot = self.snapshot;
         let method = self.method.clone().or(&snapshot.shared.profile.method);
@@ -220,38 +230,26 @@ impl Search<'_> {
             return Ok(hits);
         }
         let by_pictures = snapshot.holds_video() && method.measure() == Some(Measure::Copy);
-        let hits = match &self.query {
+        match &self.query {
             Query::Video(video) => {
                 snapshot.check_video(video)?;
                 let codes = || {
                     Rows::from_codes(video.codes(), CODE_LEN).filter(|_| !by_pictures && !video.is_blank())
                 };
                 match video.histograms().map(PointSet::rows).or_else(codes) {
-                    Some(rows) => self.sets(&method, rows, video.facts().hash)?,
-                    None => self.videos(&video.footage())?,
+                    Some(rows) => self.sets(&method, rows, video.facts().hash),
+                    None => self.videos(&video.footage()),
                 }
             }
             Query::Points(set) => {
                 let set = snapshot.as_query(set)?;
-                self.sets(&method, set.rows(), set.hash())?
+                self.sets(&method, set.rows(), set.hash())
             }
             Query::Item(name) => match snapshot.named(name)?.content {
-                id if by_pictures => self.videos(&snapshot.footage(id)?)?,
-                id => self.sets(&method, snapshot.points_of(id.0)?, snapshot.node(id)?.hash)?,
+                id if by_pictures => self.videos(&snapshot.footage(id)?),
+                id => self.sets(&method, snapshot.points_of(id.0)?, snapshot.node(id)?.hash),
             },
-        };
-        Ok(self.best_of(hits))
-    }
-
-    fn best_of(&self, mut hits: Vec<Hit>) -> Vec<Hit> {
-        hits.sort_by(|a, b| {
-            a.distance
-                .total_cmp(&b.distance)
-                .then(b.score.total_cmp(&a.score))
-                .then_with(|| a.name.cmp(&b.name))
-        });
-        hits.truncate(self.top);
-        hits
+        }
     }
 
     /// The occurrences of this content that may be hits. Dead content has none.

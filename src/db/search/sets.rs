@@ -9,7 +9,30 @@ use crate::measure::{Method, Test};
 use crate::points::{ContentHash, Rows};
 
 impl Search<'_> {
+    /// The nearest sets of all stores, best first.
     pub(super) fn sets(&self, method: &Method, rows: Rows<'_>, hash: ContentHash) -> Result<Vec<Hit>> {
+        // Signatures compare only under the same seeds, so the first store that has any lends them to the others.
+        let mut lent = None;
+        for (number, store) in self.stores.iter().enumerate().filter(|_| self.stores.len() > 1) {
+            if let Some(seeded) = store.with_own_seeds(method)? {
+                lent = Some((number, seeded));
+                break;
+            }
+        }
+        self.across(|leg, store| {
+            let borrowed = lent.as_ref().filter(|(lender, _)| *lender != store);
+            leg.own_sets(method, borrowed.map(|(_, seeded)| seeded), rows, hash)
+        })
+    }
+
+    /// Those of the store at hand. `borrowed` is the method with another store's seeds, which its index does not know.
+    fn own_sets(
+        &self,
+        method: &Method,
+        borrowed: Option<&Method>,
+        rows: Rows<'_>,
+        hash: ContentHash,
+    ) -> Result<Vec<Hit>> {
         let (snapshot, profile) = (self.snapshot, &self.snapshot.shared.profile);
         if profile.is_blank(rows) {
             return Err(Error::BlankQuery);
@@ -17,15 +40,16 @@ impl Search<'_> {
         let scope = profile.scope(method, self.near_misses, self.within);
         if scope.is_by_signatures
             && !self.exhaustive
+            && borrowed.is_none()
             && let Some(hits) = self.signatures(&scope, rows, hash)?
         {
             return Ok(hits);
         }
         let preparing = self.stages.begin("prepare query", "points");
-        let shelf = snapshot.shelf(method, rows)?;
+        let shelf = snapshot.shelf_among(&self.stores, borrowed.unwrap_or(method), rows)?;
         let query = shelf.comparer().prepare_rows(rows)?;
         preparing.end(rows.len(), rows.len());
-        let verdicts = snapshot.verdicts_of(hash)?;
+        let verdicts = self.verdicts_of(hash)?;
         let is_listed = |id: ContentId| match scope.lists_only_matches {
             true if verdict_on(&verdicts, id) == Some(Verdict::Different) => Ok(false),
             true => self.can_match(rows, hash, id),
@@ -93,6 +117,7 @@ impl Search<'_> {
     ) -> Result<impl Iterator<Item = Hit>> {
         Ok(self.admitted(id)?.into_iter().map(move |occurrence| Hit {
             name: occurrence.name,
+            store: 0,
             metadata: occurrence.metadata,
             score: score(distance),
             distance,

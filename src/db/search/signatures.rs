@@ -22,7 +22,7 @@ impl Search<'_> {
         };
 
         let (reading, mut examined) = (self.stages.begin("read hits", "sets"), 0);
-        let (verdicts, mut hits) = (snapshot.verdicts_of(hash)?, Vec::<Hit>::new());
+        let (verdicts, mut hits) = (self.verdicts_of(hash)?, Vec::<Hit>::new());
         for (id, distance) in near {
             if hits.len() >= self.top && hits.last().is_none_or(|last| last.distance < distance) {
                 break;

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::{Hit, Query, Search};
 use crate::copy::{Background, MATCH_SCORE, Trace, align};
+use crate::db::sets::Sample;
 use crate::db::verdict::verdict_on;
 use crate::db::{Content, Result};
 use crate::measure::{Measure, MeasureError, Method};
@@ -37,23 +38,23 @@ impl Search<'_> {
             return if is_by_copy { Err(MeasureError::Untimed.into()) } else { Ok(None) };
         };
 
-        let mut hits = self.best_of(self.aligned(&query, &set)?);
+        let mut sample = Sample::of(&self.stores)?.rows()?;
+        sample.push(set.rows());
+        let background = Background::of(snapshot.space().metric, sample);
+        let mut hits = self.across(|leg, _| leg.aligned(&query, &set, background))?;
         if !is_by_copy {
             hits.retain(|hit| hit.is_match);
-            let aligned: BTreeSet<_> = hits.iter().map(|hit| hit.name.clone()).collect();
-            let nearest = self.best_of(self.sets(method, set.rows(), set.hash())?).into_iter();
-            let others = nearest.filter(|hit| !aligned.contains(&hit.name));
+            let aligned: BTreeSet<_> = hits.iter().map(|hit| (hit.store, hit.name.clone())).collect();
+            let nearest = self.sets(method, set.rows(), set.hash())?.into_iter();
+            let others = nearest.filter(|hit| !aligned.contains(&(hit.store, hit.name.clone())));
             hits.extend(others.map(|hit| Hit { score: hit.score * MATCH_SCORE, ..hit }));
             hits.truncate(self.top);
         }
         Ok(Some(hits))
     }
 
-    fn aligned(&self, query: &Trace, set: &PointSet) -> Result<Vec<Hit>> {
+    fn aligned(&self, query: &Trace, set: &PointSet, background: Background) -> Result<Vec<Hit>> {
         let (snapshot, metric) = (self.snapshot, self.snapshot.space().metric);
-        let sample = snapshot.sample()?.into_iter().map(|id| snapshot.points_of(id.0));
-        let background = Background::of(metric, sample.chain([Ok(set.rows())]).collect::<Result<Vec<_>>>()?);
-
         // No true bound says that two sets share no stretch.
         let is_exact = self.exhaustive || self.recall >= 1.0;
         let voter = background.voter(metric, query);
@@ -71,7 +72,7 @@ impl Search<'_> {
         candidates.truncate(count);
         stage.end(sharers.len(), candidates.len());
 
-        let verdicts = snapshot.verdicts_of(set.hash())?;
+        let verdicts = self.verdicts_of(set.hash())?;
         let hits_of = |(id, _)| {
             let Some(item) = snapshot.load(id)?.points().and_then(|set| Trace::new(metric, set)) else {
                 return Ok(Vec::new());

@@ -1,6 +1,7 @@
 //! The search among videos.
 
 use std::collections::btree_map::Entry;
+use std::mem;
 
 use rayon::prelude::*;
 
@@ -12,7 +13,7 @@ use crate::db::content::ContentId;
 use crate::db::finder::Finder;
 use crate::db::tables::HASHES;
 use crate::db::verdict::verdict_on;
-use crate::db::{Error, Result, Verdict};
+use crate::db::{Error, Result, Snapshot, Verdict};
 use crate::index::Effort;
 use crate::picture::Footage;
 
@@ -20,11 +21,29 @@ use crate::picture::Footage;
 const OVERRULED_SCORE: f32 = 0.4;
 
 impl Search<'_> {
+    /// The hits of all stores, best first.
     pub(super) fn videos(&self, query: &Footage) -> Result<Vec<Hit>> {
         if query.is_blank() {
             return Err(Error::BlankQuery);
         }
-        let verdicts = self.snapshot.verdicts_of(query.hash())?;
+        let legs = (0..self.stores.len()).map(|store| self.leg(store).comparisons(query));
+        let mut compared = legs.collect::<Result<Vec<_>>>()?;
+        let query_common = self.common_in(query, &compared)?;
+        self.across(|leg, store| {
+            let (verdicts, mut hits) = (leg.verdicts_of(query.hash())?, Vec::new());
+            for (id, comparison) in mem::take(&mut compared[store]) {
+                let verdict = verdict_on(&verdicts, id);
+                let common = verdict.is_none()
+                    && is_only_common(&comparison, &query_common, &leg.snapshot.common_of(id)?);
+                hits.extend(leg.hits_of(id, comparison, verdict, common)?);
+            }
+            Ok(hits)
+        })
+    }
+
+    /// With the videos of the store at hand that may be hits.
+    fn comparisons(&self, query: &Footage) -> Result<Compared> {
+        let verdicts = self.verdicts_of(query.hash())?;
         let mut compared = self.compare_candidates(query, verdicts.is_empty() && self.within.is_none())?;
         // The index cannot tell the very same file from a close copy.
         let identical = self.snapshot.view.get(HASHES, &query.hash())?;
@@ -37,16 +56,7 @@ impl Search<'_> {
                 unknown.insert(compare(query, &self.snapshot.footage(id)?));
             }
         }
-
-        let query_common = self.common_in(query, &compared)?;
-        let mut hits = Vec::new();
-        for (id, comparison) in compared {
-            let verdict = verdict_on(&verdicts, id);
-            let common = verdict.is_none()
-                && is_only_common(&comparison, &query_common, &self.snapshot.common_of(id)?);
-            hits.extend(self.hits_of(id, comparison, verdict, common)?);
-        }
-        Ok(hits)
+        Ok(compared)
     }
 
     /// The hits that one comparison gives, if it is to be listed.
@@ -69,6 +79,7 @@ impl Search<'_> {
         }
         let hits = self.admitted(id)?.into_iter().map(|occurrence| Hit {
             name: occurrence.name,
+            store: 0,
             metadata: occurrence.metadata,
             score,
             distance,
@@ -110,12 +121,16 @@ impl Search<'_> {
     }
 
     /// The query's common stretches: those that its matches show, and those known if it is stored.
-    fn common_in(&self, query: &Footage, compared: &Compared) -> Result<Spans> {
-        let mut matches = Vec::new();
-        for (id, comparison) in compared.iter().filter(|(_, comparison)| comparison.is_match()) {
-            matches.push((self.snapshot.node(*id)?, comparison.clone()));
+    fn common_in(&self, query: &Footage, compared: &[Compared]) -> Result<Spans> {
+        let (mut matches, mut known) = (Vec::new(), Spans::default());
+        for (number, (store, compared)) in self.stores.iter().zip(compared).enumerate() {
+            for (id, comparison) in compared.iter().filter(|(_, comparison)| comparison.is_match()) {
+                matches.push(((store.node(*id)?, number), comparison.clone()));
+            }
+            if let Some(id) = store.view.get(HASHES, &query.hash())? {
+                known = known.union(&store.common_of(id)?);
+            }
         }
-        let known = self.snapshot.view.get(HASHES, &query.hash())?.map(|id| self.snapshot.common_of(id));
-        Ok(self.snapshot.common_from(&matches)?.union(&known.transpose()?.unwrap_or_default()))
+        Ok(Snapshot::common_from(&self.stores, &matches)?.union(&known))
     }
 }

@@ -5,6 +5,7 @@ mod edges;
 mod nearest;
 mod newest;
 mod rack;
+mod sample;
 mod shelf;
 mod signatures;
 mod trees;
@@ -13,6 +14,7 @@ pub use self::signatures::RankedSignature;
 pub(super) use self::{
     nearest::{Reach, Wanted},
     newest::NewestCache,
+    sample::Sample,
     shelf::{Shelf, Shelves},
     signatures::{SeedCache, Sifting},
 };

@@ -2,14 +2,14 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::Sample;
 use super::rack::Rack;
 use super::trees::Survey;
 use crate::db::content::ContentId;
 use crate::db::records::POINTS;
-use crate::db::tables::HASHES;
 use crate::db::{Result, Snapshot};
-use crate::measure::{Comparer, Method, Prepared, SAMPLE_SETS};
-use crate::points::Rows;
+use crate::measure::{Comparer, Method, Prepared};
+use crate::points::{ContentHash, Rows};
 
 /// The summaries that all shelves of an open store keep together. Any more are made afresh for each comparison.
 const MAX_SHELVES_BYTES: usize = 256 << 20;
@@ -33,8 +33,9 @@ pub(in crate::db) struct Shelf {
     room_bytes: usize,
     /// The contents before this are committed, so their numbers mean the same in every snapshot.
     pub(super) end: u32,
-    /// With the generation, the count of all contents and of live ones tell which are live.
-    census: (u32, u64),
+    /// With the generation, the count of all contents and of live ones tell which are live. `None` if the method
+    /// was fitted to other stores too.
+    census: Option<(u32, u64)>,
 }
 
 pub(super) struct Fitted {
@@ -42,7 +43,7 @@ pub(super) struct Fitted {
     pub(super) comparer: Comparer,
     generation: u32,
     /// The sets that the method has learned from.
-    sample: Vec<ContentId>,
+    sample: Vec<ContentHash>,
     pub(super) survey: Survey,
 }
 
@@ -102,25 +103,35 @@ impl Shelf {
 impl Snapshot {
     /// The shelf of a method. `example` is any set of the store's space, for an empty store to learn from.
     pub(in crate::db) fn shelf(&self, method: &Method, example: Rows<'_>) -> Result<Shelf> {
+        self.shelf_among(&[self], method, example)
+    }
+
+    /// The shelf of a method that learns from all of `stores`, of which this is one.
+    pub(in crate::db) fn shelf_among(
+        &self,
+        stores: &[&Snapshot],
+        method: &Method,
+        example: Rows<'_>,
+    ) -> Result<Shelf> {
         let seeded = self.with_own_seeds(method)?;
         let method = seeded.as_ref().unwrap_or(method);
         let (totals, generation) = (self.totals()?, self.view.generation());
-        let census = (totals.next_content, totals.contents);
+        let census = (stores.len() == 1).then_some((totals.next_content, totals.contents));
         let end = if self.is_draft { self.committed()?.totals()?.next_content } else { totals.next_content };
         let is_own = |shelf: &Shelf| shelf.fitted.generation == generation && shelf.fitted.method == *method;
         let shelves = || self.shared.shelves.0.lock().unwrap_or_else(PoisonError::into_inner);
 
         let mut known = shelves().iter().find(|shelf| is_own(shelf)).cloned();
         if let Some(shelf) = known.as_ref().filter(|shelf| shelf.comparer().is_fitted())
-            && (self.is_draft || shelf.census != census)
-            && shelf.fitted.sample != self.sample()?
+            && (self.is_draft || census.is_none() || shelf.census != census)
+            && shelf.fitted.sample != Sample::of(stores)?.hashes()
         {
             known = None;
         }
         let (fitted, rack) = match known {
             Some(shelf) if shelf.rack.is_retired() => (shelf.fitted, Arc::default()),
             Some(shelf) => (shelf.fitted, shelf.rack),
-            None => (Arc::new(self.fit(method, example)?), Arc::default()),
+            None => (Arc::new(self.fit(stores, method, example)?), Arc::default()),
         };
         // What a method learns from a batch's own sets may never be committed.
         let is_passing = fitted.comparer.is_fitted() && (self.is_draft || fitted.sample.is_empty());
@@ -139,20 +150,15 @@ impl Snapshot {
         Ok(shelf)
     }
 
-    fn fit(&self, method: &Method, example: Rows<'_>) -> Result<Fitted> {
+    fn fit(&self, stores: &[&Snapshot], method: &Method, example: Rows<'_>) -> Result<Fitted> {
         // Most methods learn nothing, and the store need not be read for them.
         let mut comparer = Comparer::fit(method, self.space(), &[example])?;
-        let sample = if comparer.is_fitted() { self.sample()? } else { Vec::new() };
-        if !sample.is_empty() {
-            let sets = sample.iter().map(|id| self.points_of(id.0)).collect::<Result<Vec<_>>>()?;
+        let sample = Sample::of(if comparer.is_fitted() { stores } else { &[] })?;
+        let sets = sample.rows()?;
+        if !sets.is_empty() {
             comparer = Comparer::fit(method, self.space(), &sets)?;
         }
         let (method, generation) = (method.clone(), self.view.generation());
-        Ok(Fitted { method, comparer, generation, sample, survey: Survey::default() })
-    }
-
-    /// The live contents with the least hashes: a fair sample, and the same in whatever order they came.
-    pub(in crate::db) fn sample(&self) -> Result<Vec<ContentId>> {
-        self.view.stream(HASHES, &()).take(SAMPLE_SETS).map(|entry| Ok(entry?.1)).collect()
+        Ok(Fitted { method, comparer, generation, sample: sample.hashes(), survey: Survey::default() })
     }
 }

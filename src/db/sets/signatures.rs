@@ -72,7 +72,7 @@ impl Snapshot {
     }
 
     /// The ranked signature with the store's own seeds, if `method` is that measure as it comes and there are any.
-    pub(super) fn with_own_seeds(&self, method: &Method) -> Result<Option<Method>> {
+    pub(in crate::db) fn with_own_seeds(&self, method: &Method) -> Result<Option<Method>> {
         if *method != Measure::RankedSignature.into() {
             return Ok(None);
         }

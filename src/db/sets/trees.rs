@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
-use super::Shelf;
+use super::{Sample, Shelf};
 use crate::db::content::ContentId;
 use crate::db::{Error, Result, Snapshot};
 use crate::index::{CANDIDATES, Column, Frame, PLACE_LEN, Probe, build_tree};
@@ -136,7 +136,7 @@ impl Shelf {
 
     fn try_chart(&self, snapshot: &Snapshot, end: u32) -> Result<Option<Chart>> {
         let comparer = self.comparer();
-        let ids: Vec<_> = snapshot.sample()?.into_iter().take(CANDIDATES).collect();
+        let ids: Vec<_> = Sample::of(&[snapshot])?.ids().take(CANDIDATES).collect();
         if ids.is_empty() {
             return Ok(None);
         }

@@ -21,6 +21,7 @@ mod searching;
 mod seating;
 mod set_edges;
 mod sets;
+mod several;
 mod upkeep;
 
 use std::ops::Deref;
