@@ -43,10 +43,6 @@ def peers_environment() -> dict[str, str]:
 
 def python_with(venv: Path, packages: list[str], needs: str = "python") -> Path:
     """Returns a Python that has these packages from PyPI. `needs` is what tools/setup installs first."""
-    python, installed = venv / "bin/python", venv / "installed"
-    if not installed.exists() or installed.read_text().split() != packages:
-        subprocess.run([ROOT / "tools/setup", needs], check=True)
-        subprocess.run([sys.executable, "-m", "venv", venv], check=True)
-        subprocess.run([python, "-m", "pip", "install", "--quiet", *packages], stdout=sys.stderr, check=True)
-        installed.write_text(" ".join(packages))
-    return python
+    subprocess.run([ROOT / "tools/setup", needs], check=True)
+    subprocess.run([ROOT / "tools/venv", venv, *packages], check=True)
+    return venv / "bin/python"
