@@ -1,4 +1,4 @@
-//! The limits on untrusted archives, each well above what real ones hold. docs/archives.md lists them.
+//! The limits on untrusted archives, each well above what real ones hold. docs/limits.md lists them.
 
 const KIB: usize = 1 << 10;
 const MIB: usize = 1 << 20;

@@ -2,7 +2,9 @@
 
 #![cfg(test)]
 
+mod features;
 mod layers;
+mod links;
 
 use std::fs;
 use std::path::{Path, PathBuf};
