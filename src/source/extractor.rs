@@ -1,5 +1,6 @@
 //! The public way from a file to a [`Video`].
 
+use std::fs::File;
 use std::num::NonZero;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -122,26 +123,39 @@ impl Extractor {
 
     /// Decodes a file.
     pub fn from_path(&self, path: impl AsRef<Path>) -> Result<Video, DecodeError> {
-        self.hash_and_decode(&path.as_ref().into())
+        self.hash_and_decode(&path.as_ref().into(), Watcher::NONE)
     }
 
     /// Decodes a video that lies inside a larger file, such as an uncompressed tar, without copying it
     /// out. The decoder sees no byte outside `range_bytes`.
     pub fn from_range(&self, path: impl AsRef<Path>, range_bytes: Range<u64>) -> Result<Video, DecodeError> {
-        self.hash_and_decode(&Bytes::from(path.as_ref()).slice(range_bytes))
+        self.hash_and_decode(&Bytes::from(path.as_ref()).slice(range_bytes), Watcher::NONE)
     }
 
     /// Decodes a file that is in memory. The bytes pass through a temporary file, because many
     /// formats cannot be read from front to back.
     pub fn from_bytes(&self, bytes: &[u8]) -> Result<Video, DecodeError> {
         FileKind::of(bytes).playable()?;
-        self.hash_and_decode(&Bytes::holding(bytes)?)
+        self.hash_and_decode(&Bytes::holding(bytes)?, Watcher::NONE)
     }
 
-    fn hash_and_decode(&self, bytes: &Bytes) -> Result<Video, DecodeError> {
+    /// Decodes an open file, which need not have a name. `on_progress` is told how many of its bytes have been
+    /// got through, and of how many. That starts again if the file has to be decoded in another way.
+    pub fn from_file(
+        &self,
+        file: File,
+        on_progress: impl Fn(u64, u64),
+        is_cancelled: impl Fn() -> bool,
+    ) -> Result<Video, DecodeError> {
+        let size_bytes = file.metadata()?.len();
+        let on_progress = |done_bytes: u64| on_progress(done_bytes.min(size_bytes), size_bytes);
+        self.hash_and_decode(&file.into(), Watcher { is_cancelled: &is_cancelled, on_progress: &on_progress })
+    }
+
+    fn hash_and_decode(&self, bytes: &Bytes, watcher: Watcher) -> Result<Video, DecodeError> {
         let media = Media::of(bytes.clone())?;
         let input = Input::new(&media, self.descriptor, ContentHash::of_reader(bytes.open()?)?);
-        self.decode(self.threaded(input), Watcher::NONE)
+        self.decode(Input { threads: self.threads_for(&media), ..input }, watcher)
     }
 
     /// Decodes one input in a process of its own.
@@ -165,12 +179,12 @@ impl Extractor {
         result
     }
 
-    fn threaded<'a>(&self, input: Input<'a>) -> Input<'a> {
-        if input.media.size_bytes < MIN_THREADED_BYTES {
-            return input;
+    pub(super) fn threads_for(&self, media: &Media) -> usize {
+        if media.size_bytes < MIN_THREADED_BYTES {
+            return 1;
         }
         let threads = self.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));
-        Input { threads: threads.clamp(1, MAX_THREADS), ..input }
+        threads.clamp(1, MAX_THREADS)
     }
 
     pub(super) fn dialect(&self) -> Dialect {
