@@ -7,7 +7,7 @@
 //! | --- | --- |
 //! | `ffmpeg` | `Extractor`, `Ingest` and `RedundancyCheck`, which run the user's ffmpeg |
 //! | `tables` | `SetReader`, for point sets in CSV, NumPy, Parquet and UEA files, and `export`; with `ffmpeg`, `Ingest` takes them too |
-//! | `archives` | `Ingest` also reads WARC, WACZ, tar and zip files, and `ItemBytes` gets a video out again |
+//! | `archives` | `Ingest` also reads WARC, WACZ, tar and zip files, `ItemBytes` gets a video out again, and `Transcoder` shows it |
 //! | `cli` (default) | All of these, and the `simdb` tool |
 //!
 //! Without them the library needs no ffmpeg: a [`Video`] can come serialised from another machine, or from
@@ -31,6 +31,8 @@ pub mod internals;
 mod measure;
 mod picture;
 mod platform;
+#[cfg(feature = "archives")]
+mod playback;
 mod points;
 #[cfg(feature = "cli")]
 mod present;
@@ -43,11 +45,11 @@ mod store;
 #[cfg(feature = "tables")]
 mod table;
 
-#[cfg(feature = "archives")]
-pub use self::archive::*;
 #[cfg(feature = "tables")]
 pub use self::table::*;
 pub use self::{align::*, copy::*, db::*, index::*, measure::*, picture::*, points::*, store::*};
+#[cfg(feature = "archives")]
+pub use self::{archive::*, playback::*};
 #[cfg(feature = "ffmpeg")]
 pub use self::{ingest::*, redundant::*, source::*};
 

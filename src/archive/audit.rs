@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::{ArchiveCheckpoint, ArchiveEvent, ArchiveReader, ItemBytes};
+use super::{ArchiveCheckpoint, ArchiveEvent, ArchiveReader, Retrieval};
 use crate::db::{Metadata, Name};
 use crate::points::ContentHash;
 
@@ -67,7 +67,9 @@ pub(super) fn read(path: &Path, from: ArchiveCheckpoint) -> io::Result<Reading> 
 fn audited(path: &Path, event: ArchiveEvent) -> Option<Audited> {
     let named =
         |id: Name, what: &str| Audited { id: id.as_bytes().into(), what: what.into(), ..Audited::default() };
-    let follow = |pieces, hash| all(ItemBytes::of(path, pieces, hash).expect("a place leads to its bytes"));
+    let follow = |pieces, hash| {
+        all(Retrieval::THOROUGH.pieces(path, pieces, hash, None).expect("a place leads to its bytes"))
+    };
     Some(match event {
         ArchiveEvent::Video(video) => {
             let bytes = all(video.bytes.open().expect("the bytes open"));

@@ -1,13 +1,11 @@
 //! A stored video's own bytes, from wherever they lie.
 
 use std::io::{self, Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::opener::Opener;
-use super::watch::{Halt, Watch};
-use crate::db::{Item, Piece, Spot};
-use crate::points::ContentHash;
-use crate::source::{Bytes, BytesReader, FileKind, HEAD_BYTES};
+use super::retrieval::Retrieval;
+use crate::db::Item;
+use crate::source::{Bytes, BytesReader, FileKind, FileState, HEAD_BYTES};
 
 /// File name endings by ffmpeg's names for formats, where the two differ.
 const ENDINGS: [(&str, &str); 8] = [
@@ -45,7 +43,7 @@ pub enum ExtractError {
 /// The bytes of a stored video, as a file of their own. Opening checks them against the stored hash.
 ///
 /// Bytes that lie plain in their file are read in place. Others are unpacked into a temporary file without a
-/// name, which goes when this does.
+/// name, which goes when this and its clones do. Each clone reads from a position of its own.
 ///
 /// ```no_run
 /// let view = simdb::Db::open("videos.simdb")?.read()?;
@@ -54,71 +52,42 @@ pub enum ExtractError {
 /// std::io::copy(&mut bytes, &mut std::fs::File::create_new("a.mp4")?)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[derive(Clone)]
 pub struct ItemBytes {
+    pub(crate) bytes: Bytes,
     reader: BytesReader,
     ending: &'static str,
+    /// The file that they came from, and how it was before they were checked.
+    source: (PathBuf, FileState),
 }
 
 impl ItemBytes {
     /// Opens an item's file, or finds it in its archive.
     pub fn open(item: &Item) -> Result<ItemBytes, ExtractError> {
-        let is_file = item.place.is_some() || item.stamp.is_some();
-        let (path, facts) =
-            (item.path(), item.facts.as_ref().filter(|_| is_file).ok_or(ExtractError::NoFile)?);
-        match item.place.as_ref().and_then(|place| place.inside.as_ref()) {
-            _ if item.is_revisit() => Err(ExtractError::Elsewhere),
-            Some(inside) => ItemBytes::of(&path, &inside.pieces, facts.hash),
-            None => ItemBytes::of(&path, &[Piece { spot: Spot::default(), len_bytes: u64::MAX }], facts.hash),
-        }
+        Retrieval::THOROUGH.video(item)
     }
 
     /// Opens an item, or else the first that opens of others with its hash. A revisit has no bytes but theirs.
     pub fn open_any(item: &Item, others: &[Item]) -> Result<ItemBytes, ExtractError> {
-        let mut result = ItemBytes::open(item);
-        for other in others.iter().filter(|other| other.hash == item.hash && other.name != item.name) {
-            match result {
-                Ok(_) => break,
-                Err(ExtractError::Elsewhere) => result = ItemBytes::open(other),
-                Err(error) => result = ItemBytes::open(other).or(Err(error)),
-            }
-        }
-        result
+        Retrieval::THOROUGH.any_video(item, others)
     }
 
     /// Opens the soundtrack of a stream that had it apart from the picture: the item's own, or else the same bytes
     /// where one of the others has them.
     pub fn open_sound(item: &Item, others: &[Item]) -> Result<Option<ItemBytes>, ExtractError> {
-        let Some((hash, pieces)) = sound_of(item) else { return Ok(None) };
-        let of_other = |other: &Item| {
-            let (_, pieces) = sound_of(other).filter(|(its, _)| its == hash && other.name != item.name)?;
-            ItemBytes::of(&other.path(), pieces, *hash).ok()
-        };
-        let own = ItemBytes::of(&item.path(), pieces, *hash);
-        own.or_else(|error| others.iter().find_map(of_other).ok_or(error)).map(Some)
+        Retrieval::THOROUGH.sound(item, others)
     }
 
-    pub(super) fn of(path: &Path, pieces: &[Piece], hash: ContentHash) -> Result<ItemBytes, ExtractError> {
-        let read = || -> Result<Option<ItemBytes>, Halt> {
-            // Opening a named pipe would block.
-            if !path.metadata()?.is_file() {
-                return Ok(None);
-            }
-            let archive = Bytes::from(path);
-            let file = archive.open()?;
-            let watch = Watch::new(file.size_bytes(), &|| false);
-            let (bytes, found) = Opener::new(archive, file, &watch).join(pieces)?;
-            let (reader, mut head) = (bytes.open()?, Vec::new());
-            reader.clone().take(HEAD_BYTES as u64).read_to_end(&mut head)?;
-            Ok((found == hash).then(|| ItemBytes { reader, ending: ending(&head) }))
-        };
-        match read() {
-            Ok(Some(bytes)) => Ok(bytes),
-            Err(Halt::Io(_)) if matches!(path.try_exists(), Ok(false)) => {
-                Err(ExtractError::Gone(path.into()))
-            }
-            Err(Halt::Io(error)) => Err(ExtractError::Io(path.into(), error)),
-            _ => Err(ExtractError::Changed(path.into())),
-        }
+    pub(super) fn new(bytes: Bytes, source: (PathBuf, FileState)) -> io::Result<ItemBytes> {
+        let (reader, mut head) = (bytes.open()?, Vec::new());
+        reader.clone().take(HEAD_BYTES as u64).read_to_end(&mut head)?;
+        Ok(ItemBytes { bytes, reader, ending: ending(&head), source })
+    }
+
+    /// Whether their path still leads to the same file, and nothing has happened to that since they were opened.
+    pub fn is_current(&self) -> bool {
+        let (path, state) = &self.source;
+        path.metadata().is_ok_and(|file| FileState::of(&file) == *state)
     }
 
     /// How many there are.
@@ -130,10 +99,6 @@ impl ItemBytes {
     pub fn ending(&self) -> &'static str {
         self.ending
     }
-}
-
-fn sound_of(item: &Item) -> Option<&(ContentHash, Vec<Piece>)> {
-    item.place.as_ref()?.inside.as_ref()?.sound.as_ref()
 }
 
 fn ending(head: &[u8]) -> &'static str {

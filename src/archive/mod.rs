@@ -18,6 +18,7 @@ mod limits;
 mod opener;
 mod provenance;
 mod reader;
+mod retrieval;
 mod scan;
 mod sidecar;
 mod spool;
@@ -30,6 +31,8 @@ pub(crate) use checkpoint::ArchiveCheckpoint;
 pub(crate) use event::{ArchiveEvent, ArchiveRefusal, ArchivedVideo, RecordKey, Revisit};
 pub use item_bytes::{ExtractError, ItemBytes};
 pub(crate) use reader::ArchiveReader;
+pub(crate) use retrieval::Retrieval;
 pub(crate) use sidecar::{
     ENDINGS as SIDECAR_ENDINGS, is_unfinished_download, read_sidecars, sidecar_paths, split as split_sidecar,
 };
+pub(crate) use spool::spool;

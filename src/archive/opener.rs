@@ -63,14 +63,16 @@ impl<'a> Opener<'a> {
         self.watch.check().map(|()| head)
     }
 
+    /// The pieces, if the archive has them plain and in one stretch.
+    pub(super) fn in_place(&self, pieces: &[Piece]) -> Option<Bytes> {
+        let [Piece { spot, len_bytes }] = pieces else { return None };
+        let range = spot.offset_bytes..spot.offset_bytes.saturating_add(*len_bytes);
+        spot.layers.is_empty().then(|| self.archive.slice(range))
+    }
+
     /// The pieces one after the other, in place if that is how the archive has them.
     pub(super) fn join(&mut self, pieces: &[Piece]) -> Flow<(Bytes, ContentHash)> {
-        let bytes = match pieces {
-            [Piece { spot, len_bytes }] if spot.layers.is_empty() => {
-                self.archive.slice(spot.offset_bytes..spot.offset_bytes.saturating_add(*len_bytes))
-            }
-            _ => self.spooled(pieces)?,
-        };
+        let bytes = self.in_place(pieces).map_or_else(|| self.spooled(pieces), Ok)?;
         let hash = ContentHash::of_reader(Stream::of_file(bytes.open()?, self.watch, None))?;
         self.watch.check().map(|()| (bytes, hash))
     }

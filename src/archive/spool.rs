@@ -6,7 +6,7 @@ use std::io;
 use crate::platform::files;
 
 /// A file with no name, so that it goes when its last descriptor does, however the process ends.
-pub(super) fn spool() -> io::Result<File> {
+pub(crate) fn spool() -> io::Result<File> {
     let on_disk = files::large_temporary_folder().and_then(|folder| tempfile::tempfile_in(folder).ok());
     on_disk.map_or_else(tempfile::tempfile, Ok).map_err(explain)
 }

@@ -5,9 +5,9 @@ use std::io;
 use std::path::{self, PathBuf};
 use std::sync::OnceLock;
 
-use crate::db::{Item, Stamp};
-use crate::platform::files;
+use crate::db::Item;
 use crate::points::ContentHash;
+use crate::source::FileState;
 
 /// A regular file that had an item's size and time when it was found.
 pub(super) struct Found<'a> {
@@ -21,9 +21,7 @@ pub(super) struct Found<'a> {
 struct State {
     real_path: PathBuf,
     is_symlink: bool,
-    stamp: Stamp,
-    /// When the inode last changed, which no program can set back.
-    touched: Option<(i64, i64)>,
+    file: FileState,
 }
 
 /// Two paths that share a mark may lead to one file.
@@ -39,7 +37,7 @@ impl<'a> Found<'a> {
     pub(super) fn new(item: &'a Item) -> Option<Found<'a>> {
         let path = path::absolute(item.path()).ok()?;
         let state =
-            State::of(&path).filter(|now| item.stamp.is_some_and(|it| it.is_unchanged(&now.stamp)))?;
+            State::of(&path).filter(|now| item.stamp.is_some_and(|it| it.is_unchanged(&now.file.stamp)))?;
         Some(Found { item, path, state, has_stored_bytes: OnceLock::new() })
     }
 
@@ -54,14 +52,14 @@ impl<'a> Found<'a> {
     pub(super) fn marks(&self) -> impl Iterator<Item = Mark> + use<> {
         [Mark::RealPath(self.state.real_path.clone())]
             .into_iter()
-            .chain(self.state.stamp.file_id.map(Mark::FileId))
+            .chain(self.state.file.stamp.file_id.map(Mark::FileId))
     }
 
     /// Whether this may be `other` as a network or union mount shows it, on a device of its own. A true
     /// copy can have the same name and time, but its inode is younger.
     pub(super) fn mirrors(&self, other: &Found) -> bool {
-        let device = |file: &Found| file.state.stamp.file_id.map(|(device, _)| device);
-        let seconds = |file: &Found| file.state.touched.map(|(seconds, _)| seconds);
+        let device = |file: &Found| file.state.file.stamp.file_id.map(|(device, _)| device);
+        let seconds = |file: &Found| file.state.file.touched.map(|(seconds, _)| seconds);
         self.item.hash == other.item.hash
             && device(self) != device(other)
             && seconds(self) == seconds(other)
@@ -86,8 +84,7 @@ impl State {
         Some(State {
             real_path: fs::canonicalize(path).ok()?,
             is_symlink: fs::symlink_metadata(path).ok()?.is_symlink(),
-            stamp: Stamp::of(&file),
-            touched: files::touched(&file),
+            file: FileState::of(&file),
         })
     }
 }

@@ -33,7 +33,7 @@ pub(super) fn confine(
     };
     let (path, range) = match &bytes.origin {
         Origin::Path(path) => (path.clone(), bytes.range.clone()),
-        Origin::Open(file) => match streams.share(file)? {
+        Origin::Open(file, path) => match streams.share(file)?.or_else(|| path.clone()) {
             Some(path) => (path, bytes.range.clone()),
             None => (streams.copy(bytes.open()?)?, None),
         },

@@ -19,8 +19,8 @@ pub(crate) struct Bytes {
 #[derive(Clone, Debug)]
 pub(super) enum Origin {
     Path(PathBuf),
-    /// It need not have a name.
-    Open(Arc<File>),
+    /// With the path that it was opened by, if it has one.
+    Open(Arc<File>, Option<PathBuf>),
 }
 
 impl From<PathBuf> for Bytes {
@@ -37,7 +37,7 @@ impl From<&Path> for Bytes {
 
 impl From<File> for Bytes {
     fn from(file: File) -> Bytes {
-        Bytes { origin: Origin::Open(Arc::new(file)), range: None }
+        Bytes { origin: Origin::Open(Arc::new(file), None), range: None }
     }
 }
 
@@ -47,6 +47,13 @@ impl Bytes {
         let mut file = tempfile::tempfile()?;
         file.write_all(bytes)?;
         Ok(file.into())
+    }
+
+    /// The bytes of an open file, whatever becomes of its path. That is only given to ffmpeg, and only on systems
+    /// that cannot give it the file itself.
+    #[cfg(feature = "archives")]
+    pub(crate) fn pinned(file: File, path: &Path) -> Bytes {
+        Bytes { origin: Origin::Open(Arc::new(file), Some(path.into())), range: None }
     }
 
     /// A stretch of these bytes, as far as they go.
@@ -61,7 +68,7 @@ impl Bytes {
     pub(super) fn is_regular(&self) -> io::Result<bool> {
         match &self.origin {
             Origin::Path(path) => fs::metadata(path),
-            Origin::Open(file) => file.metadata(),
+            Origin::Open(file, _) => file.metadata(),
         }
         .map(|file| file.is_file())
     }
@@ -70,7 +77,7 @@ impl Bytes {
     pub(crate) fn open(&self) -> io::Result<Reader> {
         let file = match &self.origin {
             Origin::Path(path) => Arc::new(File::open(path)?),
-            Origin::Open(file) => Arc::clone(file),
+            Origin::Open(file, _) => Arc::clone(file),
         };
         let file_bytes = file.metadata()?.len();
         let range = self.range.as_ref().map_or(0..file_bytes, |it| it.start..it.end.min(file_bytes));

@@ -103,12 +103,16 @@ fn filters(input: &Input, n: usize) -> String {
 
 /// Filters that count time from the first frame, then take the frame that is on show at each tick.
 pub(super) fn ticks(per_second: u32) -> String {
+    format!("{},fps={per_second}:round=up", counted_time())
+}
+
+/// The filter that defines a video's timeline: it starts at the first frame, and closes up jumps of the clock.
+pub(crate) fn counted_time() -> String {
     format!(
-        "setpts='if(N,PREV_OUTPTS+if(between(PTS-PREV_INPTS,-1/TB,{MAX_GAP_SECONDS}/TB),PTS-PREV_INPTS))',\
-         fps={per_second}:round=up"
+        "setpts='if(N,PREV_OUTPTS+if(between(PTS-PREV_INPTS,-1/TB,{MAX_GAP_SECONDS}/TB),PTS-PREV_INPTS))'"
     )
 }
 
 pub(super) fn words<'a>(command: &'a mut Command, words: &str) -> &'a mut Command {
-    command.args(words.split(' '))
+    command.args(words.split_whitespace())
 }

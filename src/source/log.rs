@@ -6,7 +6,7 @@ use std::process::ExitStatus;
 use super::kind::FileKind;
 use super::limits::{Limits, MAX_STREAMS};
 use super::lines::Lines;
-use super::{DecodeError, DecodeLimit, Media};
+use super::{DecodeError, DecodeLimit, Extractor, Media};
 use crate::platform::process;
 
 /// The cause comes first; what follows is its consequences.
@@ -82,6 +82,14 @@ impl Log {
         let names_input = message.starts_with("file:") || message.starts_with("subfile,");
         let message = message.rsplit(": ").next().filter(|_| names_input).unwrap_or(message);
         Some(message.chars().filter(|letter| !letter.is_control()).take(MAX_CAUSE_CHARS).collect())
+    }
+
+    /// Why a process with one input failed, be it the program or the input.
+    pub(super) fn blame(&self, status: ExitStatus, extractor: &Extractor, media: &Media) -> DecodeError {
+        match self.unfitness(status) {
+            Some(cause) => extractor.no_ffmpeg(cause),
+            None => self.failure(status, media, &extractor.limits),
+        }
     }
 
     /// Why a process that ended with `status` gave no video for its one input.

@@ -17,6 +17,9 @@ pub(crate) struct Media {
     /// Whether an MP4's header turns or mirrors the picture.
     pub(super) is_turned: bool,
     pub(super) is_encrypted: bool,
+    /// Whether the clock of `bytes` is not that of the file.
+    #[cfg(feature = "archives")]
+    pub(crate) is_mended: bool,
 }
 
 impl Media {
@@ -25,12 +28,19 @@ impl Media {
         let kind = FileKind::of_bytes(&bytes)?.playable()?;
         let mut reader = bytes.open()?;
         let size_bytes = reader.size_bytes();
-        if kind != FileKind::Video("mov") {
-            let is_cut_off = ending::is_cut_off(&mut reader, kind)?;
-            return Ok(Media { bytes, kind, size_bytes, is_cut_off, is_turned: false, is_encrypted: false });
-        }
-        let mp4 = Mp4::read(reader)?;
-        let Mp4 { is_cut_off, is_turned, is_encrypted, .. } = mp4;
-        Ok(Media { bytes: mp4.mend(bytes)?, kind, size_bytes, is_cut_off, is_turned, is_encrypted })
+        let (is_cut_off, mp4) = match kind {
+            FileKind::Video("mov") => Mp4::read(reader).map(|mp4| (mp4.is_cut_off, mp4))?,
+            _ => (ending::is_cut_off(&mut reader, kind)?, Mp4::default()),
+        };
+        Ok(Media {
+            kind,
+            size_bytes,
+            is_cut_off,
+            is_turned: mp4.is_turned,
+            is_encrypted: mp4.is_encrypted,
+            #[cfg(feature = "archives")]
+            is_mended: mp4.has_jumped,
+            bytes: mp4.mend(bytes)?,
+        })
     }
 }

@@ -12,11 +12,14 @@ mod access;
 mod batch;
 mod builder;
 mod bytes;
+#[cfg(feature = "archives")]
+mod capture;
 mod closeup;
 mod command;
 mod ending;
 mod error;
 mod extractor;
+mod file_state;
 mod frames;
 mod input;
 mod kind;
@@ -39,6 +42,7 @@ pub(crate) use bytes::Bytes;
 pub(crate) use closeup::{Closeup, Ear, SOUND_HZ};
 pub use error::DecodeError;
 pub use extractor::Extractor;
+pub(crate) use file_state::FileState;
 pub(crate) use kind::FileKind;
 #[cfg(feature = "tables")]
 pub(crate) use kind::is_surely_video;
@@ -47,4 +51,9 @@ pub(crate) use media::Media;
 pub(crate) use tap::Tap;
 pub(crate) use tracks::{Layout, Sound, Tracks};
 #[cfg(feature = "archives")]
-pub(crate) use {bytes::Reader as BytesReader, kind::HEAD_BYTES};
+pub(crate) use {
+    bytes::Reader as BytesReader,
+    capture::{Capture, Listed},
+    command::counted_time,
+    kind::HEAD_BYTES,
+};

@@ -24,7 +24,7 @@ pub(super) struct Mp4 {
     pub(super) is_encrypted: bool,
     tracks: BTreeMap<u32, Clock>,
     is_fragmented: bool,
-    has_jumped: bool,
+    pub(super) has_jumped: bool,
     /// Where the boxes start that would tell ffmpeg of a jump.
     clock_boxes: Vec<u64>,
     /// Where a fragment's header starts that the file stops in.

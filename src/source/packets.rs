@@ -146,7 +146,7 @@ impl Packets {
 pub(super) struct Packet {
     pub(super) stream: usize,
     pub(super) tick: Option<i64>,
-    duration_ticks: i64,
+    pub(super) duration_ticks: i64,
     pub(super) size_bytes: u64,
     pub(super) checksum: u32,
     pub(super) is_hidden: bool,

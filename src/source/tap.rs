@@ -43,10 +43,7 @@ impl<'a> Tap<'a> {
             })?;
             match (status, self.log.cause()) {
                 (Some(status), _) if !status.success() => {
-                    return Err(match self.log.unfitness(status) {
-                        Some(cause) => self.file.extractor.no_ffmpeg(cause),
-                        None => self.log.failure(status, self.file.media, &self.file.extractor.limits),
-                    });
+                    return Err(self.log.blame(status, self.file.extractor, self.file.media));
                 }
                 (Some(_), None) => self.session = None,
                 // An ffmpeg that is about to fail is left to say how.

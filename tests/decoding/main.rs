@@ -13,6 +13,8 @@ mod footage;
 mod frames;
 mod isolation;
 mod limits;
+#[cfg(feature = "archives")]
+mod playback;
 mod reencodes;
 mod references;
 #[path = "../support/sameness.rs"]

@@ -1,6 +1,6 @@
 use super::build::*;
 use super::*;
-use crate::archive::{ExtractError, ItemBytes};
+use crate::archive::{ExtractError, Retrieval};
 use crate::db::Inside;
 use crate::points::{ContentHash, Random};
 
@@ -137,7 +137,8 @@ fn any_damage_leaves_places_and_checkpoints_true() {
 fn bytes_are_not_handed_out_once_their_archive_has_changed_or_gone() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.tar");
-    let open = || ItemBytes::of(&path, &Inside::plain(2..5).pieces, ContentHash::of(b"cde"));
+    let open =
+        || Retrieval::THOROUGH.pieces(&path, &Inside::plain(2..5).pieces, ContentHash::of(b"cde"), None);
     assert!(matches!(open(), Err(ExtractError::Gone(_))));
     for changed in ["abcdXf", "ab"] {
         fs::write(&path, changed).unwrap();
