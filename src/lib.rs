@@ -38,6 +38,8 @@ mod points;
 mod present;
 #[cfg(feature = "ffmpeg")]
 mod redundant;
+#[cfg(feature = "cli")]
+mod serve;
 mod signature;
 #[cfg(feature = "ffmpeg")]
 mod source;

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use crate::{Error, Extractor, Name, Snapshot, Value};
+use crate::{Error, Extractor, Name, Snapshot};
 
 /// How video files are decoded.
 #[derive(clap::Args)]
@@ -25,17 +25,6 @@ pub fn timeout(text: &str) -> Result<Duration, &'static str> {
     timeout.filter(|timeout| !timeout.is_zero()).ok_or("give a number of seconds above 0")
 }
 
-pub fn distance(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|distance: &f32| !distance.is_nan()).ok_or("give a number")
-}
-
-/// `KEY=VALUE`.
-pub fn key_value(text: &str) -> Result<(String, Value), &'static str> {
-    let (key, text) =
-        text.split_once('=').filter(|(key, _)| !key.is_empty()).ok_or("write it as KEY=VALUE")?;
-    Ok((key.into(), Value::from_text(text)))
-}
-
 /// The name of every stored item, in order.
 pub fn all_names<C: FromIterator<Name>>(snapshot: &Snapshot) -> crate::Result<C> {
     snapshot.items()?.map(|item| Ok(item?.name)).collect()
@@ -49,19 +38,4 @@ pub fn item_name(snapshot: &Snapshot, given: &Path) -> crate::Result<Name> {
         }
     }
     Err(Error::UnknownName(given.into()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn values_are_typed_only_where_nothing_is_lost() {
-        let value = |text: &str| key_value(&format!("key={text}")).unwrap().1;
-        assert_eq!(["7", "-1.5", "true"].map(value), [7.into(), (-1.5).into(), true.into()]);
-        for text in ["007", "1.50", "inf", "a=b", "", "100000000000000000000"] {
-            assert_eq!(value(text), text.into());
-        }
-        assert!(key_value("=1").is_err() && key_value("key").is_err());
-    }
 }

@@ -4,20 +4,10 @@ use std::error::Error;
 
 use crate::MeasureError;
 use crate::cli::output::{WriteError, note};
+use crate::present::options::Usage;
 use crate::present::text::plain;
 
 pub type Result<T = ()> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
-
-/// A mistake in the command that clap cannot see. It exits with 2, as clap does.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Usage(String);
-
-impl Usage {
-    pub fn new(message: impl Into<String>) -> Usage {
-        Usage(message.into())
-    }
-}
 
 /// The end of a command that did not fail.
 #[derive(Clone, Copy)]

@@ -7,10 +7,8 @@ use rayon::prelude::*;
 
 use crate::cli::arguments::Decoding;
 use crate::cli::exit::Result;
-use crate::cli::method::one_of;
-use crate::{
-    Content, Coordinates, DecimalMark, DecodeError, Descriptor, Element, Name, NamedSet, SetReader, Space,
-};
+use crate::present::options::one_of;
+use crate::{Content, Coordinates, DecimalMark, DecodeError, Descriptor, Name, NamedSet, SetReader, Space};
 
 /// What one file holds, or why it cannot be read. The reason does not name the file.
 pub type Contents = std::result::Result<Vec<(Name, Content)>, String>;
@@ -76,9 +74,7 @@ impl Input {
     }
 
     fn sets(&self, path: &Path, space: Option<&Space>) -> std::result::Result<Vec<NamedSet>, String> {
-        // A search rounds its query itself, if that fits the store.
-        let floats = space.map(|space| Space { element: Element::F32, ..space.clone() });
-        let reader = floats.into_iter().fold(self.tables.reader(), SetReader::space);
+        let reader = space.into_iter().fold(self.tables.reader(), SetReader::query_space);
         reader.read(path).map_err(|error| error.reason())
     }
 }

@@ -3,10 +3,8 @@
 mod arguments;
 mod commands;
 mod exit;
-mod filters;
 mod input;
 mod interrupt;
-mod method;
 mod operand;
 mod output;
 mod plot;
@@ -28,6 +26,7 @@ Examples:
   simdb ingest videos.simdb ~/Videos     Store a folder; again later for what is new
   simdb clusters videos.simdb            List the copies, and the space to gain
   simdb search videos.simdb clip.mp4     Find where a clip comes from
+  simdb serve videos.simdb               See and review them in a browser
 
 Video is decoded by ffmpeg, from the PATH or as SIMDB_FFMPEG names it.
 simdb never changes or deletes your files.

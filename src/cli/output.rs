@@ -5,8 +5,7 @@ use std::io::{self, BufWriter, Stdout, Write};
 
 use serde::Serialize;
 
-use crate::cli::sheet;
-use crate::present::json;
+use crate::present::{json, sheet};
 
 /// Standard output has failed.
 #[derive(Debug, thiserror::Error)]
@@ -45,9 +44,7 @@ impl Output {
 
     /// One row of CSV.
     pub fn csv(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Result<(), WriteError> {
-        let mut row = csv::Writer::from_writer(Vec::new());
-        row.write_record(cells.into_iter().map(|it| sheet::cell(it.as_ref()))).map_err(io::Error::from)?;
-        self.bytes(&row.into_inner().map_err(|error| error.into_error())?)
+        self.bytes(&sheet::row(cells)?)
     }
 
     pub fn flush(&mut self) -> Result<(), WriteError> {

@@ -1,9 +1,9 @@
 //! The parts of CSV rows that several commands share.
 
-use crate::cli::exit::{Result, Usage};
+use crate::cli::exit::Result;
 use crate::cli::output::Output;
 use crate::present::json::{self, rounded};
-use crate::present::text;
+use crate::present::options::Usage;
 use crate::{Item, Metadata, Provenance, VideoFacts};
 
 #[derive(clap::Args)]
@@ -57,24 +57,4 @@ pub fn metadata(metadata: &Metadata) -> [String; METADATA_COLUMNS.len()] {
     let Provenance { site, date, url, title, uploader, .. } = Provenance::of(metadata);
     let all = json::text(&json::metadata(metadata)).ok().filter(|_| !metadata.is_empty());
     [site, date.map(|date| date.to_string()), url, title, uploader, all].map(Option::unwrap_or_default)
-}
-
-/// Text that a spreadsheet shows as it is: on one line, and after `'` if it would be taken for a formula.
-pub fn cell(text: &str) -> String {
-    let text = text::plain(text);
-    let is_signed = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if is_signed && !text.parse().is_ok_and(f64::is_finite) { format!("'{text}") } else { text }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_cell_is_a_formula_and_numbers_stay_numbers() {
-        for formula in ["=1+1", " =A1", "+A1", "-2+3", "@SUM(A1)", "-inf", "＝A1"] {
-            assert_eq!(cell(formula), format!("'{formula}"));
-        }
-        assert_eq!(["-0.5", "a=b", "\t=1", "a\r\n=1"].map(cell), ["-0.5", "a=b", r"\t=1", r"a\r\n=1"]);
-    }
 }

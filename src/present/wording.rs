@@ -1,7 +1,7 @@
 //! Findings in words.
 
 use crate::present::text::{self, percent};
-use crate::{Comparison, Metadata, Relation, Segment, Transform, VideoFacts};
+use crate::{Comparison, Member, Metadata, Name, Relation, Segment, Transform, VideoFacts};
 
 /// The limits up to which a measured turn, speed or share of the picture is no more than noise.
 const LEVEL_DEGREES: f32 = 1.5;
@@ -33,7 +33,7 @@ pub fn segments(comparison: &Comparison, describe: impl Fn(&Segment) -> String) 
 }
 
 /// What was done to the item to give the query.
-fn changes(segment: &Segment) -> Vec<String> {
+pub fn changes(segment: &Segment) -> Vec<String> {
     let Transform { mirrored, degrees, speed, query_region, item_region, .. } = segment.transform;
     let [in_query, of_item] = [query_region, item_region].map(|[_, _, width, height]| width * height);
     // Only the ratio tells of an edit: the shared region can be an inner picture that both videos have.
@@ -54,6 +54,31 @@ fn changes(segment: &Segment) -> Vec<String> {
     changes.into_iter().flatten().collect()
 }
 
+/// What a member of a cluster is to the copy to keep.
+pub fn role(member: &Member, keep: &Member) -> &'static str {
+    match member.relation {
+        _ if member.item.name == keep.item.name => "keep",
+        _ if member.item.hash == keep.item.hash => "identical",
+        Relation::Same if member.item.facts.is_none() => "alike",
+        Relation::Same => "copy",
+        Relation::PartOf => "part",
+        Relation::Contains => "has more",
+        Relation::Overlaps => "overlaps",
+    }
+}
+
+/// What is unusual about a member of a cluster.
+pub fn remarks(member: &Member) -> impl Iterator<Item = String> {
+    let remarks = [
+        (member.item.facts.as_ref().is_some_and(|facts| facts.partial), "damaged"),
+        (member.is_protected, "under --protect"),
+        (member.is_link, "link to a file above"),
+        (!member.is_selected, "outside the filters"),
+    ];
+    let absence = (!member.presence.is_available()).then(|| member.presence.to_string());
+    absence.into_iter().chain(remarks.into_iter().filter(|(applies, _)| *applies).map(|(_, it)| it.into()))
+}
+
 /// The resolution, length and size of a video, in columns of fixed width.
 pub fn facts(facts: &VideoFacts) -> String {
     let resolution = format!("{}×{}", facts.width, facts.height);
@@ -66,7 +91,7 @@ pub fn metadata(metadata: &Metadata) -> impl Iterator<Item = String> {
 }
 
 /// A name, with any remarks in brackets after it.
-pub fn remarked(name: &crate::Name, remarks: impl IntoIterator<Item = String>) -> String {
+pub fn remarked(name: &Name, remarks: impl IntoIterator<Item = String>) -> String {
     let remarks: Vec<String> = remarks.into_iter().collect();
     if remarks.is_empty() {
         return text::name(name);

@@ -35,12 +35,12 @@ pub(super) enum Format {
 
 impl Format {
     pub(super) fn of_path(path: &Path) -> Result<Format> {
-        // Opening a named pipe would block.
-        if !fs::metadata(path)?.is_file() {
-            return Err(Fault::NotPoints("it is not a regular file"));
-        }
+        Format::of_file(&open(path)?)
+    }
+
+    pub(super) fn of_file(file: &File) -> Result<Format> {
         let mut head = Vec::with_capacity(HEAD_BYTES as usize);
-        File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
+        file.take(HEAD_BYTES).read_to_end(&mut head)?;
         Format::of(&head).map_err(Fault::NotPoints)
     }
 
@@ -61,6 +61,14 @@ impl Format {
             }
         }
     }
+}
+
+pub(super) fn open(path: &Path) -> Result<File> {
+    // Opening a named pipe would block.
+    if !fs::metadata(path)?.is_file() {
+        return Err(Fault::NotPoints("it is not a regular file"));
+    }
+    Ok(File::open(path)?)
 }
 
 fn starts_with_array(zip: &[u8]) -> bool {

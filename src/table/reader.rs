@@ -1,14 +1,15 @@
 //! The public way to read point sets from files.
 
-use std::fs::{self, File};
-use std::path::Path;
+use std::fs::File;
+use std::io::{Read, Seek};
+use std::path::{Path, PathBuf};
 
 use super::collector::Collector;
 use super::error::{Fault, Result};
-use super::format::{Format, decode, has_table_extension, is_meant_as_points};
+use super::format::{Format, decode, has_table_extension, is_meant_as_points, open};
 use super::limits::Budget;
 use super::{DecimalMark, NamedSet, TableError, npy, npz, parquet, text, uea};
-use crate::points::Space;
+use crate::points::{Element, Space};
 
 /// Reads point sets from CSV and other text tables, `.npy`, `.npz`, Parquet and UEA `.ts` files.
 ///
@@ -50,6 +51,11 @@ impl SetReader {
     /// [`PointSet::into_element`](crate::PointSet::into_element) does.
     pub fn space(self, space: Space) -> SetReader {
         SetReader { space: Some(space), ..self }
+    }
+
+    /// Gives queries for a store of this space. They stay `f32`, since a search rounds its query itself.
+    pub fn query_space(self, space: &Space) -> SetReader {
+        self.space(Space { element: Element::F32, ..space.clone() })
     }
 
     /// The column that says which set a row belongs to. In an `.npz` file, the array.
@@ -100,7 +106,7 @@ impl SetReader {
     /// All sets of a file, at least one, in the order in which they first appear.
     pub fn read(&self, path: impl AsRef<Path>) -> std::result::Result<Vec<NamedSet>, TableError> {
         let path = path.as_ref();
-        self.read_sets(path).map_err(|fault| {
+        open(path).and_then(|file| self.read_sets(file)).map_err(|fault| {
             let is_not_points = match fault {
                 Fault::Empty | Fault::Flawed(_) => !is_meant_as_points(path),
                 Fault::NotPoints(_) => true,
@@ -110,14 +116,28 @@ impl SetReader {
         })
     }
 
-    fn read_sets(&self, path: &Path) -> Result<Vec<NamedSet>> {
-        let format = Format::of_path(path)?;
-        let mut sets = Collector::new(self.space.as_ref(), Budget::for_file(fs::metadata(path)?.len())?);
+    /// Like [`read`](Self::read), for a file that is open already and need have no name, such as an upload.
+    pub fn read_file(&self, file: File) -> std::result::Result<Vec<NamedSet>, TableError> {
+        self.read_sets(file).map_err(|fault| {
+            let is_not_points = matches!(fault, Fault::NotPoints(_));
+            TableError { path: PathBuf::from("the table"), fault, is_not_points }
+        })
+    }
+
+    fn read_sets(&self, mut file: File) -> Result<Vec<NamedSet>> {
+        file.rewind()?;
+        let format = Format::of_file(&file)?;
+        file.rewind()?;
+        let mut sets = Collector::new(self.space.as_ref(), Budget::for_file(file.metadata()?.len())?);
+        let bytes = |mut file: File| {
+            let mut bytes = Vec::new();
+            file.read_to_end(&mut bytes).map(|_| bytes)
+        };
         match format {
-            Format::Npy => npy::read(fs::read(path)?, self, &mut sets)?,
-            Format::Npz => npz::read(File::open(path)?, self, &mut sets)?,
-            Format::Parquet => parquet::read(File::open(path)?, self, &mut sets)?,
-            Format::Text { .. } => match decode(&fs::read(path)?) {
+            Format::Npy => npy::read(bytes(file)?, self, &mut sets)?,
+            Format::Npz => npz::read(file, self, &mut sets)?,
+            Format::Parquet => parquet::read(file, self, &mut sets)?,
+            Format::Text { .. } => match decode(&bytes(file)?) {
                 text if uea::is_uea(&text) => uea::read(&text, &mut sets)?,
                 text => text::read(&text, self, &mut sets)?,
             },

@@ -5,15 +5,14 @@ use std::path::PathBuf;
 
 use console::Alignment::{Left, Right};
 use console::style;
-use serde::Serialize;
 
 use super::warn_if_pending;
 use crate::cli::exit::Result;
 use crate::cli::output::Output;
 use crate::cli::table;
-use crate::present::json::rounded;
+use crate::present::json::FootageJson;
 use crate::present::text;
-use crate::{CommonFootage, Db, Sighting};
+use crate::{CommonFootage, Db};
 
 /// An intro can be in thousands of videos, and a few are enough to tell what it is.
 const SHOWN_SIGHTINGS: usize = 10;
@@ -28,20 +27,6 @@ pub struct Arguments {
     top: Option<NonZero<usize>>,
 }
 
-#[derive(Serialize)]
-struct Line {
-    seconds: f32,
-    videos: usize,
-    items: Vec<SightingJson>,
-}
-
-#[derive(Serialize)]
-struct SightingJson {
-    name: String,
-    start: f32,
-    end: f32,
-}
-
 pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
     let snapshot = Db::open(&arguments.store)?.read()?;
     let found = snapshot.common_footage()?;
@@ -50,26 +35,13 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
     }
     for (place, footage) in found.iter().take(arguments.top.map_or(usize::MAX, NonZero::get)).enumerate() {
         if output.is_json {
-            output.json(&line(footage))?;
+            output.json(&FootageJson::new(footage, usize::MAX))?;
         } else {
             print_text(footage, if place == 0 { "" } else { "\n" }, output)?;
         }
     }
     output.flush()?;
     warn_if_pending(&snapshot)
-}
-
-fn line(footage: &CommonFootage) -> Line {
-    let json = |it: &Sighting| SightingJson {
-        name: it.name.to_string(),
-        start: rounded(it.span.start_s),
-        end: rounded(it.span.end_s),
-    };
-    Line {
-        seconds: rounded(footage.seconds),
-        videos: footage.videos,
-        items: footage.sightings.iter().map(json).collect(),
-    }
 }
 
 fn print_text(footage: &CommonFootage, gap: &str, output: &mut Output) -> Result {

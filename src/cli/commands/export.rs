@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::warn_if_pending;
-use crate::cli::exit::{Result, Usage};
+use crate::cli::exit::Result;
 use crate::cli::output::Output;
+use crate::present::options::Usage;
 use crate::present::text;
 use crate::{Db, Export, ExportError, Name};
 

@@ -8,9 +8,10 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use serde_json::json;
 
 use crate::cli::arguments::item_name;
-use crate::cli::exit::{Exit, Result, Usage};
+use crate::cli::exit::{Exit, Result};
 use crate::cli::interrupt;
 use crate::cli::output::{Output, WriteError, note};
+use crate::present::options::Usage;
 use crate::present::text;
 use crate::{Db, Error, Item, ItemBytes, Name, Snapshot};
 

@@ -5,15 +5,13 @@ use std::path::PathBuf;
 
 use console::Alignment::{Left, Right};
 use indicatif::HumanCount;
-use serde_json::{Value, json};
 
 use crate::cli::exit::Result;
 use crate::cli::output::Output;
 use crate::cli::table;
+use crate::present::json::{ClustersJson, InfoJson};
 use crate::present::text;
 use crate::{ClusterStatistics, Db, Descriptor, Info, Name, Space};
-
-const LARGEST_SHOWN: usize = 10;
 
 /// Point sets are grouped when they are read, which for this many takes about a second.
 const MAX_SETS_GROUPED: u64 = 50_000;
@@ -33,55 +31,14 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
     let snapshot = db.read()?;
     let (store, info) = (Name::from(db.path()), snapshot.info()?);
     let is_counted = arguments.clusters || info.space == Space::video() || info.contents <= MAX_SETS_GROUPED;
-    let statistics = is_counted.then(|| snapshot.cluster_statistics(LARGEST_SHOWN)).transpose()?;
+    let statistics = is_counted.then(|| snapshot.cluster_statistics(ClustersJson::LARGEST)).transpose()?;
     if !output.is_json {
         let rows: Vec<_> =
             rows(&store, &info, statistics.as_ref()).map(|(label, value)| [label.into(), value]).collect();
         table::print(output, "", [Left, Left], &rows)?;
         return statistics.filter(|it| it.clusters() > 0).map_or(Ok(()), |it| print_clusters(&it, output));
     }
-    Ok(output.json(&json!({
-        "store": store.to_string(),
-        "space": {
-            "dimension": info.space.dimension,
-            "element": info.space.element.to_string(),
-            "metric": info.space.metric.to_string(),
-            "tag": info.space.tag,
-        },
-        "items": info.items,
-        "contents": info.contents,
-        "points": info.points,
-        "seconds": info.seconds,
-        "size_bytes": info.total_bytes(),
-        "points_bytes": info.points_bytes,
-        "thumbnails_bytes": info.thumbnails_bytes,
-        "index_bytes": info.index_bytes,
-        "catalog_bytes": info.catalog_bytes,
-        "segments": info.segments,
-        "unindexed": info.unindexed,
-        "pending": info.pending,
-        "clusters": statistics.as_ref().map(clusters_json),
-    }))?)
-}
-
-fn clusters_json(statistics: &ClusterStatistics) -> Value {
-    let sizes = statistics.sizes.iter().map(|(size, count)| json!({ "size": size, "count": count }));
-    let largest = statistics.largest.iter().map(|cluster| {
-        json!({
-            "id": cluster.id.to_string(),
-            "name": cluster.name.to_string(),
-            "size": cluster.size,
-            "locations": cluster.locations,
-            "location_diversity": cluster.location_diversity(),
-        })
-    });
-    json!({
-        "count": statistics.clusters(),
-        "items": statistics.clustered_items(),
-        "mean_copies": statistics.mean_copies(),
-        "sizes": Vec::from_iter(sizes),
-        "largest": Vec::from_iter(largest),
-    })
+    Ok(output.json(&InfoJson::new(&store, &info, statistics.as_ref()))?)
 }
 
 fn print_clusters(statistics: &ClusterStatistics, output: &mut Output) -> Result {

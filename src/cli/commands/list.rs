@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::{failed, roots};
 use crate::cli::exit::Result;
-use crate::cli::filters::Filters;
 use crate::cli::output::Output;
 use crate::cli::sheet::{self, Csv};
 use crate::present::json::ItemJson;
+use crate::present::options::Filters;
 use crate::present::{text, wording};
 use crate::{Db, Item};
 

@@ -2,13 +2,11 @@
 
 use std::path::PathBuf;
 
-use serde_json::json;
-
 use crate::cli::arguments::item_name;
 use crate::cli::exit::Result;
 use crate::cli::output::Output;
-use crate::present::{json, text};
-use crate::{Db, Verdict};
+use crate::present::mark::{Mark, Marking};
+use crate::{Db, Name};
 
 #[derive(clap::Args)]
 #[command(
@@ -50,25 +48,26 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
     let db = Db::open(&arguments.store)?;
     let mut batch = db.write()?;
-    let a = item_name(&batch, &arguments.a)?;
-    let (line, sentence) = if let Some(b) = &arguments.b {
-        let b = item_name(&batch, b)?;
-        let verdict = if arguments.same { Verdict::Same } else { Verdict::Different };
-        batch.mark(&a, &b, verdict)?;
-        let mark = json::verdict(verdict);
-        let sentence = format!("Marked as {mark}:\n  {}\n  {}", text::name(&a), text::name(&b));
-        (json!({ "mark": mark, "items": [a.to_string(), b.to_string()] }), sentence)
-    } else {
-        let (mark, words, outcome) = match (arguments.keep, arguments.retire) {
-            (true, _) => ("keep", "the copy to keep", batch.keep(&a)),
-            (_, true) => ("retire", "retired", batch.set_retired(&a, true)),
-            _ => ("unretire", "no longer retired", batch.set_retired(&a, false)),
-        };
-        outcome?;
-        let sentence = format!("Marked as {words}:\n  {}", text::name(&a));
-        (json!({ "mark": mark, "items": [a.to_string()] }), sentence)
-    };
+    let names = [&arguments.a].into_iter().chain(&arguments.b).map(|given| item_name(&batch, given));
+    let marking = Marking::new(arguments.mark(), names.collect::<crate::Result<_>>()?)?;
+    marking.apply(&mut batch)?;
     // The commit itself regroups. Matching what an ingest has deferred could take hours.
     batch.commit_deferred()?;
-    Ok(if output.is_json { output.json(&line) } else { output.line(sentence) }?)
+    Ok(if output.is_json {
+        output.json(&marking.json(Name::to_string))
+    } else {
+        output.line(marking.words())
+    }?)
+}
+
+impl Arguments {
+    fn mark(&self) -> Mark {
+        match self {
+            Arguments { same: true, .. } => Mark::Same,
+            Arguments { different: true, .. } => Mark::Different,
+            Arguments { keep: true, .. } => Mark::Keep,
+            Arguments { retire: true, .. } => Mark::Retire,
+            _ => Mark::Unretire,
+        }
+    }
 }

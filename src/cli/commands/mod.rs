@@ -17,6 +17,7 @@ mod relocate;
 mod remove;
 mod roots;
 mod search;
+mod serve;
 
 use crate::Snapshot;
 use crate::cli::exit::{Exit, Result};
@@ -31,6 +32,8 @@ pub enum Command {
     Search(search::Arguments),
     /// List the groups of copies, each with the copy worth keeping
     Clusters(clusters::Arguments),
+    /// Browse, search and review in a browser, and answer a JSON API
+    Serve(serve::Arguments),
     /// Compare two files, without a store
     Compare(compare::Arguments),
     /// List footage that recurs in otherwise different videos, such as intros
@@ -79,6 +82,7 @@ impl Command {
             Command::Verify(arguments) => return care::verify::run(&arguments, output),
             Command::Repair(arguments) => return care::repair::run(&arguments, output),
             Command::Backup(arguments) => return care::backup::run(&arguments, output),
+            Command::Serve(arguments) => serve::run(arguments, output)?,
             Command::Remove(arguments) => remove::run(&arguments, output)?,
             Command::Relocate(arguments) => relocate::run(arguments, output)?,
             Command::Completions(arguments) => manual::completions(&arguments, output)?,

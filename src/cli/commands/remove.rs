@@ -6,9 +6,9 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use serde_json::json;
 
 use crate::cli::arguments::item_name;
-use crate::cli::exit::{Result, Usage};
-use crate::cli::filters::Filters;
+use crate::cli::exit::Result;
 use crate::cli::output::{Output, note};
+use crate::present::options::{Filters, Usage};
 use crate::present::text;
 use crate::{Db, Error, Filter, Item, Name, Snapshot};
 

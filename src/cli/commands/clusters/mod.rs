@@ -9,13 +9,14 @@ use std::path::PathBuf;
 use console::style;
 
 use super::warn_if_pending;
-use crate::cli::arguments::{distance, item_name};
+use crate::cli::arguments::item_name;
 use crate::cli::exit::{Exit, Result};
-use crate::cli::filters::Filters;
 use crate::cli::output::Output;
 use crate::cli::sheet::Csv;
+use crate::present::json::ClusterJson;
+use crate::present::options::{Filters, Grouping, Order, Protection};
 use crate::present::{text, wording};
-use crate::{Cluster, ClusterOptions, ClusterOrder, Db, Keep, Member, Provenance, Relation, Space};
+use crate::{Cluster, ClusterOptions, Db, Member, Provenance, Space};
 
 /// A clip that is all over the web has the rest of its sites summed up.
 const SHOWN_SITES: usize = 8;
@@ -29,22 +30,14 @@ pub struct Arguments {
     /// The store's folder
     store: PathBuf,
 
-    /// Which copy to keep, unless you have marked or protected one
-    #[arg(long, value_enum, default_value = "best")]
-    keep: KeepChoice,
+    #[command(flatten)]
+    grouping: Grouping,
 
-    /// Keep files under this path before others, and never count them as space to gain; can be repeated
-    #[arg(long, value_name = "PATH")]
-    protect: Vec<PathBuf>,
+    #[command(flatten)]
+    protection: Protection,
 
-    /// Group by the matches up to this distance only: lower is stricter [default: for video 0.5, which is all;
-    /// for point sets, from the data]
-    #[arg(long, value_name = "D", value_parser = distance, allow_negative_numbers = true)]
-    threshold: Option<f32>,
-
-    /// Which groups come first
-    #[arg(long, value_enum, default_value = "gain")]
-    sort: SortChoice,
+    #[command(flatten)]
+    order: Order,
 
     /// Only the first K groups
     #[arg(long, value_name = "K")]
@@ -64,43 +57,13 @@ pub struct Arguments {
     filters: Filters,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum KeepChoice {
-    /// The most complete, and of those the best
-    Best,
-    /// The first that was uploaded or crawled; without dates, the oldest file
-    Earliest,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum SortChoice {
-    /// The most space to gain
-    Gain,
-    /// The most items
-    Size,
-}
-
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
     arguments.csv.apply(output)?;
-    // A mistyped path would protect nothing, and the user may go on to delete files.
-    for path in &arguments.protect {
-        path.metadata()
-            .map_err(|cause| format!("cannot protect {}: {cause}; check the path", path.display()))?;
-    }
-    let keep = match arguments.keep {
-        KeepChoice::Best => Keep::Best,
-        KeepChoice::Earliest => Keep::Earliest,
-    };
     let options = ClusterOptions {
-        keep,
-        protect: arguments.protect,
-        threshold: arguments.threshold,
         filter: arguments.filters.filter(),
-        order: match arguments.sort {
-            SortChoice::Gain => ClusterOrder::Gain,
-            SortChoice::Size => ClusterOrder::Size,
-        },
+        order: arguments.order.order(),
         top: arguments.top.map(NonZero::get),
+        ..arguments.grouping.options(&arguments.protection.paths()?)
     };
     let db = Db::open(&arguments.store)?;
     let snapshot = db.read()?;
@@ -118,7 +81,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
         return redundant::run(&arguments.listing, &db, &clusters, output);
     }
     if output.is_json {
-        clusters.iter().try_for_each(|cluster| rows::print_json(cluster, output))?;
+        clusters.iter().try_for_each(|cluster| output.json(&ClusterJson::new(cluster, usize::MAX)))?;
     } else if output.is_csv {
         rows::print_csv(&clusters, output)?;
     } else {
@@ -130,7 +93,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
         } else {
             output.line(totals(&clusters, snapshot.info()?.items as usize, holds_video))?;
         }
-        if !holds_video && arguments.threshold.is_none() {
+        if !holds_video && options.threshold.is_none() {
             let finding = match snapshot.threshold()? {
                 0.0 => "No groups stand apart".into(),
                 threshold => format!("Edges up to {} count", text::figure(threshold.into())),
@@ -152,11 +115,15 @@ fn print_text(cluster: &Cluster, output: &mut Output) -> Result {
     };
     output.line(style(heading).bold())?;
     for (place, member) in cluster.members.iter().enumerate() {
-        let role = if place == 0 { style("keep").green() } else { style(role(member, cluster.keep())) };
+        let role = style(wording::role(member, cluster.keep()));
+        let role = if place == 0 { role.green() } else { role };
         let facts = member.item.facts.as_ref().map(wording::facts);
         let facts = facts.unwrap_or_else(|| format!("{:>13}", text::count(member.item.point_count, "point")));
         let reason = (place == 0).then(|| cluster.reason.to_string());
-        let name = wording::remarked(&member.item.name, reason.into_iter().chain(remarks(member)));
+        let name = wording::remarked(
+            &member.item.name,
+            reason.into_iter().chain(origin(member)).chain(wording::remarks(member)),
+        );
         output.line(format_args!("  {role:9} {facts}  {name}"))?;
     }
     if let Some(item) = cluster.earliest().map(|member| &member.item)
@@ -175,30 +142,9 @@ fn print_text(cluster: &Cluster, output: &mut Output) -> Result {
     Ok(output.line("")?)
 }
 
-/// What a member is to the copy to keep.
-fn role(member: &Member, keep: &Member) -> &'static str {
-    match member.relation {
-        _ if member.item.hash == keep.item.hash => "identical",
-        Relation::Same if member.item.facts.is_none() => "alike",
-        Relation::Same => "copy",
-        Relation::PartOf => "part",
-        Relation::Contains => "has more",
-        Relation::Overlaps => "overlaps",
-    }
-}
-
-fn remarks(member: &Member) -> impl Iterator<Item = String> {
-    let remarks = [
-        (member.item.facts.as_ref().is_some_and(|facts| facts.partial), "damaged"),
-        (member.is_protected, "under --protect"),
-        (member.is_link, "link to a file above"),
-        (!member.is_selected, "outside the filters"),
-    ];
+fn origin(member: &Member) -> impl Iterator<Item = String> {
     let Provenance { site, date, .. } = member.item.provenance();
-    let absence = (!member.presence.is_available()).then(|| member.presence.to_string());
-    let known =
-        [site.map(text::plain), date.map(|date| date.day().to_string()), absence].into_iter().flatten();
-    known.chain(remarks.into_iter().filter(|(applies, _)| *applies).map(|(_, remark)| remark.into()))
+    site.map(text::plain).into_iter().chain(date.map(|date| date.day().to_string()))
 }
 
 fn totals(clusters: &[Cluster], stored: usize, holds_video: bool) -> String {

@@ -5,12 +5,12 @@ mod videos;
 
 use std::path::PathBuf;
 
-use crate::cli::exit::{Result, Usage};
+use crate::cli::exit::Result;
 use crate::cli::input::Input;
-use crate::cli::method::MethodOptions;
 use crate::cli::operand::Operand;
 use crate::cli::output::Output;
 use crate::cli::plot::PlotFile;
+use crate::present::options::{MethodOptions, Usage};
 use crate::{Content, Descriptor, Measure, Metric, PointSet, SetReader, Space};
 
 #[derive(clap::Args)]

@@ -6,6 +6,7 @@ use serde::Serialize;
 use crate::cli::exit::Result;
 use crate::cli::output::Output;
 use crate::cli::plot::{PlotFile, SetsPlot};
+use crate::present::json::SetsJson;
 use crate::present::text::{self, figure};
 use crate::{Comparer, Descriptor, Measure, Method, Name, Outcome, PointSet, Test};
 
@@ -22,20 +23,13 @@ pub struct Pair<'a> {
 struct Line {
     query: String,
     item: String,
-    measure: &'static str,
+    #[serde(flatten)]
+    sets: SetsJson,
     #[serde(skip_serializing_if = "Option::is_none")]
     descriptor: Option<&'static str>,
-    distance: f64,
     /// Only under a descriptor's own method.
     #[serde(skip_serializing_if = "Option::is_none")]
     r#match: Option<bool>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    statistic: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    p_value: Option<f64>,
-    /// How many of each set were compared.
-    query_points: usize,
-    item_points: usize,
 }
 
 impl Pair<'_> {
@@ -66,14 +60,9 @@ impl Pair<'_> {
         Ok(output.json(&Line {
             query: self.names[0].to_string(),
             item: self.names[1].to_string(),
-            measure: measure.name(),
+            sets: SetsJson::new(measure, outcome, &points),
             descriptor: self.descriptor.map(Descriptor::name),
-            distance: outcome.distance,
             r#match: is_match,
-            statistic: outcome.test.map(|test| test.statistic),
-            p_value: outcome.test.map(|test| test.p_value),
-            query_points: counts[0],
-            item_points: counts[1],
         })?)
     }
 

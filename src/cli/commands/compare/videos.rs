@@ -5,22 +5,18 @@ use serde::Serialize;
 
 use crate::cli::exit::Result;
 use crate::cli::output::{Output, note};
-use crate::present::json::ComparisonJson;
+use crate::present::json::CopyJson;
 use crate::present::{text, wording};
-use crate::{Comparison, Measure, Metric, Name, PointSet, Relation, Segment, Video};
+use crate::{Comparison, Metric, Name, PointSet, Relation, Segment, Video};
 
 #[derive(Serialize)]
 struct Line {
     query: String,
     item: String,
-    measure: &'static str,
-    distance: f32,
-    score: f32,
-    r#match: bool,
     /// Whether either is blank, so that the lack of a match says nothing.
     blank: bool,
     #[serde(flatten)]
-    comparison: ComparisonJson,
+    comparison: CopyJson,
 }
 
 pub fn warn_of_blanks(names: [&Name; 2], videos: [&Video; 2]) {
@@ -56,10 +52,6 @@ fn print(
     Ok(output.json(&Line {
         query: names[0].to_string(),
         item: names[1].to_string(),
-        measure: Measure::Copy.name(),
-        distance: 1.0 - comparison.score(),
-        score: comparison.score(),
-        r#match: comparison.is_match(),
         blank,
         comparison: comparison.into(),
     })?)

@@ -8,10 +8,10 @@ use console::Alignment::{Left, Right};
 use serde::Serialize;
 
 use crate::cli::exit::Result;
-use crate::cli::method::{Settings, one_of};
 use crate::cli::output::{Output, note};
 use crate::cli::plot::{Curve, PlotFile, precision_recall};
 use crate::cli::table;
+use crate::present::options::{Settings, one_of};
 use crate::present::text;
 use crate::{Db, Evaluation, Measure};
 

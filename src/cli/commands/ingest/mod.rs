@@ -9,14 +9,14 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use self::totals::totals;
-use crate::cli::arguments::{key_value, timeout};
+use crate::cli::arguments::timeout;
 use crate::cli::exit::{Exit, Result};
 use crate::cli::input::Input;
 use crate::cli::interrupt;
-use crate::cli::method::metric;
 use crate::cli::output::{Output, WriteError, note};
 use crate::cli::progress::Bar;
 use crate::present::json::rounded;
+use crate::present::options::{key_value, metric};
 use crate::present::text;
 use crate::{Cause, Element, Ingest, Metric, Report, Status, Value};
 

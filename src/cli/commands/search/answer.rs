@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::cli::exit::Result;
 use crate::cli::output::{Output, note};
 use crate::cli::table;
-use crate::present::json::{self, ComparisonJson, MetadataJson};
+use crate::present::json::{self, HitJson};
 use crate::present::{text, wording};
 use crate::{Comparison, Hit, Name, Segment, Stage};
 
@@ -18,24 +18,6 @@ pub struct Answer {
     pub hits: std::result::Result<Vec<Hit>, String>,
     /// Empty unless they were asked for.
     pub stages: Vec<Stage>,
-}
-
-#[derive(Serialize)]
-struct HitLine<'a> {
-    query: &'a str,
-    item: String,
-    score: f32,
-    r#match: bool,
-    distance: f32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    statistic: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    p_value: Option<f64>,
-    common: bool,
-    verdict: Option<&'static str>,
-    #[serde(flatten)]
-    comparison: Option<ComparisonJson>,
-    metadata: MetadataJson<'a>,
 }
 
 #[derive(Serialize)]
@@ -79,27 +61,10 @@ impl<'a> Printer<'a> {
     }
 
     fn print_json(&mut self, answer: &Answer) -> Result {
-        let query = &answer.query.to_string();
-        let hits = match &answer.hits {
-            Ok(hits) => hits,
-            Err(error) => return Ok(self.output.json(&ErrorLine { query, error })?),
-        };
-        for hit in hits {
-            self.output.json(&HitLine {
-                query,
-                item: hit.name.to_string(),
-                score: hit.score,
-                r#match: hit.is_match,
-                distance: hit.distance,
-                statistic: hit.test.map(|test| test.statistic),
-                p_value: hit.test.map(|test| test.p_value),
-                common: hit.common,
-                verdict: hit.verdict.map(json::verdict),
-                comparison: hit.comparison.as_ref().map(ComparisonJson::from),
-                metadata: json::metadata(&hit.metadata),
-            })?;
-        }
-        Ok(())
+        Ok(match &answer.hits {
+            Ok(hits) => hits.iter().try_for_each(|hit| self.output.json(&HitJson::new(&answer.query, hit))),
+            Err(error) => self.output.json(&ErrorLine { query: &answer.query.to_string(), error }),
+        }?)
     }
 
     fn print_text(&mut self, query: &Name, hits: &[Hit]) -> Result {

@@ -4,21 +4,19 @@ mod answer;
 mod rows;
 mod stages;
 
-use std::num::NonZero;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
 
 use self::answer::{Answer, Printer};
-use crate::cli::arguments::{all_names, distance, item_name};
+use crate::cli::arguments::{all_names, item_name};
 use crate::cli::exit::{Exit, Result};
-use crate::cli::filters::Filters;
 use crate::cli::input::Input;
-use crate::cli::method::MethodOptions;
 use crate::cli::operand::Operand;
 use crate::cli::output::Output;
 use crate::cli::sheet::Csv;
-use crate::{Db, Error, Measure, Name, Search, Space};
+use crate::present::options::{Filters, MethodOptions, Reach};
+use crate::{Db, Error, Name, Search};
 
 /// Queries are taken this many for each thread at a time: enough to keep all busy, and a bound on memory.
 const QUERIES_PER_THREAD: usize = 64;
@@ -43,17 +41,8 @@ pub struct Arguments {
     #[arg(long, value_name = "STORE")]
     queries_from: Option<PathBuf>,
 
-    /// List at most this many hits for each query [default: 100]
-    #[arg(long, value_name = "K")]
-    top: Option<NonZero<usize>>,
-
-    /// List near misses too
-    #[arg(long)]
-    all: bool,
-
-    /// List the hits up to this distance and no others; videos match up to 0.5
-    #[arg(long, value_name = "D", value_parser = distance, allow_negative_numbers = true)]
-    within: Option<f32>,
+    #[command(flatten)]
+    reach: Reach,
 
     /// Compare with every item, and use no index
     #[arg(long)]
@@ -89,9 +78,7 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result<Exit> {
     arguments.csv.apply(output)?;
     let (method, filter) = (arguments.method.method()?, arguments.filters.filter());
     let snapshot = Db::open(&arguments.store)?.read()?;
-    if *snapshot.space() == Space::video() && method.measure().is_none_or(|it| it == Measure::Copy) {
-        arguments.method.settings.refuse_for_video()?;
-    }
+    arguments.method.check_for(snapshot.space())?;
     let items =
         arguments.item.iter().map(|item| item_name(&snapshot, item)).collect::<crate::Result<Vec<_>>>()?;
     let other = arguments.queries_from.as_ref().map(|store| Db::open(store)?.read()).transpose()?;
@@ -111,7 +98,7 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result<Exit> {
     if output.is_csv {
         rows::print_header(output)?;
     }
-    let mut printer = Printer::new(output, arguments.all);
+    let mut printer = Printer::new(output, arguments.reach.all);
     let round = QUERIES_PER_THREAD * rayon::current_num_threads();
     for paths in arguments.queries.chunks(round) {
         let mut queries = Vec::new();
@@ -146,9 +133,7 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result<Exit> {
 
 impl Arguments {
     fn ask(&self, query: Name, search: Search) -> Result<Answer> {
-        let search = search.common(true).near_misses(self.all).exhaustive(self.exhaustive);
-        let search = self.top.map(NonZero::get).into_iter().fold(search, Search::top);
-        let search = self.within.into_iter().fold(search, Search::within);
+        let search = self.reach.apply(search).exhaustive(self.exhaustive);
         let search = self.recall.or(self.exact.then_some(1.0)).into_iter().fold(search, Search::recall);
         match if self.explain { search.explain() } else { search.run().map(|hits| (hits, Vec::new())) } {
             Ok((hits, stages)) => Ok(Answer { query, hits: Ok(hits), stages }),

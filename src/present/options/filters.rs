@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use jiff::SignedDuration;
 use url::Url;
 
-use crate::cli::arguments::key_value;
+use super::key_value;
 use crate::{Date, Filter, Value};
 
 #[derive(clap::Args)]
@@ -59,7 +59,7 @@ impl Filters {
     }
 }
 
-fn host(text: &str) -> Result<String, &'static str> {
+pub fn host(text: &str) -> Result<String, &'static str> {
     let host = |address: &str| Some(Url::parse(address).ok()?.host_str()?.to_owned());
     let bare = text.trim().trim_start_matches(['*', '.']);
     let host = if text.contains("://") { host(text) } else { host(&format!("http://{bare}")) };

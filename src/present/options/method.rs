@@ -2,11 +2,9 @@
 
 use std::num::NonZero;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-
-use crate::cli::arguments::distance;
-use crate::cli::exit::Usage;
-use crate::{Kernel, Measure, Method, Metric, Normalize, Sampling};
+use super::Usage;
+use super::values::{distance, metric, one_of};
+use crate::{Kernel, Measure, Method, Metric, Normalize, Sampling, Space};
 
 const HEADING: &str = "Measures of point sets";
 
@@ -44,6 +42,14 @@ pub struct MethodOptions {
 impl MethodOptions {
     pub fn method(&self) -> Result<Method, Usage> {
         Ok(self.settings.methods(self.measure.as_slice())?.swap_remove(0))
+    }
+
+    /// Refuses settings that a store of this space has no use for.
+    pub fn check_for(&self, space: &Space) -> Result<(), Usage> {
+        if *space == Space::video() && self.measure.is_none_or(|it| it == Measure::Copy) {
+            self.settings.refuse_for_video()?;
+        }
+        Ok(())
     }
 }
 
@@ -85,7 +91,7 @@ pub struct Settings {
 
     /// Take a test's p-value from N random permutations
     #[arg(long, value_name = "N", help_heading = HEADING)]
-    permutations: Option<NonZero<usize>>,
+    pub permutations: Option<NonZero<usize>>,
 
     /// Count points within this distance as equal
     #[arg(long, value_name = "E", value_parser = epsilon, help_heading = HEADING)]
@@ -159,20 +165,6 @@ impl Settings {
         let method = self.epsilon.into_iter().fold(method, Method::epsilon);
         self.band.into_iter().fold(method, Method::band).unbiased(self.unbiased)
     }
-}
-
-/// Parses a choice by its name, and lists the names in the help.
-pub fn one_of<T>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
-where
-    T: Copy + Send + Sync,
-{
-    PossibleValuesParser::new(all.iter().map(|&choice| name(choice)))
-        .try_map(move |given| all.iter().copied().find(|&choice| name(choice) == given).ok_or("unknown name"))
-}
-
-pub fn metric(text: &str) -> Result<Metric, &'static str> {
-    let mut metrics = [Metric::L1, Metric::L2, Metric::Cosine, Metric::L1NoDominant].into_iter();
-    metrics.find(|metric| metric.to_string() == text).ok_or("choose one of: l1, l2, cosine, l1-no-dominant")
 }
 
 fn epsilon(text: &str) -> Result<f32, &'static str> {

@@ -1,0 +1,70 @@
+//! What a person can say about items, and take back.
+
+use serde::{Deserialize, Serialize};
+
+use super::options::Usage;
+use super::text;
+use crate::{Batch, Name, Verdict};
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mark {
+    Same,
+    Different,
+    Keep,
+    Retire,
+    Unretire,
+}
+
+/// A mark, on as many items as it takes.
+#[derive(Clone)]
+pub struct Marking {
+    mark: Mark,
+    names: Vec<Name>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MarkingJson {
+    pub mark: Mark,
+    pub items: Vec<String>,
+}
+
+impl Marking {
+    pub fn new(mark: Mark, names: Vec<Name>) -> Result<Marking, Usage> {
+        let wanted = if matches!(mark, Mark::Same | Mark::Different) { 2 } else { 1 };
+        if names.len() != wanted {
+            return Err(Usage::new(format!("this mark takes {}", text::count(wanted, "item"))));
+        }
+        Ok(Marking { mark, names })
+    }
+
+    /// Records it, and gives the mark that takes it back, if there is one.
+    pub fn apply(&self, batch: &mut Batch) -> crate::Result<Option<Marking>> {
+        let names = &self.names;
+        let undo = match self.mark {
+            Mark::Same => batch.mark(&names[0], &names[1], Verdict::Same).map(|()| None),
+            Mark::Different => batch.mark(&names[0], &names[1], Verdict::Different).map(|()| None),
+            Mark::Keep => batch.keep(&names[0]).map(|()| None),
+            Mark::Retire => batch.set_retired(&names[0], true).map(|()| Some(Mark::Unretire)),
+            Mark::Unretire => batch.set_retired(&names[0], false).map(|()| None),
+        };
+        Ok(undo?.map(|mark| Marking { mark, names: names.clone() }))
+    }
+
+    pub fn json(&self, spell: impl Fn(&Name) -> String) -> MarkingJson {
+        MarkingJson { mark: self.mark, items: self.names.iter().map(spell).collect() }
+    }
+
+    /// What was done, with the names on lines of their own.
+    pub fn words(&self) -> String {
+        let done = match self.mark {
+            Mark::Same => "Marked as same",
+            Mark::Different => "Marked as different",
+            Mark::Keep => "Marked as the copy to keep",
+            Mark::Retire => "Marked as retired",
+            Mark::Unretire => "Marked as no longer retired",
+        };
+        self.names.iter().fold(format!("{done}:"), |words, name| format!("{words}\n  {}", text::name(name)))
+    }
+}

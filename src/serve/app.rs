@@ -1,0 +1,61 @@
+//! What every request can use.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Settings;
+use super::error::Result;
+use super::lane::{IsCancelled, Lane};
+use super::limits::{MAX_CHECKS, MAX_JOBS, MAX_READS, MAX_TABLE_BYTES, MAX_UPLOADS, MIN_READS};
+use super::marker::Marker;
+use crate::{Db, Descriptor, Extractor, Snapshot};
+
+#[derive(Clone)]
+pub struct App {
+    pub db: Db,
+    pub extractor: Extractor,
+    pub marker: Marker,
+    pub protected: Arc<[PathBuf]>,
+    pub max_upload_bytes: u64,
+    reads: Lane,
+    pub jobs: Lane,
+    pub uploads: Lane,
+    pub checks: Lane,
+}
+
+impl App {
+    pub fn new(db: Db, marker: Marker, settings: Settings) -> App {
+        let descriptor = Descriptor::of(db.space());
+        let kind_limit_bytes = if descriptor.is_some() { u64::MAX } else { MAX_TABLE_BYTES };
+        App {
+            db,
+            extractor: settings.extractor.descriptor(descriptor.unwrap_or_default()),
+            marker,
+            protected: settings.protected.into(),
+            max_upload_bytes: settings.max_upload_bytes.min(kind_limit_bytes),
+            reads: Lane::new(rayon::current_num_threads().clamp(MIN_READS, MAX_READS)),
+            jobs: Lane::new(MAX_JOBS),
+            uploads: Lane::new(MAX_UPLOADS),
+            checks: Lane::new(MAX_CHECKS),
+        }
+    }
+
+    /// Short work on the store as of its last commit.
+    pub async fn read<T>(&self, work: impl FnOnce(&Snapshot) -> Result<T> + Send + 'static) -> Result<T>
+    where
+        T: Send + 'static,
+    {
+        let db = self.db.clone();
+        self.reads.run(move |_| work(&db.read()?)).await
+    }
+
+    /// The same for long work, which thus keeps no page waiting. It is told whether its client has left.
+    pub async fn job<T, F>(&self, work: F) -> Result<T>
+    where
+        T: Send + 'static,
+        F: FnOnce(&Snapshot, IsCancelled) -> Result<T> + Send + 'static,
+    {
+        let db = self.db.clone();
+        self.jobs.run(move |is_cancelled| work(&db.read()?, is_cancelled)).await
+    }
+}
