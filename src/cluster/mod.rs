@@ -18,5 +18,6 @@ mod threshold;
 pub(crate) use attach::{Part, Role, attach, claims, is_main_part};
 pub(crate) use crowd::{CROWD_NODES, Patch, holds_together, regroup_near};
 pub(crate) use density::Quota;
+pub(crate) use partition::Partition;
 pub(crate) use regroup::{Bond, Group, Rules, regroup};
 pub(crate) use threshold::natural_threshold;

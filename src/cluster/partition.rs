@@ -3,21 +3,21 @@
 use std::mem;
 
 /// Disjoint sets of the nodes `0..n`. A set is named by one of its members.
-pub(super) struct Partition {
+pub(crate) struct Partition {
     set_of: Vec<usize>,
     members: Vec<Vec<usize>>,
 }
 
 impl Partition {
     /// A set for each node.
-    pub(super) fn new(node_count: usize) -> Partition {
+    pub(crate) fn new(node_count: usize) -> Partition {
         Partition {
             set_of: (0..node_count).collect(),
             members: (0..node_count).map(|node| vec![node]).collect(),
         }
     }
 
-    pub(super) fn set_of(&self, node: usize) -> usize {
+    pub(crate) fn set_of(&self, node: usize) -> usize {
         self.set_of[node]
     }
 
@@ -33,7 +33,7 @@ impl Partition {
 
     /// Appends the smaller set of two nodes to the larger, so that no node moves more than log n times.
     /// Returns whether they were apart.
-    pub(super) fn join(&mut self, nodes: [usize; 2]) -> bool {
+    pub(crate) fn join(&mut self, nodes: [usize; 2]) -> bool {
         let Some([larger, smaller]) = self.apart(nodes) else { return false };
         for node in mem::take(&mut self.members[smaller]) {
             self.set_of[node] = larger;

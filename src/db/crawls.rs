@@ -1,6 +1,6 @@
 //! What an ingest remembers of archives and sidecars. All of it can be had again by reading them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
 use serde::{Deserialize, Serialize};
@@ -129,6 +129,10 @@ impl Snapshot {
         Ok(None)
     }
 
+    pub(crate) fn orphans(&self) -> Result<BTreeMap<Name, Orphan>> {
+        Ok(self.view.scan(ORPHANS, &())?.into_iter().map(|((_, name), orphan)| (name, orphan)).collect())
+    }
+
     /// Takes over the notes of an older generation, but none that would keep a trace of what was removed.
     pub(super) fn carry_crawls(&mut self, old: &View) -> Result<()> {
         for entry in old.stream(ARCHIVES, &()) {
@@ -199,6 +203,31 @@ impl Batch<'_> {
             }
         }
         Ok(orphans)
+    }
+
+    /// Takes a worker's notes on the files that have none here, and its originals. Gives the orphans that were waiting
+    /// for those, each with its content.
+    pub(crate) fn take_worker_crawls(
+        &mut self,
+        worker: &Snapshot,
+    ) -> Result<Vec<(Name, Orphan, ContentHash)>> {
+        for (file, note) in worker.view.scan(ARCHIVES, &())? {
+            if self.archive_note(&file)?.is_none() {
+                self.set_archive_note(&file, &note)?;
+            }
+        }
+        for (video, note) in worker.view.scan(SIDECARS, &())? {
+            if self.sidecar_note(&video)?.is_none() {
+                self.set_sidecar_note(&video, &note)?;
+            }
+        }
+        let mut adopted = Vec::new();
+        for (key, hash) in worker.view.scan(ORIGINALS, &())? {
+            adopted.extend(
+                self.set_original(&[key], hash)?.into_iter().map(|(name, orphan)| (name, orphan, hash)),
+            );
+        }
+        Ok(adopted)
     }
 
     pub(crate) fn set_orphan(&mut self, name: &Name, orphan: &Orphan) -> Result<()> {

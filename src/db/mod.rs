@@ -26,6 +26,7 @@ mod filter;
 mod finder;
 mod glance;
 mod graph;
+mod groups;
 mod handle;
 mod info;
 mod inside;
@@ -33,6 +34,8 @@ mod item;
 mod maintenance;
 mod metadata;
 mod name;
+#[cfg(feature = "ffmpeg")]
+mod notes;
 mod place;
 mod profile;
 mod provenance;
@@ -67,6 +70,7 @@ pub use self::{
     filter::Filter,
     glance::Candidate,
     graph::ClusterOrder,
+    groups::GroupedItem,
     handle::Db,
     info::Info,
     inside::Inside,

@@ -43,10 +43,10 @@ use crate::{Element, Metric, SetReader};
 /// ```
 #[must_use = "an ingest does nothing until it is run"]
 pub struct Ingest<'a> {
-    settings: Settings,
-    on_report: Box<dyn FnMut(&Report) + Send + 'a>,
-    on_progress: Box<dyn Fn(IngestProgress) + Send + Sync + 'a>,
-    is_cancelled: Box<dyn Fn() -> bool + Send + Sync + 'a>,
+    pub(super) settings: Settings,
+    pub(super) on_report: Box<dyn FnMut(&Report) + Send + 'a>,
+    pub(super) on_progress: Box<dyn Fn(IngestProgress) + Send + Sync + 'a>,
+    pub(super) is_cancelled: Box<dyn Fn() -> bool + Send + Sync + 'a>,
 }
 
 impl<'a> Ingest<'a> {
@@ -143,7 +143,7 @@ impl<'a> Ingest<'a> {
 
     /// Ingests into an open store, whose space says whether the inputs are videos or tables.
     pub fn run(self, db: &Db) -> Result<Summary, IngestError> {
-        self.run_into(Target::of(db.clone()))
+        self.with_rounds(Target::of(db.clone()), |rounds| rounds.run())
     }
 
     /// Ingests into the store at this path. If there is none, it is created once there is an item to store or the
@@ -152,12 +152,16 @@ impl<'a> Ingest<'a> {
     /// A new store is for videos if the inputs have any, unless they are strays among tables. Otherwise it takes
     /// its dimension from the first table, or from most of the first few in a folder.
     pub fn run_at(self, store: impl AsRef<Path>) -> Result<Summary, IngestError> {
-        self.run_into(Target::at(store.as_ref())?)
+        self.with_rounds(Target::at(store.as_ref())?, |rounds| rounds.run())
     }
 
-    fn run_into(mut self, target: Target) -> Result<Summary, IngestError> {
+    pub(super) fn with_rounds<T>(
+        mut self,
+        target: Target,
+        job: impl FnOnce(Rounds) -> Result<T, IngestError>,
+    ) -> Result<T, IngestError> {
         let monitor = Monitor::new(&self.on_progress, &self.is_cancelled);
-        Rounds::new(&self.settings, target, &monitor, &mut self.on_report)?.run()
+        job(Rounds::new(&self.settings, target, &monitor, &mut self.on_report)?)
     }
 }
 

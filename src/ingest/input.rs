@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
+use serde::{Deserialize, Serialize};
+
 use super::finding::Finding;
 use crate::db::{Name, Place, Root, Stamp};
 use crate::points::ContentHash;
 
 /// How a file came to be among the inputs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Mention {
     /// It is in a folder that was asked for.
     Found,

@@ -3,7 +3,7 @@
 //! `listing` finds the files, and `plan` settles those that have not changed. `scanner` reads the others in order and
 //! makes a `job` of each few, which `reader` decodes on the threads of `queue`, or parses through `tables`. `writer`
 //! commits the `changes` that follow, in the order of the input. `pipeline` runs those together, with maintenance
-//! following the commits. That is one `round`, and a `watch` is many.
+//! following the commits. That is one `round`, and a `watch` is many. `shares` spreads one over many machines.
 
 #[cfg(feature = "archives")]
 mod archives;
@@ -28,6 +28,7 @@ mod reader;
 mod report;
 mod round;
 mod scanner;
+mod shares;
 #[cfg(feature = "tables")]
 mod tables;
 mod tally;
@@ -41,4 +42,5 @@ pub use self::{
     error::IngestError,
     progress::IngestProgress,
     report::{Report, Status, Summary},
+    shares::Split,
 };

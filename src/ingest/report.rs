@@ -137,6 +137,10 @@ impl Summary {
             .map(|(&(_, cause), &count)| (cause, count))
     }
 
+    pub(super) fn cancelled(space: Space) -> Summary {
+        Summary { space: Some(space), is_cancelled: true, ..Summary::default() }
+    }
+
     pub(super) fn add(&mut self, report: &Report) {
         if let Some(cause) = report.cause {
             *self.causes.entry((report.status, cause)).or_default() += 1;

@@ -1,5 +1,6 @@
 //! From a caller's settings to runs of the pipeline: one, or one for each look of a watch that finds something.
 
+use std::collections::HashMap;
 use std::mem;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -10,7 +11,7 @@ use super::input::{Input, Mention};
 use super::listing::list;
 use super::plan::Planner;
 use super::progress::Monitor;
-use super::reader::Reader;
+use super::reader::{Parse, Reader};
 #[cfg(feature = "tables")]
 use super::tables::Tables;
 use super::tally::{Tally, Teller};
@@ -18,7 +19,7 @@ use super::target::Target;
 use super::watch::{Watch, pause};
 use super::writer::Writer;
 use super::{IngestError, IngestProgress, Report, Summary, pipeline};
-use crate::db::Metadata;
+use crate::db::{Db, Error, Metadata, Refusal};
 use crate::picture::Descriptor;
 use crate::source::Extractor;
 
@@ -28,6 +29,8 @@ pub(super) struct Settings {
     pub(super) paths: Vec<(PathBuf, Mention)>,
     pub(super) exclusions: Vec<String>,
     pub(super) metadata: Metadata,
+    /// The files that workers were given just now, each with its refusal if the worker was lost.
+    pub(super) delegated: HashMap<PathBuf, Option<Refusal>>,
     pub(super) defer: bool,
     pub(super) retry_failed: bool,
     pub(super) is_dry: bool,
@@ -68,9 +71,29 @@ impl<'a> Rounds<'a> {
             Some(interval) => self.watch(interval)?,
             None => self.ingest(self.list()?)?,
         }
+        Ok(self.into_summary())
+    }
+
+    /// Ingests files that were listed elsewhere.
+    pub(super) fn run_on(mut self, inputs: Vec<Input>) -> Result<Summary, IngestError> {
+        self.ingest(inputs)?;
+        Ok(self.into_summary())
+    }
+
+    /// The store and the inputs as they would be read. `None` if they call for no store.
+    pub(super) fn survey(mut self) -> Result<Option<(Db, Vec<Input>)>, IngestError> {
+        let mut inputs = self.list()?;
+        self.plan(&mut inputs)?;
+        if self.monitor.was_stopped() {
+            return Err(Error::Cancelled.into());
+        }
+        Ok(self.target.get_or_create()?.map(|db| (db.clone(), inputs)))
+    }
+
+    fn into_summary(self) -> Summary {
         let mut summary = self.tally.summary;
         (summary.space, summary.is_cancelled) = (self.target.space, self.monitor.was_stopped());
-        Ok(summary)
+        summary
     }
 
     fn watch(&mut self, interval: Duration) -> Result<(), IngestError> {
@@ -97,28 +120,35 @@ impl<'a> Rounds<'a> {
         Ok(inputs)
     }
 
-    fn ingest(&mut self, mut inputs: Vec<Input>) -> Result<(), IngestError> {
+    /// Settles the space, the way to read the inputs, and those that need no reading.
+    fn plan(&mut self, inputs: &mut [Input]) -> Result<(Option<Parse>, Descriptor), IngestError> {
         let (settings, monitor) = (self.settings, self.monitor);
         #[cfg(feature = "tables")]
-        let (parse, trusts_items) = (
-            settings.tables.choose(&mut inputs, &mut self.target, monitor)?,
-            !settings.tables.has_own_reader(),
-        );
+        let (parse, trusts_items) =
+            (settings.tables.choose(inputs, &mut self.target, monitor)?, !settings.tables.has_own_reader());
         #[cfg(not(feature = "tables"))]
         let (parse, trusts_items) = (None, true);
         let descriptor = self.target.space.as_ref().and_then(Descriptor::of).unwrap_or_default();
         if parse.is_none() {
             self.target.require(descriptor.space())?;
             #[cfg(feature = "archives")]
-            super::archives::settle_companions(&mut inputs);
+            super::archives::settle_companions(inputs);
         }
 
-        let Settings { ref metadata, retry_failed, is_dry, .. } = *settings;
+        let Settings { ref metadata, ref delegated, retry_failed, .. } = *settings;
         if let Some(snapshot) = self.target.read()? {
             // Other settings may mend a table.
             let trusts_failures = !retry_failed && parse.is_none();
-            Planner { snapshot, metadata, trusts_items, trusts_failures }.settle(&mut inputs, monitor)?;
+            Planner { snapshot, metadata, delegated, trusts_items, trusts_failures }
+                .settle(inputs, monitor)?;
         }
+        Ok((parse, descriptor))
+    }
+
+    fn ingest(&mut self, mut inputs: Vec<Input>) -> Result<(), IngestError> {
+        let (parse, descriptor) = self.plan(&mut inputs)?;
+        let (settings, monitor) = (self.settings, self.monitor);
+        let Settings { ref metadata, retry_failed, is_dry, .. } = *settings;
         let total_bytes = inputs.iter().map(|input| input.unread_bytes).sum();
         monitor.begin_reading(total_bytes);
         let reader = Reader {

@@ -9,6 +9,8 @@ mod catalog;
 mod codec;
 mod column;
 mod copy;
+#[cfg(feature = "ffmpeg")]
+mod discard;
 mod disk;
 mod early_sync;
 mod entries;

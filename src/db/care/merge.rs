@@ -77,9 +77,34 @@ impl Db {
         if source.space() != self.space() {
             return Err(Error::WrongSpace { store: self.space().clone(), given: source.space().to_string() });
         }
+        let observer = Observer(&observe);
+        let mut merger = self.merge_items(source, observer, |_, _| Ok(true))?;
+        let mut batch = self.write()?;
+        Decisions::of_catalog(&source.view)?.iter().try_for_each(|it| merger.decide(&mut batch, it))?;
+        batch.commit_deferred()?;
+        observer.maintain(self).map(|()| merger)
+    }
+
+    /// Adds the items of a worker's store, and matches nothing. A name that is here already was ingested since.
+    #[cfg(feature = "ffmpeg")]
+    pub(crate) fn merge_share(
+        &self,
+        source: &Snapshot,
+        observe: impl Fn(CareProgress) -> ControlFlow<()> + Sync,
+    ) -> Result<()> {
+        self.merge_items(source, Observer(&observe), |known, name| Ok(known.occurrence(name)?.is_none()))
+            .map(drop)
+    }
+
+    /// `is_wanted` is asked with this store and each name of the source.
+    fn merge_items(
+        &self,
+        source: &Snapshot,
+        observer: Observer,
+        is_wanted: impl Fn(&Snapshot, &Name) -> Result<bool>,
+    ) -> Result<Merger> {
         self.join_coordinates(source)?;
-        let (observer, mut merger, count) =
-            (Observer(&observe), Merger::default(), source.totals()?.next_content);
+        let (mut merger, count) = (Merger::default(), source.totals()?.next_content);
         let (meter, mut ids) = (observer.meter(CareStage::Copying, count.into()), (0..count).map(ContentId));
         while ids.len() > 0 {
             let (known, mut parcels, mut bytes) = (self.read()?, Vec::new(), 0);
@@ -92,13 +117,13 @@ impl Db {
                     let record = source.record(id)?;
                     let content = (!known.has_content(record.hash)?).then(|| source.load(id)).transpose()?;
                     bytes += content.as_ref().map_or(0, |_| record.rows_bytes(self.space()));
-                    let occurrences = source.occurrences_of(id)?.into_iter().map(|it| source.resolve(it));
-                    parcels.push(Parcel {
-                        id,
-                        hash: record.hash,
-                        content,
-                        occurrences: occurrences.collect::<Result<_>>()?,
-                    });
+                    let mut occurrences = Vec::new();
+                    for occurrence in source.occurrences_of(id)? {
+                        if is_wanted(&known, &occurrence.name)? {
+                            occurrences.push(source.resolve(occurrence)?);
+                        }
+                    }
+                    parcels.push(Parcel { id, hash: record.hash, content, occurrences });
                 }
             }
             drop(known);
@@ -106,10 +131,7 @@ impl Db {
             parcels.into_iter().try_for_each(|parcel| merger.add(&mut batch, parcel, source))?;
             batch.commit_deferred()?;
         }
-        let mut batch = self.write()?;
-        Decisions::of_catalog(&source.view)?.iter().try_for_each(|it| merger.decide(&mut batch, it))?;
-        batch.commit_deferred()?;
-        observer.maintain(self).map(|()| merger)
+        Ok(merger)
     }
 
     fn join_coordinates(&self, source: &Snapshot) -> Result<()> {

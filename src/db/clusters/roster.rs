@@ -9,9 +9,9 @@ use crate::db::tables::{MEMBERS, OCCURRENCES, RANKS};
 use crate::db::{ClusterOrder, Result, Snapshot};
 
 /// The contents of one cluster.
-pub(super) struct Roster {
+pub(in crate::db) struct Roster {
     /// The whole copies, in order.
-    pub(super) core: Vec<Node>,
+    pub(in crate::db) core: Vec<Node>,
     /// Excerpts, and videos that add something to a copy, in order.
     pub(super) attached: Vec<Node>,
     pub(super) density: f32,
@@ -22,7 +22,7 @@ impl Roster {
         Roster { core, attached: Vec::new(), density }
     }
 
-    pub(super) fn nodes(&self) -> impl Iterator<Item = Node> + '_ {
+    pub(in crate::db) fn nodes(&self) -> impl Iterator<Item = Node> + '_ {
         self.core.iter().chain(&self.attached).copied()
     }
 }
@@ -54,7 +54,7 @@ impl Snapshot {
     }
 
     /// Forms the clusters from all the edges.
-    pub(super) fn fresh_rosters(&self, threshold: Option<f32>) -> Result<Vec<Roster>> {
+    pub(in crate::db) fn fresh_rosters(&self, threshold: Option<f32>) -> Result<Vec<Roster>> {
         let mut rosters = if self.holds_video() {
             self.video_rosters(threshold.unwrap_or(f32::INFINITY))?
         } else {

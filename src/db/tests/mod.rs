@@ -10,6 +10,7 @@ pub(super) mod embeddings;
 mod fixtures;
 mod flips;
 mod format;
+mod groups;
 mod index;
 mod keeping;
 mod media;

@@ -1,7 +1,8 @@
 //! Makes each revisit an occurrence of its original's content, whichever of the two is read first.
 
+use super::Crawl;
 use super::passage::Member;
-use crate::db::{Batch, Item, Occurrence, OriginalKey, Orphan, Result, Stamp};
+use crate::db::{Batch, Item, Name, Occurrence, OriginalKey, Orphan, Result, Snapshot, Stamp};
 use crate::ingest::Report;
 use crate::ingest::changes::Changes;
 use crate::ingest::finding::{Part, includes};
@@ -59,26 +60,60 @@ impl Changes<'_> {
         part: &Part,
     ) -> Result<()> {
         for (name, orphan) in batch.set_original(keys, part.content.hash())? {
-            let note = batch.archive_note(&orphan.file)?.filter(|note| note.covers(&orphan.stamp));
-            let (Some(mut note), None) = (note, batch.item(&name)?) else { continue };
-            if is_deleted(&orphan.place().path(), orphan.stamp) {
-                // If it comes back, it has to be read again.
-                batch.forget_archive(&orphan.file)?;
-                continue;
+            if let Some(report) = self.crawl.adopt(batch, name, orphan, part)? {
+                self.news.add(input, report);
             }
-            note.item_count += 1;
-            batch.set_archive_note(&orphan.file, &note)?;
-            self.crawl
-                .orphans
-                .entry(orphan.file.clone())
-                .and_modify(|count| *count = count.saturating_sub(1));
-            let mut occurrence = Occurrence::new(name).at(orphan.place(), orphan.stamp);
-            occurrence.metadata = orphan.metadata;
-            let report = Report::added(occurrence.name.clone(), part);
-            batch.insert_known(occurrence, part.content.hash())?;
-            self.news.add(input, report);
         }
         Ok(())
+    }
+}
+
+impl Crawl {
+    /// Takes what a worker knows of its archives, and stores the revisits whose originals the other side had.
+    pub(in crate::ingest) fn take_over(
+        &mut self,
+        batch: &mut Batch,
+        worker: &Snapshot,
+    ) -> Result<Vec<Report>> {
+        let (mut matches, mut reports) = (Vec::new(), Vec::new());
+        for (name, orphan) in worker.orphans()? {
+            *self.orphans.entry(orphan.file.clone()).or_default() += 1;
+            match batch.original(&orphan.keys)? {
+                Some(hash) => matches.push((name, orphan, hash)),
+                None => batch.set_orphan(&name, &orphan)?,
+            }
+        }
+        matches.extend(batch.take_worker_crawls(worker)?);
+        for (name, orphan, hash) in matches {
+            if let Some(content) = batch.content_with(hash)? {
+                reports.extend(self.adopt(batch, name, orphan, &Part::whole(content))?);
+            }
+        }
+        Ok(reports)
+    }
+
+    /// Stores a revisit of `part`, unless its archive has changed or gone.
+    fn adopt(
+        &mut self,
+        batch: &mut Batch,
+        name: Name,
+        orphan: Orphan,
+        part: &Part,
+    ) -> Result<Option<Report>> {
+        let note = batch.archive_note(&orphan.file)?.filter(|note| note.covers(&orphan.stamp));
+        let (Some(mut note), None) = (note, batch.item(&name)?) else { return Ok(None) };
+        if is_deleted(&orphan.place().path(), orphan.stamp) {
+            // If it comes back, it has to be read again.
+            return batch.forget_archive(&orphan.file).map(|()| None);
+        }
+        note.item_count += 1;
+        batch.set_archive_note(&orphan.file, &note)?;
+        self.orphans.entry(orphan.file.clone()).and_modify(|count| *count = count.saturating_sub(1));
+        let mut occurrence = Occurrence::new(name).at(orphan.place(), orphan.stamp);
+        occurrence.metadata = orphan.metadata;
+        let report = Report::added(occurrence.name.clone(), part);
+        batch.insert_known(occurrence, part.content.hash())?;
+        Ok(Some(report))
     }
 }
 

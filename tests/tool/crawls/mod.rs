@@ -4,6 +4,7 @@ mod changes;
 mod forgetting;
 mod resuming;
 mod revisits;
+mod shares;
 mod sidecars;
 
 use std::fs::{self, File};
