@@ -55,7 +55,8 @@ pub use self::{archive::*, playback::*};
 #[cfg(feature = "ffmpeg")]
 pub use self::{ingest::*, redundant::*, source::*};
 
-/// Compiles the example in the README.
+/// Compiles the examples in the manual.
 #[cfg(all(doctest, feature = "ffmpeg"))]
 #[doc = include_str!("../README.md")]
-struct Readme;
+#[doc = include_str!("../docs/rust.md")]
+struct Manual;

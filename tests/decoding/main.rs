@@ -15,9 +15,9 @@ mod isolation;
 mod limits;
 #[cfg(feature = "archives")]
 mod playback;
+mod real_files;
 mod reencodes;
 mod references;
-#[path = "../support/sameness.rs"]
 mod sameness;
 mod segments;
 

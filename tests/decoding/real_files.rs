@@ -1,16 +1,13 @@
 //! Real files in awkward containers and codecs, against a manifest of what they hold. The files
 //! are other people's, so they live outside the repository.
 
-#![cfg(feature = "ffmpeg")]
-
-#[path = "support/sameness.rs"]
-mod sameness;
-
 use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
 
 use simdb::{DecodeError, Extractor, Video};
+
+use crate::sameness;
 
 const TOLERANCE_SECONDS: f32 = 1.0 / 3.0;
 

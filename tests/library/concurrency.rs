@@ -1,14 +1,13 @@
 //! Writers take turns, across threads, handles and processes, and readers never wait.
 
-mod support;
-
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 use std::{env, thread};
 
 use rayon::prelude::*;
 use simdb::{Db, Error, Space, StoreError};
-use support::{Outcome, names, set, store};
+
+use crate::stores::{Outcome, names, set, store};
 
 #[test]
 fn writers_with_their_own_handles_lose_nothing_and_readers_see_whole_batches() -> Outcome {

@@ -1,9 +1,8 @@
 //! A batch is committed whole or not at all, and a snapshot never changes.
 
-mod support;
-
 use simdb::{Content, Db, Error, Occurrence, Place, PointSet, Stamp};
-use support::{Outcome, names, set, store};
+
+use crate::stores::{Outcome, names, set, store};
 
 #[test]
 fn a_dropped_batch_leaves_nothing_even_if_it_was_written_out() -> Outcome {

@@ -1,9 +1,8 @@
 //! The search among plain point sets.
 
-mod support;
-
 use simdb::{Error, Hit, Measure, PointSet};
-use support::{Outcome, names, set, store};
+
+use crate::stores::{Outcome, names, set, store};
 
 fn named(hits: Vec<Hit>) -> Vec<String> {
     hits.iter().map(|hit| hit.name.to_string()).collect()

@@ -1,12 +1,11 @@
 //! A store is made only where nothing else is, and opened only if it is one.
 
-mod support;
-
 use std::fs;
 use std::path::Path;
 
 use simdb::{Db, Error, Space, StoreError};
-use support::{Outcome, names, store};
+
+use crate::stores::{Outcome, names, store};
 
 fn files(folder: &Path) -> Outcome<Vec<(std::path::PathBuf, Vec<u8>)>> {
     let read = |entry: fs::DirEntry| Ok((entry.path(), fs::read(entry.path())?));
@@ -112,7 +111,7 @@ fn a_private_store_stays_private() -> Outcome {
         fs::set_permissions(path, fs::Permissions::from_mode(0o600))?;
     }
     let mut batch = db.write()?;
-    (1..300).try_for_each(|number| batch.insert(number.to_string(), support::set(number)))?;
+    (1..300).try_for_each(|number| batch.insert(number.to_string(), crate::stores::set(number)))?;
     batch.commit()?;
     db.compact()?;
     assert_eq!(db.read()?.info()?.segments, 1);

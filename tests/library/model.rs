@@ -1,7 +1,5 @@
 //! Random operations, against maps in memory.
 
-mod support;
-
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
@@ -12,7 +10,8 @@ use proptest::test_runner::RngSeed;
 use simdb::{
     Batch, Content, ContentHash, Db, Metadata, Occurrence, Snapshot, Space, Verdict, VideoBuilder, VideoFacts,
 };
-use support::{Outcome, names, set, store};
+
+use crate::stores::{Outcome, names, set, store};
 
 const CONTENTS: u32 = 5;
 

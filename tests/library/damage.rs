@@ -1,12 +1,11 @@
 //! Damage gives an error that names its place, never a wrong answer.
 
-mod support;
-
 use std::fs;
 use std::path::Path;
 
 use simdb::{Db, Error, StoreError};
-use support::{Outcome, names, set, store};
+
+use crate::stores::{Outcome, names, set, store};
 
 /// All that can be read from a store.
 fn contents(folder: &Path) -> Result<String, Error> {
