@@ -31,6 +31,8 @@ impl Bar {
                 ("Matching {wide_bar:.cyan} {human_pos} of {human_len}  {left:18}", videos.done, videos.total)
             }
             IngestProgress::Watching => ("Watching; Ctrl-C stops", 0, 0),
+            #[allow(unreachable_patterns, reason = "any other user of the library needs it")]
+            _ => return,
         };
         self.advance(template, done, total);
     }

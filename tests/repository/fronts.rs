@@ -6,3 +6,5 @@ use simdb::*;
 pub mod cli;
 #[path = "../../src/present/mod.rs"]
 mod present;
+#[path = "../../src/serve/mod.rs"]
+mod serve;
