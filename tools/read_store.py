@@ -25,6 +25,7 @@ Json = dict[str, Any]
 VERSION = 1
 UNIT = 16
 SEAL, SPACE, CONTENT, ROOT, OCCURRENCE, REMOVAL, RETIREMENT, VERDICT = 1, 16, 20, 21, 22, 23, 24, 25
+RESERVED_KINDS = range(27, 128)
 ELEMENTS = {"f32": "f", "f16": "e", "i8": "b"}
 METRICS = ["l1", "l2", "cosine", "l1-no-dominant"]
 SIDE = 32
@@ -147,8 +148,8 @@ class Store:
     roots: dict[int, Json] = field(default_factory=dict)
     occurrences: dict[int, tuple[int, Json]] = field(default_factory=dict)
     retired: dict[str, bool] = field(default_factory=dict)
-    pairs: dict[tuple[str, ...], str] = field(default_factory=dict)
-    kept: dict[str, str | Json] = field(default_factory=dict)
+    pairs: dict[tuple[str, ...], list[str]] = field(default_factory=dict)
+    kept: list[tuple[str, str | Json]] = field(default_factory=list)
 
     def last_seal(self) -> tuple[int, int]:
         """The batch number of the last seal that fits every column, and the count of records up to it."""
@@ -187,13 +188,24 @@ class Store:
         elif kind == RETIREMENT:
             digest = fields.digest()
             self.retired[digest] = fields.flag()
-        elif kind == VERDICT and fields.uint() == 0:
-            pair = tuple(sorted([fields.digest(), fields.digest()]))
-            self.pairs[pair] = ["same", "different"][fields.uint()]
         elif kind == VERDICT:
-            digest = fields.digest()
-            self.kept.pop(digest, None)
-            self.kept[digest] = fields.name()
+            self.decide(fields)
+        elif kind in RESERVED_KINDS:
+            sys.exit(f"error: the points column has a record of kind {kind}; use a newer reader")
+
+    def decide(self, fields: Fields) -> None:
+        variant, digest = ["pair", "keep", "undo pair", "undo keep"][fields.uint()], fields.digest()
+        if variant == "keep":
+            self.kept.append((digest, fields.name()))
+        elif variant == "undo keep":
+            for place in [place for place, (kept, _) in enumerate(self.kept) if kept == digest][-1:]:
+                del self.kept[place]
+        else:
+            verdicts = self.pairs.setdefault(tuple(sorted([digest, fields.digest()])), [])
+            if variant == "pair":
+                verdicts.append(["same", "different"][fields.uint()])
+            else:
+                del verdicts[-1:]
 
     def items(self) -> Iterator[Json]:
         for content, item in self.occurrences.values():
@@ -217,9 +229,12 @@ class Store:
         return content | {"facts": fields.facts() if video else None}
 
     def decisions(self) -> Json:
+        latest: dict[str, str | Json] = {}
+        for digest, name in reversed(self.kept):
+            latest.setdefault(digest, name)
         return {
-            "verdicts": [[*pair, verdict] for pair, verdict in sorted(self.pairs.items())],
-            "kept": list(self.kept.items()),
+            "verdicts": [[*pair, given[-1]] for pair, given in sorted(self.pairs.items()) if given],
+            "kept": list(reversed(latest.items())),
             "retired": sorted(digest for digest, is_retired in self.retired.items() if is_retired),
         }
 

@@ -14,6 +14,7 @@ mod regroup;
 #[cfg(test)]
 mod tests;
 mod threshold;
+mod tree;
 
 pub(crate) use attach::{Part, Role, attach, claims, is_main_part};
 pub(crate) use crowd::{CROWD_NODES, Patch, holds_together, regroup_near};
@@ -21,3 +22,4 @@ pub(crate) use density::Quota;
 pub(crate) use partition::Partition;
 pub(crate) use regroup::{Bond, Group, Rules, regroup};
 pub(crate) use threshold::natural_threshold;
+pub(crate) use tree::spanning_tree;

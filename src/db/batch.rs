@@ -46,6 +46,8 @@ pub struct Batch<'db> {
     pub(super) disturbance: Disturbance,
     /// The contents that it was given, and their points.
     added: (u64, u64),
+    /// Whether all of its records are a person's decisions; `None` until it has one.
+    only_decides: Option<bool>,
 }
 
 impl<'db> Batch<'db> {
@@ -58,6 +60,7 @@ impl<'db> Batch<'db> {
             endangered: BTreeSet::new(),
             disturbance: Disturbance::default(),
             added: (0, 0),
+            only_decides: None,
         }
     }
 
@@ -87,6 +90,7 @@ impl<'db> Batch<'db> {
     /// Replaces an item's metadata, and nothing else.
     pub fn set_metadata(&mut self, name: impl Into<Name>, metadata: Metadata) -> Result<()> {
         let occurrence = self.named(&name.into())?;
+        self.note_name(&occurrence, 0);
         self.write(&OccurrenceRecord { metadata, ..occurrence })
     }
 
@@ -96,6 +100,7 @@ impl<'db> Batch<'db> {
         self.append(records::REMOVAL, &occurrence.id)?;
         self.draft.view.remove(NAMES, &occurrence.name);
         self.draft.view.remove(FAILURES, &occurrence.name);
+        self.note_name(&occurrence, -1);
         self.detach(&occurrence);
         totals.occurrences -= 1;
         Ok(self.draft.view.put(TOTALS, &(), &totals)?)
@@ -107,7 +112,12 @@ impl<'db> Batch<'db> {
     /// more than 262,144 points and 64 times its own, or a like backlog that another thread or process is matching.
     /// A background thread then finishes the job, with the same results. Until it has,
     /// [`Info::pending`](super::Info::pending) counts the items that are in no cluster yet; [`Db::maintain`] waits for them.
+    ///
+    /// Verdicts regroup within the commit itself. A batch that has nothing else waits for no maintenance.
     pub fn commit(self) -> Result<()> {
+        if self.only_decides == Some(true) {
+            return self.commit_deferred();
+        }
         let (db, patience) = (self.db, Patience::after(self.added.0, self.added.1));
         self.commit_deferred()?;
         db.maintain_or_hand_over(patience).map_err(|cause| Error::AfterCommit(Box::new(cause)))
@@ -116,7 +126,7 @@ impl<'db> Batch<'db> {
     /// Makes the changes durable and searchable. New items join no cluster until [`Db::maintain`] runs.
     pub fn commit_deferred(mut self) -> Result<()> {
         for &id in &self.endangered {
-            if self.draft.view.scan(OCCURRENCES, &id)?.is_empty() {
+            if self.draft.view.stream(OCCURRENCES, &id).next().transpose()?.is_none() {
                 self.draft.disconnect(id, &mut self.disturbance)?;
                 self.draft.bury(id)?;
             }
@@ -128,6 +138,8 @@ impl<'db> Batch<'db> {
 
     pub(super) fn append(&mut self, kind: Kind, record: &impl Serialize) -> Result<Offset> {
         self.make_room()?;
+        let is_decision = matches!(kind, records::VERDICT | records::RETIREMENT);
+        self.only_decides = Some(is_decision && self.only_decides != Some(false));
         self.echo.append(&mut self.draft, kind, record)
     }
 
@@ -187,8 +199,12 @@ impl<'db> Batch<'db> {
 
         let record = OccurrenceRecord { id, content, name, metadata, place, stamp };
         self.write(&record)?;
-        if let Some(former) = former.filter(|former| former.content != content) {
-            self.detach(&former);
+        self.note_name(&record, 1);
+        if let Some(former) = former {
+            self.note_name(&former, -1);
+            if former.content != content {
+                self.detach(&former);
+            }
         }
         if has_failed {
             self.draft.view.remove(FAILURES, &record.name);
@@ -200,19 +216,20 @@ impl<'db> Batch<'db> {
         let content_at = self.draft.entry(occurrence.content)?.record_at;
         let at = self.append(records::OCCURRENCE, occurrence)?;
         self.draft.view.put(NAMES, &occurrence.name, &(at, content_at))?;
-        self.note_names(occurrence.content);
         Ok(self.draft.view.put(OCCURRENCES, &(occurrence.content, occurrence.id), &at)?)
     }
 
     fn detach(&mut self, occurrence: &OccurrenceRecord) {
         self.draft.view.remove(OCCURRENCES, &(occurrence.content, occurrence.id));
         self.endangered.insert(occurrence.content);
-        self.note_names(occurrence.content);
     }
 
-    fn note_names(&mut self, content: ContentId) {
+    /// Notes that a video has one name more, one less, or as many as before.
+    fn note_name(&mut self, occurrence: &OccurrenceRecord, more: i32) {
         if self.holds_video() {
-            self.disturbance.renamed.insert(content);
+            let names = self.disturbance.renamed.entry(occurrence.content).or_default();
+            names.all += more;
+            names.loose += more * i32::from(occurrence.is_loose());
         }
     }
 

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use super::reading::Records;
-use super::records::{self, ContentRecord, OccurrenceRecord, RootId, RootRecord};
-use super::tables::{HASHES, NAMES, ROOTS};
+use super::records::{self, ContentRecord, OccurrenceRecord, RootId};
+use super::tables::{HASHES, NAMES};
 use super::{Content, Metadata, Name, Result, Root, Snapshot, Stamp};
 use crate::points::ContentHash;
 
@@ -43,9 +43,7 @@ impl Briefer<'_> {
         let Some(place) = place else { return Ok(None) };
         let own = match self.roots.entry(place.root) {
             Entry::Occupied(own) => own.into_mut(),
-            Entry::Vacant(own) => {
-                own.insert(view.small::<RootRecord>(view.require(ROOTS, &place.root)?, records::ROOT)?.root)
-            }
+            Entry::Vacant(own) => own.insert(self.snapshot.root(place.root)?),
         };
         if own.volume != root.volume {
             return Ok(None);

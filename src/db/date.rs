@@ -55,6 +55,10 @@ impl Date {
         self.start < last.start.saturating_add(length)
     }
 
+    pub(super) fn year(self) -> i16 {
+        self.start.year()
+    }
+
     /// The same date, without its time of day.
     pub fn day(self) -> Date {
         Date { start: self.start.start_of_day(), unit: self.unit.max(Unit::Day) }

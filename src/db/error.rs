@@ -97,6 +97,10 @@ pub enum Error {
     #[error("{0} and {1} are identical, byte for byte, so a verdict on them changes nothing")]
     Identical(Name, Name),
 
+    /// No verdict on this pair, or no choice of this item, is left to take back.
+    #[error("{0}, so there is nothing to take back")]
+    NothingToUndo(String),
+
     /// The query shows nothing, so it says nothing about what is stored.
     #[error("the query is blank: every frame is black or flat; ask with footage that shows something")]
     BlankQuery,
@@ -135,6 +139,15 @@ pub enum Error {
         path: PathBuf,
         /// The first damage in the copy.
         cause: String,
+    },
+
+    /// A column has a record that this version can neither understand nor skip.
+    #[error("{} has a record of kind {kind}, which a later simdb wrote; upgrade simdb", .path.display())]
+    UnknownRecord {
+        /// The column.
+        path: PathBuf,
+        /// The number of the kind.
+        kind: u32,
     },
 
     /// Too little is left to tell even what kind of point the store held.

@@ -2,7 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use super::content::ContentId;
 use super::records::OccurrenceRecord;
+use super::register::{Words, text_of};
+use super::tables::{NAMES, OCCURRENCES};
 use super::{Date, Item, Name, Provenance, Result, Snapshot, Value};
 
 /// Conditions on items. An item must meet all of them, except that it can be from any one of the sites, and
@@ -20,6 +23,7 @@ use super::{Date, Item, Name, Provenance, Result, Snapshot, Value};
 #[must_use = "a filter does nothing until it is given to a listing, a search or clusters"]
 pub struct Filter {
     metadata: Vec<(String, Value)>,
+    words: Vec<Words>,
     sites: Vec<String>,
     since: Option<Date>,
     until: Option<Date>,
@@ -39,6 +43,16 @@ impl Filter {
     /// Items that have this metadata.
     pub fn with(mut self, key: impl Into<String>, value: impl Into<Value>) -> Filter {
         self.metadata.push((key.into(), value.into()));
+        self
+    }
+
+    /// Items that have all of these words in their name, [title](Provenance::title) or [URL](Provenance::url). The last
+    /// may be the start of a word. Text without any word admits nothing.
+    ///
+    /// Case, accents, punctuation and percent escapes do not count. In scripts without spaces, such as Chinese, any run
+    /// of characters is found.
+    pub fn words(mut self, text: &str) -> Filter {
+        self.words.push(Words::new(text));
         self
     }
 
@@ -86,14 +100,34 @@ impl Filter {
 
     /// Whether an item meets the conditions.
     pub fn admits(&self, item: &Item) -> bool {
-        let seconds = item.facts.as_ref().map(|facts| facts.seconds);
+        let admits_provenance = |origin: Provenance| {
+            self.admits_origin(origin.site.as_deref(), origin.date)
+                && (self.words.is_empty() || self.admits_text(&text_of(&item.name, &origin)))
+        };
+        self.admits_length(item.facts.as_ref().map(|facts| facts.seconds))
+            && self.admits_details(item)
+            && (!self.needs_provenance() || admits_provenance(item.provenance()))
+    }
+
+    pub(super) fn admits_length(&self, seconds: Option<f32>) -> bool {
+        self.min_length_s.is_none_or(|least| seconds.is_some_and(|seconds| seconds >= least))
+            && self.max_length_s.is_none_or(|most| seconds.is_some_and(|seconds| seconds <= most))
+    }
+
+    pub(super) fn admits_text(&self, text: &str) -> bool {
+        self.words.iter().all(|words| words.are_in(text))
+    }
+
+    /// Whether it has a condition that takes the whole item to try.
+    pub(super) fn needs_details(&self) -> bool {
+        !self.metadata.is_empty() || self.drive.is_some() || self.folders.is_some()
+    }
+
+    pub(super) fn admits_details(&self, item: &Item) -> bool {
         let drive = || item.place.as_ref()?.root.drive();
         self.metadata.iter().all(|(key, value)| item.metadata.get(key) == Some(value))
-            && self.min_length_s.is_none_or(|least| seconds.is_some_and(|seconds| seconds >= least))
-            && self.max_length_s.is_none_or(|most| seconds.is_some_and(|seconds| seconds <= most))
             && (self.drive.is_none() || self.drive == drive())
             && (self.folders.is_none() || self.covers(&item.path()))
-            && (!self.needs_provenance() || self.admits_origin(&item.provenance()))
     }
 
     /// Whether a path meets the condition of [`Filter::under`].
@@ -101,13 +135,18 @@ impl Filter {
         self.folders.as_ref().is_none_or(|folders| folders.iter().any(|folder| path.starts_with(folder)))
     }
 
-    fn needs_provenance(&self) -> bool {
-        !self.sites.is_empty() || self.since.is_some() || self.until.is_some()
+    /// An error must reach the caller.
+    fn lets_through(&self, item: &Result<Item>) -> bool {
+        item.as_ref().map_or(true, |item| self.admits(item))
     }
 
-    fn admits_origin(&self, Provenance { site, date, .. }: &Provenance) -> bool {
+    fn needs_provenance(&self) -> bool {
+        !self.words.is_empty() || !self.sites.is_empty() || self.since.is_some() || self.until.is_some()
+    }
+
+    pub(super) fn admits_origin(&self, site: Option<&str>, date: Option<Date>) -> bool {
         let is_within = |wanted: &String| {
-            let subdomain = site.as_ref().and_then(|site| site.strip_suffix(wanted));
+            let subdomain = site.and_then(|site| site.strip_suffix(wanted));
             subdomain.is_some_and(|subdomain| subdomain.is_empty() || subdomain.ends_with('.'))
         };
         (self.sites.is_empty() || self.sites.iter().any(is_within))
@@ -119,7 +158,31 @@ impl Filter {
 impl Snapshot {
     /// The items that a filter admits, in the order of their names. They are read as they are asked for.
     pub fn items_where<'a>(&'a self, filter: &'a Filter) -> impl Iterator<Item = Result<Item>> + 'a {
-        self.items_from("".into()).filter(|item| item.as_ref().map_or(true, |item| filter.admits(item)))
+        self.items_from("".into()).filter(|item| filter.lets_through(item))
+    }
+
+    /// Like [`Snapshot::items_where`], for those whose names come after this one. The earlier ones are not read.
+    pub fn items_after<'a>(
+        &'a self,
+        name: &Name,
+        filter: &'a Filter,
+    ) -> impl Iterator<Item = Result<Item>> + use<'a> {
+        let first = Name::from([name.as_bytes(), b"\0"].concat());
+        let items = self
+            .view
+            .stream_from(NAMES, &(), &first)
+            .map(|entry| self.describe(self.occurrence_at(entry?.1.0)?));
+        items.filter(|item| filter.lets_through(item))
+    }
+
+    /// An empty filter admits even content that has no item.
+    pub(super) fn has_admitted_item(&self, id: ContentId, filter: &Filter) -> Result<bool> {
+        if filter.is_empty() {
+            return Ok(true);
+        }
+        let mut items =
+            self.view.stream(OCCURRENCES, &id).map(|entry| self.describe(self.occurrence_at(entry?.1)?));
+        Ok(items.find(|item| filter.lets_through(item)).transpose()?.is_some())
     }
 
     /// The occurrences that every filter admits.

@@ -5,9 +5,11 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::clusters::{GroupingCache, PreviewCache};
 use super::deputy::Deputy;
 use super::profile::Profile;
 use super::records::{self, POINTS};
+use super::register::RegisterCache;
 use super::segments::IndexCache;
 use super::sets::{NewestCache, SeedCache, Shelves};
 use super::workers::Workers;
@@ -59,6 +61,9 @@ pub(super) struct Shared {
     pub(super) seeds: SeedCache,
     pub(super) newest: NewestCache,
     pub(super) shelves: Shelves,
+    pub(super) register: RegisterCache,
+    pub(super) groupings: GroupingCache,
+    pub(super) previews: PreviewCache,
     /// For maintenance and care.
     pub(super) workers: Workers,
     /// For whoever has the turn to write, who must not queue behind a build of the index.
@@ -112,6 +117,9 @@ impl Db {
             newest: NewestCache::default(),
             shelves: Shelves::default(),
             index: IndexCache::default(),
+            register: RegisterCache::default(),
+            groupings: GroupingCache::default(),
+            previews: PreviewCache::default(),
             workers: Workers::default(),
             writers: Workers::default(),
         };

@@ -43,6 +43,7 @@ mod reading;
 mod records;
 #[cfg_attr(not(feature = "ffmpeg"), allow(dead_code, reason = "only the check of files writes these"))]
 mod redundancy;
+mod register;
 mod roots;
 mod search;
 mod segments;
@@ -51,6 +52,7 @@ mod snapshot;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod thumbnail;
 mod verdict;
 mod workers;
 
@@ -59,7 +61,10 @@ pub(crate) use self::crawls::{ArchiveNote, OriginalKey, Orphan, SidecarNote};
 pub use self::{
     batch::Batch,
     care::{CareProgress, CareStage, Compaction, Damage, Loss, LossKind, Merger, Repair, Verification},
-    clusters::{Cluster, ClusterOptions, ClusterStatistics, Keep, KeepReason, LargeCluster, Member},
+    clusters::{
+        Branch, BranchKind, Cluster, ClusterOptions, ClusterStatistics, Cursor, CursorError, Keep,
+        KeepReason, LargeCluster, Member, Page, PageOptions, Preview,
+    },
     common::{CommonFootage, Sighting},
     content::Content,
     date::{Date, DateError},
@@ -80,10 +85,12 @@ pub use self::{
     name::Name,
     place::{Place, Root, Stamp},
     provenance::Provenance,
+    register::Census,
     roots::{Drives, Mismatch, Missing, Presence, RelocateOptions, Relocation, RootError, RootState},
     search::{Hit, Query, Search},
     sets::RankedSignature,
     snapshot::Snapshot,
+    thumbnail::Thumbnail,
     verdict::Verdict,
 };
 #[cfg(feature = "ffmpeg")]

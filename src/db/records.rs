@@ -8,7 +8,7 @@ use super::content::ContentId;
 use super::{Inside, Metadata, Name, Root, Stamp, Verdict};
 use crate::picture::VideoFacts;
 use crate::points::{ContentHash, Space};
-use crate::store::{ColumnId, Kind, Offset};
+use crate::store::{ColumnId, Kind, Offset, decode};
 
 /// The columns' names. A store of plain point sets has only the first.
 pub(super) const COLUMNS: [&str; 2] = ["points", "thumbnails"];
@@ -37,6 +37,9 @@ pub(super) const RETIREMENT: Kind = Kind(24);
 pub(super) const VERDICT: Kind = Kind(25);
 /// A second copy of the small records before it.
 pub(super) const ECHO: Kind = Kind(26);
+
+/// The kinds that a later version may give a meaning which no reader can do without. Higher ones can be skipped.
+pub(super) const RESERVED_KINDS: std::ops::Range<u32> = 27..128;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct ContentRecord {
@@ -101,6 +104,13 @@ pub(super) struct OccurrenceRecord {
     pub(super) stamp: Option<Stamp>,
 }
 
+impl OccurrenceRecord {
+    /// Whether it is not inside an archive.
+    pub(super) fn is_loose(&self) -> bool {
+        self.place.as_ref().is_none_or(|place| place.inside.is_none())
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct PlaceRecord {
     pub(super) root: RootId,
@@ -108,10 +118,45 @@ pub(super) struct PlaceRecord {
     pub(super) inside: Option<Inside>,
 }
 
-/// What a person decided. The latest record wins.
+/// What a person decided. The latest record wins, until it is taken back.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) enum VerdictRecord {
     Pair(ContentHash, ContentHash, Verdict),
     /// The name tells which of several identical files was meant.
     Keep(ContentHash, Name),
+    /// Takes back the latest verdict that stands on the pair, if there is one.
+    UndoPair(ContentHash, ContentHash),
+    /// Likewise for a choice of this content.
+    UndoKeep(ContentHash),
+}
+
+/// Anything that a person decides about content.
+#[derive(Clone)]
+pub(super) enum Decision {
+    Retirement(ContentHash, bool),
+    Verdict(VerdictRecord),
+}
+
+/// A small record, decoded.
+pub(super) enum Change {
+    Content(ContentRecord),
+    Root(RootRecord),
+    Occurrence(OccurrenceRecord),
+    Removal(OccurrenceId),
+    Decision(Decision),
+}
+
+impl Change {
+    pub(super) fn decode(kind: Kind, payload: &[u8]) -> Option<Change> {
+        match kind {
+            CONTENT => decode(payload).map(Change::Content),
+            ROOT => decode(payload).map(Change::Root),
+            OCCURRENCE => decode(payload).map(Change::Occurrence),
+            REMOVAL => decode(payload).map(Change::Removal),
+            RETIREMENT => decode(payload)
+                .map(|(hash, is_retired)| Change::Decision(Decision::Retirement(hash, is_retired))),
+            VERDICT => decode(payload).map(|verdict| Change::Decision(Decision::Verdict(verdict))),
+            _ => None,
+        }
+    }
 }

@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::tables::{HASHES, REDUNDANCY};
-use super::{Batch, Error, Result, Snapshot};
-use crate::copy::{Comparison, compare};
+use super::tables::REDUNDANCY;
+use super::{Batch, Result, Snapshot};
 use crate::points::ContentHash;
 
 /// Whether the kept file makes a copy needless, or what the copy has that the kept file lacks.
@@ -30,16 +29,6 @@ impl Snapshot {
     ) -> Result<Option<Redundancy>> {
         let remembered = self.view.get(REDUNDANCY, &(copy, kept))?;
         Ok(remembered.filter(|&(by, _)| by == revision).map(|(_, found)| found))
-    }
-
-    /// The comparison of two stored videos: the stored one if they were matched, or else a fresh one.
-    pub(crate) fn comparison(&self, query: ContentHash, item: ContentHash) -> Result<Comparison> {
-        let id = |hash| self.view.get(HASHES, &hash)?.ok_or(Error::UnknownContent(hash));
-        let (query, item) = (id(query)?, id(item)?);
-        match self.stored_match(query, item)? {
-            Some(stored) => Ok(stored),
-            None => Ok(compare(&self.footage(query)?, &self.footage(item)?)),
-        }
     }
 }
 

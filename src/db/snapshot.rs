@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::content::ContentId;
 use super::handle::Shared;
 use super::reading::Records;
-use super::records::{self, OccurrenceRecord, POINTS};
+use super::records::{self, OccurrenceRecord, POINTS, RootId, RootRecord};
 use super::tables::{HASHES, NAMES, OCCURRENCES, ROOTS, TOTALS, Totals};
-use super::{Content, Error, Item, Name, Occurrence, Result};
+use super::{Content, Error, Item, Name, Occurrence, Result, Root};
 use crate::points::{ContentHash, Space};
 use crate::store::{Offset, View};
 
@@ -110,14 +110,18 @@ impl Snapshot {
     }
 
     pub(super) fn oldest_name(&self, id: ContentId) -> Result<Option<Name>> {
-        self.view.scan(OCCURRENCES, &id)?.first().map(|&(_, at)| Ok(self.occurrence_at(at)?.name)).transpose()
+        self.view
+            .stream(OCCURRENCES, &id)
+            .next()
+            .map(|entry| Ok(self.occurrence_at(entry?.1)?.name))
+            .transpose()
     }
 
     pub(super) fn items_of(&self, id: ContentId) -> Result<Vec<Item>> {
         self.occurrences_of(id)?.into_iter().map(|occurrence| self.describe(occurrence)).collect()
     }
 
-    fn occurrence_at(&self, at: Offset) -> Result<OccurrenceRecord> {
+    pub(super) fn occurrence_at(&self, at: Offset) -> Result<OccurrenceRecord> {
         Ok(self.view.value(POINTS, at, records::OCCURRENCE)?)
     }
 
@@ -133,6 +137,10 @@ impl Snapshot {
             point_count: content.point_count,
             facts: content.video.facts().cloned(),
         })
+    }
+
+    pub(super) fn root(&self, id: RootId) -> Result<Root> {
+        Ok(self.view.small::<RootRecord>(self.view.require(ROOTS, &id)?, records::ROOT)?.root)
     }
 
     pub(super) fn resolve(&self, record: OccurrenceRecord) -> Result<Occurrence> {

@@ -27,10 +27,10 @@ pub(super) const ROOTS: Table<RootId, Offset> = Table::new(21);
 /// By the encoding of the root.
 pub(super) const ROOT_IDS: Table<Vec<u8>, RootId> = Table::new(22);
 pub(super) const RETIRED: Table<ContentHash, ()> = Table::new(23);
-/// Each pair in both orders.
-pub(super) const VERDICTS: Table<(ContentHash, ContentHash), Verdict> = Table::new(24);
-/// The copies that a person chose to keep, each with its rank in time and the name that it was chosen by.
-pub(super) const CHOSEN: Table<ContentHash, (u64, Name)> = Table::new(25);
+/// The verdicts on each pair that have not been taken back, in both orders. The last one holds.
+pub(super) const VERDICTS: Table<(ContentHash, ContentHash), Vec<Verdict>> = Table::new(24);
+/// Likewise the times that a person chose a copy to keep, each with its rank in time and the name that it went by.
+pub(super) const CHOSEN: Table<ContentHash, Vec<(u64, Name)>> = Table::new(25);
 
 // From here on, a new generation has only what `care/carry.rs` takes over.
 pub(super) const INDEX: Table<(), IndexState> = Table::new(32);

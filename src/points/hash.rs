@@ -40,6 +40,20 @@ impl From<[u8; 32]> for ContentHash {
     }
 }
 
+/// Some text is not a [`ContentHash`].
+#[derive(Debug, thiserror::Error)]
+#[error("give a hash as its 64 hexadecimal digits")]
+#[non_exhaustive]
+pub struct HashError;
+
+impl std::str::FromStr for ContentHash {
+    type Err = HashError;
+
+    fn from_str(text: &str) -> Result<ContentHash, HashError> {
+        blake3::Hash::from_hex(text).map(|hash| ContentHash(hash.into())).map_err(|_| HashError)
+    }
+}
+
 impl fmt::Display for ContentHash {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&blake3::Hash::from(self.0).to_hex())

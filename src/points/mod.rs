@@ -41,7 +41,7 @@ pub use half::f16;
 pub use self::{
     coordinates::Coordinates,
     floats::Floats,
-    hash::ContentHash,
+    hash::{ContentHash, HashError},
     metric::Metric,
     set::{Numbers, PointSet, PointsError},
     space::{Element, Space},

@@ -111,11 +111,24 @@ impl Column {
     }
 
     pub(super) fn read(&self, at: Offset, kind: Kind) -> Result<&[u8]> {
-        let record = match at.0.checked_sub(self.mapped.len_bytes()) {
-            None => Record::at(self.mapped.bytes(), at.0, kind),
-            Some(start) => Record::at(self.pending.bytes(), start, kind),
-        };
-        record.and_then(Record::checked).map_err(|cause| StoreError::damaged(self.path(), at.0, cause))
+        let (bytes, start) = self.locate(at);
+        let record = Record::at(bytes, start, kind).and_then(Record::checked);
+        record.map_err(|cause| StoreError::damaged(self.path(), at.0, cause))
+    }
+
+    /// The record here, of whatever kind.
+    pub(super) fn read_any(&self, at: Offset) -> Result<(Kind, &[u8])> {
+        let (bytes, start) = self.locate(at);
+        let kind = Kind::stated_at(bytes, start);
+        Ok((kind, self.read(at, kind)?))
+    }
+
+    /// The bytes that an offset lies in, and its place in them.
+    fn locate(&self, at: Offset) -> (&[u8], u64) {
+        match at.0.checked_sub(self.mapped.len_bytes()) {
+            None => (self.mapped.bytes(), at.0),
+            Some(start) => (self.pending.bytes(), start),
+        }
     }
 
     pub(super) fn append(&mut self, kind: Kind, payload: &[u8]) -> Offset {

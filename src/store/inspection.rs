@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::disk::Disk;
 use super::folder::{CATALOG, Folder, NEW_CATALOG};
 use super::handle::Store;
-use super::manifest::{ColumnId, FileEntry};
+use super::manifest::FileEntry;
 use super::salvage::{Expected, RawColumn};
 use super::view::View;
 use super::{Result, StoreError};
@@ -75,11 +75,6 @@ impl Store {
     /// A column to its very end. Only for a store that no one can write to.
     pub(crate) fn loose_column(&self, stem: &str, generation: u32) -> Result<RawColumn> {
         RawColumn::open(&self.folder, &FileEntry::name_for(stem, generation), None)
-    }
-
-    /// The column of small records, as far as this view has it.
-    pub(crate) fn sealed_column(&self, view: &View) -> Result<RawColumn> {
-        self.raw(&view.manifest.primary.columns[ColumnId::SEALED.0].file, None)
     }
 
     fn raw(&self, file: &FileEntry, checksum: Option<u32>) -> Result<RawColumn> {

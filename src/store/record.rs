@@ -22,6 +22,12 @@ impl Kind {
     pub(super) const BLOCK: Kind = Kind(2);
     pub(super) const DIRECTORY: Kind = Kind(3);
     pub(super) const FOOTER: Kind = Kind(4);
+
+    /// What the header at this place says, or 0 past the end.
+    pub(super) fn stated_at(bytes: &[u8], start: u64) -> Kind {
+        let word = usize::try_from(start).ok().and_then(|start| bytes.get(start..)?.first_chunk());
+        Kind(word.map_or(0, |word| u32::from_le_bytes(*word)))
+    }
 }
 
 /// Where a record starts, in bytes from the start of its file.

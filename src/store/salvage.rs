@@ -197,12 +197,12 @@ impl RawColumn {
 
     /// The record that the header at this offset claims, if the file is long enough for it.
     fn stated_record(&self, at: u64) -> Option<(Kind, &[u8])> {
-        let kind = Kind(self.word(at)?);
+        let kind = Kind::stated_at(self.bytes(), at);
         Some((kind, Record::at(self.bytes(), at, kind).ok()?.unchecked()))
     }
 
     fn sound_record(&self, at: u64) -> std::result::Result<(Kind, &[u8], u32), &'static str> {
-        let kind = Kind(self.word(at).unwrap_or_default());
+        let kind = Kind::stated_at(self.bytes(), at);
         let payload = Record::at(self.bytes(), at, kind)?.checked()?;
         Ok((kind, payload, self.word(at + UNIT - 4).unwrap_or_default()))
     }

@@ -12,10 +12,18 @@ use super::{Result, StoreError, decode, encode};
 const STREAMED_ENTRIES: usize = 4096;
 
 /// The keys that start with one byte. Numbers below 16 are the store's own.
-#[derive(Clone, Copy)]
 pub(crate) struct Table<K, V> {
     number: u8,
     types: PhantomData<fn(K) -> V>,
+}
+
+// Deriving these would ask the same of the keys and values.
+impl<K, V> Copy for Table<K, V> {}
+
+impl<K, V> Clone for Table<K, V> {
+    fn clone(&self) -> Self {
+        *self
+    }
 }
 
 impl<K: Key, V: Serialize + DeserializeOwned> Table<K, V> {
@@ -37,14 +45,14 @@ impl<K: Key, V: Serialize + DeserializeOwned> Table<K, V> {
         Ok(found)
     }
 
-    /// Like [`Table::scan`], a few at a time. An error is the last thing that it gives.
-    pub(super) fn stream<'a, P: Key>(
+    /// Like [`Table::scan`], from `first` on, and a few at a time. An error is the last thing that it gives.
+    pub(super) fn stream<'a, P: Key, F: Key>(
         self,
         entries: &'a Entries,
         prefix: &P,
-    ) -> impl Iterator<Item = Result<(K, V)>> + use<'a, K, V, P> {
-        let prefix = self.key_bytes(prefix);
-        let (mut next, mut limit) = (Some(prefix.clone()), 1);
+        first: &F,
+    ) -> impl Iterator<Item = Result<(K, V)>> + use<'a, K, V, P, F> {
+        let (prefix, mut next, mut limit) = (self.key_bytes(prefix), Some(self.key_bytes(first)), 1);
         let some = move || {
             let mut found = Vec::new();
             let rest = entries.scan_some(&prefix, &next.take()?, limit, |key, stored| {

@@ -58,7 +58,17 @@ impl View {
         table: Table<K, V>,
         prefix: &P,
     ) -> impl Iterator<Item = Result<(K, V)>> + use<'a, K, V, P> {
-        table.stream(&self.entries, prefix)
+        table.stream(&self.entries, prefix, prefix)
+    }
+
+    /// Like [`View::stream`], from a key on that has the prefix.
+    pub(crate) fn stream_from<'a, K: Key, V: Serialize + DeserializeOwned, P: Key>(
+        &'a self,
+        table: Table<K, V>,
+        prefix: &P,
+        first: &K,
+    ) -> impl Iterator<Item = Result<(K, V)>> + use<'a, K, V, P> {
+        table.stream(&self.entries, prefix, first)
     }
 
     pub(crate) fn put<K: Key, V: Serialize + DeserializeOwned>(
@@ -90,6 +100,22 @@ impl View {
     /// A record that holds one encoded value.
     pub(crate) fn value<T: DeserializeOwned>(&self, column: ColumnId, at: Offset, kind: Kind) -> Result<T> {
         self.parse(column, at, kind, decode)
+    }
+
+    /// A column's records from this one on, checked. An error is the last thing that it gives.
+    pub(crate) fn records_from(
+        &self,
+        column: ColumnId,
+        start: Offset,
+    ) -> impl Iterator<Item = Result<(Offset, Kind, &[u8])>> {
+        let mut next = Some(start);
+        std::iter::from_fn(move || {
+            let at = next.take().filter(|&at| at < self.end(column))?;
+            Some(self.column(column).and_then(|column| column.read_any(at)).map(|(kind, payload)| {
+                next = Some(at.after(payload.len()));
+                (at, kind, payload)
+            }))
+        })
     }
 
     pub(crate) fn append(&mut self, column: ColumnId, kind: Kind, payload: &[u8]) -> Result<Offset> {

@@ -3,11 +3,11 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use super::ledger::{Change, Ledger};
+use super::ledger::Ledger;
 use super::progress::{CareProgress, CareStage, Observer, go_on};
 use super::rebuild::all_stems;
 use super::survey::Survey;
-use crate::db::records::{COLUMNS, POINTS};
+use crate::db::records::{COLUMNS, Change, POINTS};
 use crate::db::{Batch, Db, Error, Result, Snapshot};
 use crate::store::{Aside, Offset, RebuildLock};
 
@@ -119,24 +119,17 @@ struct Copied {
 impl Copied {
     /// Repeats in the new generation what was committed since.
     fn catch_up(&mut self, old: &Snapshot, stage: &Db, observer: Observer) -> Result<()> {
-        let column = old.shared.store.sealed_column(&old.view)?;
         let meter = observer.meter(CareStage::Copying, 0);
         let mut batch = stage.write()?;
-        let walk = column.walk(
-            self.end,
-            |_, _, _| false,
-            |at, kind, payload| {
-                if let Some(change) = Change::decode(kind, payload) {
-                    self.repeat(&change, old, &mut batch)?;
-                    self.ledger.apply(at, change);
-                }
-                meter.advance(0)
-            },
-        )?;
-        if let Some(flaw) = walk.flaws.first() {
-            return Err(column.damaged(flaw.bytes.start, flaw.cause).into());
+        for record in old.view.records_from(POINTS, self.end) {
+            let (at, kind, payload) = record?;
+            if let Some(change) = Change::decode(kind, payload) {
+                self.repeat(&change, old, &mut batch)?;
+                self.ledger.apply(at, change);
+            }
+            meter.advance(0)?;
         }
-        self.end = column.end();
+        self.end = old.view.end(POINTS);
         batch.commit_deferred()
     }
 

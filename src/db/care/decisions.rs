@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::db::records::VerdictRecord;
+use crate::db::records::{Decision, VerdictRecord};
 use crate::db::tables::{CHOSEN, RETIRED, TOTALS, VERDICTS};
-use crate::db::verdict::Decision;
 use crate::db::{Name, Result, Verdict};
 use crate::points::ContentHash;
 use crate::store::View;
@@ -13,9 +12,9 @@ use crate::store::View;
 pub(super) struct Decisions {
     retired: BTreeSet<ContentHash>,
     /// The lesser hash comes first.
-    pairs: BTreeMap<(ContentHash, ContentHash), Verdict>,
+    pairs: BTreeMap<(ContentHash, ContentHash), Vec<Verdict>>,
     /// Each with its rank in time.
-    chosen: BTreeMap<ContentHash, (u64, Name)>,
+    chosen: BTreeMap<ContentHash, Vec<(u64, Name)>>,
     next_rank: u64,
 }
 
@@ -34,22 +33,40 @@ impl Decisions {
             Decision::Retirement(hash, true) => _ = self.retired.insert(hash),
             Decision::Retirement(hash, false) => _ = self.retired.remove(&hash),
             Decision::Verdict(VerdictRecord::Pair(a, b, verdict)) => {
-                self.pairs.insert((a.min(b), a.max(b)), verdict);
+                self.pairs.entry((a.min(b), a.max(b))).or_default().push(verdict);
             }
+            Decision::Verdict(VerdictRecord::UndoPair(a, b)) => undo(&mut self.pairs, (a.min(b), a.max(b))),
+            Decision::Verdict(VerdictRecord::UndoKeep(hash)) => undo(&mut self.chosen, hash),
             Decision::Verdict(VerdictRecord::Keep(hash, name)) => {
-                self.chosen.insert(hash, (self.next_rank, name));
+                self.chosen.entry(hash).or_default().push((self.next_rank, name));
                 self.next_rank += 1;
             }
         }
     }
 
-    /// The fewest decisions that lead to these.
-    pub(super) fn iter(&self) -> impl Iterator<Item = Decision> {
-        let pairs = self.pairs.iter().map(|(&(a, b), &verdict)| VerdictRecord::Pair(a, b, verdict));
-        let mut chosen = Vec::from_iter(&self.chosen);
-        chosen.sort_by_key(|(_, (rank, _))| rank);
-        let chosen = chosen.into_iter().map(|(hash, (_, name))| VerdictRecord::Keep(*hash, name.clone()));
-        let retired = self.retired.iter().map(|&hash| Decision::Retirement(hash, true));
-        retired.chain(pairs.chain(chosen).map(Decision::Verdict))
+    /// The fewest decisions that lead to these, each with whether it holds, or waits for a later one to be taken back.
+    pub(super) fn iter(&self) -> impl Iterator<Item = (Decision, bool)> {
+        let pairs = stacked(&self.pairs)
+            .map(|(&(a, b), &verdict, holds)| (VerdictRecord::Pair(a, b, verdict), holds));
+        let mut chosen = Vec::from_iter(stacked(&self.chosen));
+        chosen.sort_by_key(|(_, (rank, _), _)| rank);
+        let chosen = chosen
+            .into_iter()
+            .map(|(hash, (_, name), holds)| (VerdictRecord::Keep(*hash, name.clone()), holds));
+        let retired = self.retired.iter().map(|&hash| (Decision::Retirement(hash, true), true));
+        retired.chain(pairs.chain(chosen).map(|(record, holds)| (Decision::Verdict(record), holds)))
     }
+}
+
+fn undo<K: Ord, V>(stacks: &mut BTreeMap<K, Vec<V>>, key: K) {
+    if stacks.get_mut(&key).is_some_and(|stack| stack.pop().is_some() && stack.is_empty()) {
+        stacks.remove(&key);
+    }
+}
+
+/// Each value with its key, and whether it is the last of that key.
+fn stacked<K, V>(stacks: &BTreeMap<K, Vec<V>>) -> impl Iterator<Item = (&K, &V, bool)> {
+    stacks
+        .iter()
+        .flat_map(|(key, stack)| (1..).zip(stack).map(move |(count, it)| (key, it, count == stack.len())))
 }

@@ -4,35 +4,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::decisions::Decisions;
 use crate::db::content::ContentId;
-use crate::db::records::{self, ContentRecord, OccurrenceId, OccurrenceRecord, RootId, RootRecord};
+use crate::db::records::{Change, OccurrenceId, OccurrenceRecord, RootId};
 use crate::db::tables::{CONTENTS, NAMES, OCCURRENCES, ROOTS};
-use crate::db::verdict::Decision;
 use crate::db::{Name, Result};
-use crate::store::{Kind, Offset, View, decode};
-
-/// A small record, decoded.
-pub(super) enum Change {
-    Content(ContentRecord),
-    Root(RootRecord),
-    Occurrence(OccurrenceRecord),
-    Removal(OccurrenceId),
-    Decision(Decision),
-}
-
-impl Change {
-    pub(super) fn decode(kind: Kind, payload: &[u8]) -> Option<Change> {
-        match kind {
-            records::CONTENT => decode(payload).map(Change::Content),
-            records::ROOT => decode(payload).map(Change::Root),
-            records::OCCURRENCE => decode(payload).map(Change::Occurrence),
-            records::REMOVAL => decode(payload).map(Change::Removal),
-            records::RETIREMENT => decode(payload)
-                .map(|(hash, is_retired)| Change::Decision(Decision::Retirement(hash, is_retired))),
-            records::VERDICT => decode(payload).map(|verdict| Change::Decision(Decision::Verdict(verdict))),
-            _ => None,
-        }
-    }
-}
+use crate::store::{Offset, View};
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Line {

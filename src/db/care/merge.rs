@@ -5,9 +5,8 @@ use std::ops::ControlFlow;
 use super::decisions::Decisions;
 use super::progress::{CareProgress, CareStage, Observer, go_on};
 use crate::db::content::ContentId;
-use crate::db::records::VerdictRecord;
-use crate::db::tables::{CHOSEN, RETIRED, VERDICTS};
-use crate::db::verdict::Decision;
+use crate::db::records::{Decision, VerdictRecord};
+use crate::db::tables::RETIRED;
 use crate::db::{Batch, Content, Db, Error, Name, Occurrence, Result, Snapshot};
 use crate::points::ContentHash;
 
@@ -80,7 +79,13 @@ impl Db {
         let observer = Observer(&observe);
         let mut merger = self.merge_items(source, observer, |_, _| Ok(true))?;
         let mut batch = self.write()?;
-        Decisions::of_catalog(&source.view)?.iter().try_for_each(|it| merger.decide(&mut batch, it))?;
+        let decisions = Decisions::of_catalog(&source.view)?;
+        let new = decisions
+            .iter()
+            .filter_map(|(decision, holds)| merger.adopt(&batch, decision, holds).transpose());
+        for decision in new.collect::<Result<Vec<_>>>()? {
+            batch.decide(decision)?;
+        }
         batch.commit_deferred()?;
         observer.maintain(self).map(|()| merger)
     }
@@ -181,13 +186,13 @@ impl Merger {
         Ok(())
     }
 
-    fn decide(&mut self, batch: &mut Batch, mut decision: Decision) -> Result<()> {
-        let view = &batch.draft.view;
+    /// The decision in this store's names, unless the store has one of its own on the matter. Only those that hold count.
+    fn adopt(&mut self, batch: &Batch, mut decision: Decision, holds: bool) -> Result<Option<Decision>> {
         let is_decided = match &mut decision {
-            Decision::Retirement(hash, _) => view.get(RETIRED, hash)?.is_some(),
+            Decision::Retirement(hash, _) => batch.view.get(RETIRED, hash)?.is_some(),
             Decision::Verdict(VerdictRecord::Pair(a, b, verdict)) => {
-                let own = view.get(VERDICTS, &(*a, *b))?;
-                self.overruled += u64::from(own.is_some_and(|own| own != *verdict));
+                let own = batch.verdict_between(*a, *b)?;
+                self.overruled += u64::from(holds && own.is_some_and(|own| own != *verdict));
                 own.is_some()
             }
             Decision::Verdict(VerdictRecord::Keep(hash, name)) => {
@@ -197,11 +202,12 @@ impl Merger {
                 {
                     *name = renamed;
                 }
-                view.get(CHOSEN, hash)?.is_some()
+                batch.choice_of(*hash)?.is_some()
             }
+            Decision::Verdict(VerdictRecord::UndoPair(..) | VerdictRecord::UndoKeep(_)) => true,
         };
-        self.decisions += u64::from(!is_decided);
-        if is_decided { Ok(()) } else { batch.decide(decision) }
+        self.decisions += u64::from(holds && !is_decided);
+        Ok((!is_decided).then_some(decision))
     }
 }
 

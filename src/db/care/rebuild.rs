@@ -8,10 +8,9 @@ use super::damage::{Loss, LossKind};
 use super::progress::{CareStage, Observer};
 use super::survey::{Survey, found_name};
 use crate::db::content::ContentId;
-use crate::db::records::{self, COLUMNS, THUMBNAILS, VerdictRecord};
+use crate::db::records::{self, COLUMNS, Decision, THUMBNAILS, VerdictRecord};
 use crate::db::segments::STEMS;
 use crate::db::tables::HASHES;
-use crate::db::verdict::Decision;
 use crate::db::{Batch, Content, Db, Error, Name, Occurrence, Result};
 use crate::points::{ContentHash, Space};
 use crate::store::{RebuildLock, Store, encode};
@@ -79,7 +78,7 @@ impl Survey {
     fn copy_decisions(&self, stage: &Db) -> Result<()> {
         let mut batch = stage.write()?;
         let mut names = None;
-        for mut decision in self.ledger.decisions.iter() {
+        for (mut decision, _) in self.ledger.decisions.iter() {
             // A removed item's name must not live on in a choice.
             if let Decision::Verdict(VerdictRecord::Keep(_, name)) = &mut decision {
                 let live = || self.ledger.items.values().map(|line| &line.name).collect::<HashSet<_>>();

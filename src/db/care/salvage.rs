@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::{Range, RangeBounds};
 
 use super::damage::Damage;
-use super::ledger::Change;
 use super::progress::{CareStage, Observer};
-use crate::db::Result;
 use crate::db::echo::EchoHead;
 use crate::db::reading::Records;
-use crate::db::records::{self, ContentRecord, POINTS};
+use crate::db::records::{self, Change, ContentRecord, POINTS};
+use crate::db::{Error, Result};
 use crate::points::Space;
 use crate::store::{ColumnId, Flaw, Kind, Offset, RawColumn, Shape, decode, encode};
 
@@ -49,15 +48,27 @@ impl Salvage {
         let (mut small, mut echoes, mut walks) = (BTreeMap::new(), Vec::new(), Vec::new());
         for (number, column) in columns.iter().enumerate() {
             let is_anchor = |at, kind, payload: &[u8]| is_anchor(space.as_ref(), at, kind, payload);
-            walks.push(column.walk(Offset::FIRST, is_anchor, |at, kind, payload| {
+            let mut unknown = None;
+            let walk = column.walk(Offset::FIRST, is_anchor, |at, kind, payload| {
                 match kind {
+                    _ if records::RESERVED_KINDS.contains(&kind.0) => _ = unknown.get_or_insert((at, kind)),
                     records::ECHO => echoes.push((ColumnId(number), at)),
                     records::ROWS | records::TIMES | records::PICTURES => {}
                     _ if number == POINTS.0 => _ = small.insert(at, kind),
                     _ => {}
                 }
                 meter.advance(at.after(payload.len()).bytes() - at.bytes())
-            })?);
+            })?;
+            // After damage, it may be a payload that looks like a record.
+            if let Some((at, Kind(kind))) = unknown
+                && walk
+                    .flaws
+                    .iter()
+                    .all(|flaw| flaw.shape == Shape::Cosmetic || flaw.bytes.start > at.bytes())
+            {
+                return Err(Error::UnknownRecord { path: column.path().to_owned(), kind });
+            }
+            walks.push(walk);
         }
         let (sealed_end, batch_number) =
             walks.first().and_then(|it| it.last_seal).unwrap_or((Offset::FIRST, 0));

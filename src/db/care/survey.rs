@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::damage::{Damage, Loss, LossKind};
-use super::ledger::{Change, Ledger, Line};
+use super::ledger::{Ledger, Line};
 use super::progress::{CareStage, Observer};
 use super::salvage::Salvage;
 use crate::db::content::ContentId;
 use crate::db::reading::Records;
-use crate::db::records::{self, COLUMNS, ContentRecord, OccurrenceRecord, POINTS};
+use crate::db::records::{self, COLUMNS, Change, ContentRecord, OccurrenceRecord, POINTS};
 use crate::db::tables::{CONTENTS, HASHES};
 use crate::db::{Content, Error, Name, Occurrence, Result};
 use crate::points::{ContentHash, Space};

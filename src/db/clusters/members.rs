@@ -9,7 +9,7 @@ use super::roster::Roster;
 use super::standing::Standing;
 use super::{Cluster, ClusterOptions, Member};
 use crate::copy::Relation;
-use crate::db::{Drives, Filter, Item, Result, Snapshot};
+use crate::db::{Drives, Item, Result, Snapshot};
 
 /// A member that is yet to be compared with the copy to keep.
 struct Entrant<'a> {
@@ -18,30 +18,49 @@ struct Entrant<'a> {
     file_id: Option<(u64, u64)>,
 }
 
-impl Snapshot {
+/// Reads clusters under one set of options, and looks at each drive once.
+pub(super) struct Assembler<'a> {
+    pub(super) snapshot: &'a Snapshot,
+    pub(super) options: &'a ClusterOptions,
+    protected: Protected,
+    pub(super) drives: Drives,
+}
+
+impl<'a> Assembler<'a> {
+    pub(super) fn new(snapshot: &'a Snapshot, options: &'a ClusterOptions) -> Assembler<'a> {
+        Assembler { snapshot, options, protected: Protected::new(&options.protect), drives: Drives::new() }
+    }
+
     /// `None` unless the roster's contents have two or more names, of which the filter admits one.
-    pub(super) fn cluster(
-        &self,
-        roster: &Roster,
-        options: &ClusterOptions,
-        protected: &Protected,
-        drives: &mut Drives,
-    ) -> Result<Option<Cluster>> {
-        if !self.is_selected(roster, &options.filter)? {
-            return Ok(None);
+    pub(super) fn cluster(&mut self, roster: &Roster) -> Result<Option<Cluster>> {
+        for node in roster.nodes() {
+            if self.snapshot.has_admitted_item(node.id, &self.options.filter)? {
+                return Ok(self.assemble(roster)?.filter(|cluster| cluster.members.len() > 1));
+            }
         }
-        let standings = self.standings(roster)?;
+        Ok(None)
+    }
+
+    /// `None` if the roster's contents have no name.
+    pub(super) fn assemble(&mut self, roster: &Roster) -> Result<Option<Cluster>> {
+        let Assembler { snapshot, options, protected, drives } = self;
+        let standings = snapshot.standings(roster)?;
         let mut entrants = Vec::new();
         for standing in &standings {
-            let items = self.items_of(standing.node.id)?.into_iter();
+            let items = snapshot.items_of(standing.node.id)?.into_iter();
             entrants.extend(items.map(|item| Entrant::new(standing, item, protected, drives)));
         }
         entrants.sort_by(|a, b| a.member.item.name.cmp(&b.member.item.name));
-        if entrants.len() < 2 {
+        if entrants.is_empty() {
             return Ok(None);
         }
         let merits: Vec<Merits> = entrants.iter().map(Entrant::merits).collect();
         let (place, reason) = choose(&merits, options.keep);
+        let choices: Vec<_> = merits.iter().map(|merits| merits.choice).collect();
+        let latest = choices.iter().flatten().max().copied();
+        for (entrant, choice) in entrants.iter_mut().zip(choices) {
+            entrant.member.is_chosen = choice.is_some() && choice == latest;
+        }
         entrants[..=place].rotate_right(1);
 
         let kept = entrants[0].standing;
@@ -50,7 +69,7 @@ impl Snapshot {
             entrants.iter().filter(|it| it.member.is_protected).filter_map(|it| it.file_id).collect();
         let (mut files, mut members) = (BTreeSet::new(), Vec::new());
         for Entrant { standing, mut member, file_id } in entrants {
-            member.relation = self.relation(standing, kept)?;
+            member.relation = snapshot.relation(standing, kept)?;
             member.is_link = file_id.is_some_and(|file_id| !files.insert(file_id));
             member.is_selected = options.filter.admits(&member.item);
             let stays = members.is_empty()
@@ -65,16 +84,9 @@ impl Snapshot {
         }
         Ok(Some(Cluster { id: roster.core[0].hash, density: roster.density, members, reason }))
     }
+}
 
-    fn is_selected(&self, roster: &Roster, filter: &Filter) -> Result<bool> {
-        for node in roster.nodes() {
-            if filter.is_empty() || self.items_of(node.id)?.iter().any(|item| filter.admits(item)) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
+impl Snapshot {
     /// By their own match if they have one, and else by their places in the cluster.
     fn relation(&self, member: &Standing, kept: &Standing) -> Result<Relation> {
         if member.node == kept.node {
@@ -97,6 +109,8 @@ impl<'a> Entrant<'a> {
             relation: Relation::Same,
             presence,
             is_protected,
+            is_chosen: false,
+            is_retired: standing.is_retired,
             is_link: false,
             is_selected: true,
             gain_bytes: 0,

@@ -1,21 +1,36 @@
 //! Clusters as a caller sees them: the stored groups, with excerpts attached and a copy to keep.
 
+mod cursor;
+mod grouping;
 mod keep;
 mod members;
 mod origin;
+mod page;
+mod preview;
 mod protected;
+mod roll;
 mod roster;
+mod sieve;
 mod standing;
 mod statistics;
+mod tree;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+pub use self::cursor::{Cursor, CursorError};
+pub(super) use self::grouping::GroupingCache;
 pub use self::keep::{Keep, KeepReason};
+use self::members::Assembler;
+pub use self::page::{Page, PageOptions};
+pub use self::preview::Preview;
+pub(super) use self::preview::PreviewCache;
 pub use self::statistics::{ClusterStatistics, LargeCluster};
-use super::graph::Rank;
-use super::tables::SEATS;
-use super::{ClusterOrder, Drives, Filter, Item, Name, Presence, Result, Snapshot};
+pub use self::tree::{Branch, BranchKind};
+use super::content::ContentId;
+use super::graph::{Footing, Rank};
+use super::tables::HASHES;
+use super::{ClusterOrder, Filter, Item, Name, Presence, Result, Snapshot};
 use crate::copy::{MATCH_SCORE, Relation};
 use crate::points::ContentHash;
 
@@ -57,6 +72,10 @@ pub struct Member {
     pub presence: Presence,
     /// Whether it lies under one of [`ClusterOptions::protect`].
     pub is_protected: bool,
+    /// Whether it is the one in this cluster that a person [chose](super::Batch::keep) last.
+    pub is_chosen: bool,
+    /// Whether a person has [retired](super::Batch::set_retired) it.
+    pub is_retired: bool,
     /// Whether it is another path to the file of an earlier member, such as a hard link.
     pub is_link: bool,
     /// Whether [`ClusterOptions::filter`] admits it. If not, it is there only to complete the cluster.
@@ -66,7 +85,7 @@ pub struct Member {
 }
 
 /// How to form clusters and choose the copies to keep.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ClusterOptions {
     /// Which copy to keep, where no person has chosen one and none is protected.
     pub keep: Keep,
@@ -107,50 +126,60 @@ impl Snapshot {
 
     /// Like [`Snapshot::clusters`], with options.
     pub fn clusters_with(&self, options: &ClusterOptions) -> Result<Vec<Cluster>> {
-        let (protected, mut drives) = (protected::Protected::new(&options.protect), Drives::new());
-        let mut read = |roster| self.cluster(&roster, options, &protected, &mut drives);
-        let mut page = Page { options, clusters: BTreeMap::new() };
+        let (mut assembler, mut top) =
+            (Assembler::new(self, options), Top { options, clusters: BTreeMap::new() });
         if self.stores_clusters(options.threshold) {
-            for ranked in self.ranked_heads(options.order) {
+            for ranked in self.roll(None)?.ranked_from(Rank::first(options.order.by_bound())) {
                 let (at_best, head) = ranked?;
-                if page.ends_before(at_best) {
+                if top.ends_before(at_best) {
                     break;
                 }
-                page.add(read(self.stored_roster(head)?)?);
+                top.add(assembler.cluster(&self.stored_roster(head)?)?);
             }
         } else {
             for roster in self.fresh_rosters(options.threshold)? {
-                page.add(read(roster)?);
+                top.add(assembler.cluster(&roster)?);
             }
         }
-        Ok(page.clusters.into_values().collect())
+        Ok(top.clusters.into_values().collect())
     }
 
     /// The cluster that an item is in, if any. For video without a `threshold`, it reads no other.
     pub fn cluster_of(&self, name: impl Into<Name>, options: &ClusterOptions) -> Result<Option<Cluster>> {
-        let id = self.named(&name.into())?.content;
-        let roster = if !self.stores_clusters(options.threshold) {
-            self.fresh_rosters(options.threshold)?.into_iter().find(|it| it.nodes().any(|node| node.id == id))
-        } else {
-            // What a batch has only just inserted has no seat yet.
-            self.view.get(SEATS, &id)?.map(|seat| self.stored_roster(seat.head)).transpose()?
-        };
-        let (protected, mut drives) = (protected::Protected::new(&options.protect), Drives::new());
-        roster.map_or(Ok(None), |roster| self.cluster(&roster, options, &protected, &mut drives))
+        self.cluster_around(self.named(&name.into())?.content, options)
+    }
+
+    /// The cluster that has this content, if any. An [id](Cluster::id) is the hash of a member, so this finds a
+    /// cluster also after regrouping has given it another.
+    pub fn cluster_with(&self, hash: ContentHash, options: &ClusterOptions) -> Result<Option<Cluster>> {
+        self.view.get(HASHES, &hash)?.map_or(Ok(None), |id| self.cluster_around(id, options))
+    }
+
+    /// The [id](Cluster::id) of the cluster that an item is in, if any, without reading its members.
+    pub fn cluster_id_of(&self, name: impl Into<Name>) -> Result<Option<ContentHash>> {
+        let head = self.roll(None)?.head_of(self.named(&name.into())?.content)?;
+        head.map(|(head, _)| Ok(self.node(head)?.hash)).transpose()
+    }
+
+    fn cluster_around(&self, id: ContentId, options: &ClusterOptions) -> Result<Option<Cluster>> {
+        let roll = self.roll(options.threshold)?;
+        let Some((head, _)) = roll.head_of(id)? else { return Ok(None) };
+        Assembler::new(self, options).cluster(&*roll.roster(head)?)
     }
 }
 
 /// The first clusters among those read so far.
-struct Page<'a> {
+struct Top<'a> {
     options: &'a ClusterOptions,
     clusters: BTreeMap<Rank, Cluster>,
 }
 
-impl Page<'_> {
+impl Top<'_> {
     fn add(&mut self, cluster: Option<Cluster>) {
-        let rank =
-            |it: &Cluster| Rank::new(self.options.order, (it.gain_bytes(), it.members.len() as u32), it.id);
-        self.clusters.extend(cluster.map(|cluster| (rank(&cluster), cluster)));
+        let Some(cluster) = cluster else { return };
+        let footing =
+            Footing { gain_bytes: cluster.gain_bytes(), items: cluster.members.len() as u32, id: cluster.id };
+        self.clusters.insert(Rank::new(self.options.order.by_bound(), footing), cluster);
         if self.options.top.is_some_and(|top| self.clusters.len() > top) {
             self.clusters.pop_last();
         }

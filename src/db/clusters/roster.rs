@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::cluster::Group;
 use crate::db::content::ContentId;
-use crate::db::graph::{Node, QUOTA, Rank};
-use crate::db::tables::{MEMBERS, OCCURRENCES, RANKS};
-use crate::db::{ClusterOrder, Result, Snapshot};
+use crate::db::graph::{Node, QUOTA};
+use crate::db::tables::{MEMBERS, OCCURRENCES};
+use crate::db::{Result, Snapshot};
 
 /// The contents of one cluster.
+#[derive(Clone)]
 pub(in crate::db) struct Roster {
     /// The whole copies, in order.
     pub(in crate::db) core: Vec<Node>,
@@ -22,6 +23,10 @@ impl Roster {
         Roster { core, attached: Vec::new(), density }
     }
 
+    pub(super) fn alone(node: Node) -> Roster {
+        Roster::new(vec![node], 1.0)
+    }
+
     pub(in crate::db) fn nodes(&self) -> impl Iterator<Item = Node> + '_ {
         self.core.iter().chain(&self.attached).copied()
     }
@@ -31,14 +36,6 @@ impl Snapshot {
     /// Whether the clusters at this threshold are the stored ones.
     pub(super) fn stores_clusters(&self, threshold: Option<f32>) -> bool {
         self.holds_video() && threshold.is_none()
-    }
-
-    /// The heads of the stored clusters, each with the earliest place that it could take.
-    pub(super) fn ranked_heads(
-        &self,
-        order: ClusterOrder,
-    ) -> impl Iterator<Item = Result<(Rank, ContentId)>> {
-        self.view.stream(RANKS, &order).map(|entry| Ok(entry?))
     }
 
     pub(super) fn stored_roster(&self, head: ContentId) -> Result<Roster> {
@@ -66,7 +63,7 @@ impl Snapshot {
         for names in self.view.scan(OCCURRENCES, &())?.chunk_by(|(a, _), (b, _)| a.0 == b.0) {
             let ((id, _), _) = names[0];
             if names.len() > 1 && !listed.contains(&id) {
-                rosters.push(Roster::new(vec![self.node(id)?], 1.0));
+                rosters.push(Roster::alone(self.node(id)?));
             }
         }
         Ok(rosters)
@@ -77,7 +74,7 @@ impl Snapshot {
         let mut rosters: BTreeMap<Node, Roster> =
             of_several(groups).into_iter().map(|group| (group.core[0], group)).collect();
         for (node, (host, _)) in guests {
-            rosters.entry(host).or_insert_with(|| Roster::new(vec![host], 1.0)).attached.push(node);
+            rosters.entry(host).or_insert_with(|| Roster::alone(host)).attached.push(node);
         }
         Ok(rosters.into_values().collect())
     }

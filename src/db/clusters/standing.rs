@@ -7,7 +7,7 @@ use crate::align::{Span, Spans};
 use crate::copy::{Comparison, Transform};
 use crate::db::content::ContentId;
 use crate::db::graph::Node;
-use crate::db::tables::{CHOSEN, RETIRED};
+use crate::db::tables::RETIRED;
 use crate::db::{Name, Result, Snapshot};
 use crate::picture::SAMPLES_PER_SECOND;
 
@@ -67,7 +67,7 @@ impl Snapshot {
                 is_cropped: false,
                 is_altered: false,
                 is_retired: self.view.get(RETIRED, &node.hash)?.is_some(),
-                choice: self.view.get(CHOSEN, &node.hash)?,
+                choice: self.choice_of(node.hash)?,
             };
             let (mut matches, mut insets, mut altered) = (0, 0, 0);
             for (other, comparison) in self.matches_of(node.id)? {

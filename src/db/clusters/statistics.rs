@@ -1,12 +1,11 @@
 //! How many copies a store holds, and where those of the largest clusters are.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::roster::Roster;
-use crate::db::tables::{OCCURRENCES, SIZES};
-use crate::db::{ClusterOrder, Item, Name, Result, Snapshot};
+use crate::db::graph::{Rank, Ranking};
+use crate::db::{Item, Name, Result, Snapshot};
 use crate::points::ContentHash;
 
 /// The sizes of a store's clusters.
@@ -68,25 +67,14 @@ impl LargeCluster {
 impl Snapshot {
     /// The sizes of all clusters, and the `top` largest.
     ///
-    /// For video this reads only those. Point sets and colour descriptors are grouped afresh, from all their edges.
+    /// For video this reads only those. Point sets and colour descriptors are grouped from all their edges,
+    /// once for each state of the store.
     pub fn cluster_statistics(&self, top: usize) -> Result<ClusterStatistics> {
-        let (mut sizes, mut largest) = (BTreeMap::new(), Vec::new());
-        if self.stores_clusters(None) {
-            sizes.extend(self.view.scan(SIZES, &())?.into_iter().map(|(size, count)| (size.into(), count)));
-            for ranked in self.ranked_heads(ClusterOrder::Size).take(top) {
-                largest.push(self.large_cluster(&self.stored_roster(ranked?.1)?)?);
-            }
-        } else {
-            let mut by_size = BTreeMap::new();
-            for roster in self.fresh_rosters(None)? {
-                let names =
-                    roster.nodes().map(|node| Ok(self.view.scan(OCCURRENCES, &node.id)?.len() as u64));
-                let size = names.sum::<Result<u64>>()?;
-                *sizes.entry(size).or_default() += 1;
-                by_size.insert((Reverse(size), roster.core[0]), roster);
-            }
-            largest = by_size.values().take(top).map(|it| self.large_cluster(it)).collect::<Result<_>>()?;
+        let (roll, mut largest) = (self.roll(None)?, Vec::new());
+        for ranked in roll.ranked_from(Rank::first(Ranking::Size)).take(top) {
+            largest.push(self.large_cluster(&*roll.roster(ranked?.1)?)?);
         }
+        let sizes = roll.sizes()?.into_iter().map(|(size, count)| (size.into(), count)).collect();
         let mut statistics = ClusterStatistics { sizes, largest };
         let lone = self.totals()?.occurrences.saturating_sub(statistics.clustered_items());
         statistics.sizes.extend((lone > 0).then_some((1, lone)));

@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::ranks::ORDERS;
-use super::{Node, QUOTA, Rank, Seat, Tally};
+use super::{Node, QUOTA, Seat, Tally};
 use crate::cluster::{Group, Role, Rules, attach, regroup};
 use crate::db::content::ContentId;
 use crate::db::tables::{HASHES, MEMBERS, RANKS, SEATS, SIZES, TALLIES};
@@ -73,9 +72,9 @@ impl Snapshot {
         let (mut ranks, mut sizes) = (BTreeMap::new(), BTreeMap::new());
         for (&head, tally) in &mut tallies {
             tally.ranked_as = self.stakes(head, tally)?;
-            if let Some(measure) = tally.ranked_as {
-                let hash = self.node(head)?.hash;
-                ranks.extend(ORDERS.map(|order| (Rank::new(order, measure, hash), head)));
+            tally.changed_at = self.tally(head)?.changed_at;
+            if let Some(stakes) = tally.ranked_as {
+                ranks.extend(stakes.ranks(self.node(head)?.hash).map(|rank| (rank, head)));
                 *sizes.entry(tally.items).or_default() += 1;
             }
         }

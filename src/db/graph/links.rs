@@ -59,7 +59,7 @@ impl Snapshot {
         Ok(())
     }
 
-    pub(super) fn links_of(&self, id: ContentId) -> Result<Vec<(ContentId, Link)>> {
+    pub(in crate::db) fn links_of(&self, id: ContentId) -> Result<Vec<(ContentId, Link)>> {
         Ok(self.view.scan(LINKS, &id)?.into_iter().map(|((_, other), link)| (other, link)).collect())
     }
 

@@ -1,13 +1,32 @@
 //! The stored comparisons of videos that share footage.
 
 use super::{Disturbance, Node};
-use crate::copy::Comparison;
+use crate::copy::{Comparison, compare};
 use crate::db::content::ContentId;
-use crate::db::tables::{COMMON, LINKS, MATCHES, REMATCH, WITNESSES};
-use crate::db::{Result, Snapshot};
+use crate::db::tables::{COMMON, HASHES, LINKS, MATCHES, REMATCH, WITNESSES};
+use crate::db::{Error, Name, Result, Snapshot};
 use crate::index::{CROWD_LINKS, LINKS_PER_ITEM};
+use crate::points::ContentHash;
 
 impl Snapshot {
+    /// What two stored videos share: their stored match if they have one, and otherwise a fresh comparison.
+    pub fn compare(&self, query: impl Into<Name>, item: impl Into<Name>) -> Result<Comparison> {
+        self.match_or_compare(self.named(&query.into())?.content, self.named(&item.into())?.content)
+    }
+
+    /// Like [`Snapshot::compare`], by their hashes.
+    pub(crate) fn comparison(&self, query: ContentHash, item: ContentHash) -> Result<Comparison> {
+        let id = |hash| self.view.get(HASHES, &hash)?.ok_or(Error::UnknownContent(hash));
+        self.match_or_compare(id(query)?, id(item)?)
+    }
+
+    fn match_or_compare(&self, query: ContentId, item: ContentId) -> Result<Comparison> {
+        match self.stored_match(query, item)? {
+            Some(stored) => Ok(stored),
+            None => Ok(compare(&self.footage(query)?, &self.footage(item)?)),
+        }
+    }
+
     pub(in crate::db) fn stored_match(
         &self,
         query: ContentId,

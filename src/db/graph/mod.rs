@@ -16,13 +16,13 @@ mod ranks;
 mod seats;
 mod witnesses;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
 pub(super) use self::groups::QUOTA;
 pub use self::ranks::ClusterOrder;
-pub(super) use self::ranks::Rank;
-pub(super) use self::seats::{MemberKey, Seat, Tally};
+pub(super) use self::ranks::{Footing, Rank, Ranking, Stakes};
+pub(super) use self::seats::{MemberKey, Names, Seat, Tally, Weight};
 use super::content::ContentId;
 use super::{Result, Snapshot};
 use crate::points::ContentHash;
@@ -37,8 +37,8 @@ pub(super) struct Node {
 /// The videos whose derived data a commit has made stale. They may have died since they were noted.
 #[derive(Default)]
 pub(super) struct Disturbance {
-    /// Those that gained or lost a name.
-    pub(super) renamed: BTreeSet<ContentId>,
+    /// Those that gained or lost names, or whose items changed in another way.
+    pub(super) renamed: BTreeMap<ContentId, Names>,
     /// Those that gained or lost a verdict.
     pub(super) judged: BTreeSet<ContentId>,
     /// Those that lost a witness.
@@ -69,7 +69,7 @@ impl Snapshot {
             return Ok(());
         }
         let disturbance = &mut disturbance;
-        for id in self.take_live(&mut disturbance.renamed)? {
+        for id in self.take_live(&mut disturbance.renamed.keys().copied().collect())? {
             self.weigh(id, disturbance)?;
         }
         for id in self.take_live(&mut disturbance.bereft)? {

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Disturbance;
+use super::{Disturbance, Stakes};
 use crate::cluster::Role;
 use crate::db::content::ContentId;
-use crate::db::tables::{MEMBERS, SEATS, TALLIES};
-use crate::db::{Item, Result, Snapshot};
+use crate::db::tables::{MEMBERS, OCCURRENCES, SEATS, TALLIES};
+use crate::db::{Result, Snapshot};
 use crate::store::Key;
 
 /// A video's place in a cluster.
@@ -22,11 +22,29 @@ pub(in crate::db) struct Seat {
 
 /// What a video's names add to its cluster. An item in an archive has no bytes that could be freed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Weight {
-    items: u32,
-    bytes: u64,
+pub(in crate::db) struct Weight {
+    pub(super) items: u32,
+    pub(super) bytes: u64,
     /// Of any one of them.
-    least_bytes: u64,
+    pub(super) least_bytes: u64,
+}
+
+/// A count of a video's names, or a change in that.
+#[derive(Clone, Copy, Default)]
+pub(in crate::db) struct Names {
+    pub(in crate::db) all: i32,
+    /// Those that are not inside an archive.
+    pub(in crate::db) loose: i32,
+}
+
+impl Weight {
+    /// With more or fewer names of a file of this size.
+    fn with(self, names: Names, size_bytes: u64) -> Weight {
+        let items = self.items.wrapping_add_signed(names.all);
+        let bytes = self.bytes.wrapping_add(size_bytes.wrapping_mul(i64::from(names.loose).cast_unsigned()));
+        let are_all_loose = items > 0 && bytes == size_bytes.wrapping_mul(items.into());
+        Weight { items, bytes, least_bytes: if are_all_loose { size_bytes } else { 0 } }
+    }
 }
 
 /// The sums over a cluster's seats.
@@ -38,8 +56,10 @@ pub(in crate::db) struct Tally {
     pub(super) in_core: u32,
     pub(super) items: u32,
     pub(super) bytes: u64,
-    /// The most to gain and the number of items, as `RANKS` has them.
-    pub(super) ranked_as: Option<(u64, u32)>,
+    /// As `RANKS` has it.
+    pub(in crate::db) ranked_as: Option<Stakes>,
+    /// The length of the points column when the cluster last changed. It tells a reader that what it remembers is stale.
+    pub(super) changed_at: u64,
 }
 
 /// A key that lists a cluster's members by their role, and then the smallest first.
@@ -93,25 +113,31 @@ impl Snapshot {
         self.view.stream(MEMBERS, &(head, guest)).map(|entry| Ok(entry?.0.1))
     }
 
-    pub(super) fn weight_of(&self, id: ContentId) -> Result<Weight> {
-        let bytes_of =
-            |item: &Item| item.facts.as_ref().filter(|_| item.is_loose()).map_or(0, |it| it.size_bytes);
-        let sizes: Vec<u64> = self.items_of(id)?.iter().map(bytes_of).collect();
-        Ok(Weight {
-            items: sizes.len() as u32,
-            bytes: sizes.iter().fold(0, |sum, &bytes| bytes.wrapping_add(sum)),
-            least_bytes: sizes.into_iter().min().unwrap_or(0),
-        })
+    /// Counts all of a content's names.
+    pub(in crate::db) fn weight_of(&self, id: ContentId) -> Result<Weight> {
+        let (size_bytes, mut names) = (self.size_bytes_of(id)?, Names::default());
+        for (_, at) in self.view.scan(OCCURRENCES, &id)? {
+            names.all += 1;
+            names.loose += i32::from(size_bytes > 0 && self.occurrence_at(at)?.is_loose());
+        }
+        Ok(Weight::default().with(names, size_bytes))
     }
 
-    /// Counts a video's names again. A new one starts alone.
+    fn size_bytes_of(&self, id: ContentId) -> Result<u64> {
+        Ok(self.record(id)?.video.facts().map_or(0, |facts| facts.size_bytes))
+    }
+
+    /// Follows the changes to a video's names. A new one starts alone.
     pub(in crate::db) fn weigh(&mut self, id: ContentId, disturbance: &mut Disturbance) -> Result<()> {
-        let (former, weight) = (self.view.get(SEATS, &id)?, self.weight_of(id)?);
+        let (former, names) =
+            (self.view.get(SEATS, &id)?, disturbance.renamed.remove(&id).unwrap_or_default());
+        let weight = former.map(|seat| seat.weight).unwrap_or_default().with(names, self.size_bytes_of(id)?);
         // Content that was stored before may have verdicts waiting for it.
         if former.is_none() && !self.verdicts_of(self.node(id)?.hash)?.is_empty() {
             disturbance.judged.insert(id);
         }
         let seat = former.unwrap_or(Seat { head: id, guest: None, is_core: false, weight });
+        disturbance.retallied.insert(seat.head);
         self.replace_seat(id, former, Some(Seat { weight, ..seat }), disturbance)
     }
 

@@ -6,9 +6,8 @@ use std::path::Path;
 use super::Mismatch;
 use super::naming::renamed;
 use super::plan::{Arrival, Plan};
-use crate::db::records::VerdictRecord;
+use crate::db::records::{Decision, VerdictRecord};
 use crate::db::tables::CHOSEN;
-use crate::db::verdict::Decision;
 use crate::db::{Batch, Db, Error, Item, Name, Occurrence, Place, Result, Snapshot};
 
 /// How to follow a move.
@@ -134,18 +133,24 @@ impl Batch<'_> {
     /// For one item that has a new name.
     #[cfg(feature = "ffmpeg")]
     pub(crate) fn carry_choice(&mut self, old: &Item, new: &Name) -> Result<()> {
-        match self.view.get(CHOSEN, &old.hash)? {
-            Some((_, name)) if name == old.name => self.carry_choices(&[(name, new.clone())]),
-            _ => Ok(()),
-        }
+        let is_chosen =
+            self.view.get(CHOSEN, &old.hash)?.into_iter().flatten().any(|(_, name)| name == old.name);
+        if is_chosen { self.carry_choices(&[(old.name.clone(), new.clone())]) } else { Ok(()) }
     }
 
-    /// A choice of the copy to keep has its name. The latest wins, so the later ones are made again too.
+    /// A choice of the copy to keep has its name. The latest wins, so the later ones are taken back and made again too.
     fn carry_choices(&mut self, moved: &[(Name, Name)]) -> Result<()> {
         let moved: HashMap<&Name, &Name> = moved.iter().map(|(old, new)| (old, new)).collect();
-        let mut choices = self.view.scan(CHOSEN, &())?;
-        choices.sort_by_key(|(_, (rank, _))| *rank);
-        for (hash, (_, name)) in choices.iter().skip_while(|(_, (_, name))| !moved.contains_key(name)) {
+        let mut choices = Vec::new();
+        for (hash, of_content) in self.view.scan(CHOSEN, &())? {
+            choices.extend(of_content.into_iter().map(|(rank, name)| (rank, hash, name)));
+        }
+        choices.sort();
+        let again = choices.iter().skip_while(|(.., name)| !moved.contains_key(name));
+        for &(_, hash, _) in again.clone() {
+            self.decide(Decision::Verdict(VerdictRecord::UndoKeep(hash)))?;
+        }
+        for (_, hash, name) in again {
             let name = moved.get(name).copied().unwrap_or(name).clone();
             self.decide(Decision::Verdict(VerdictRecord::Keep(*hash, name)))?;
         }

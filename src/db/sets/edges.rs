@@ -51,6 +51,17 @@ impl Snapshot {
         Ok(nearest)
     }
 
+    /// The same, as maintenance stored them unless one has died since.
+    pub(in crate::db) fn live_nearest_earlier(&self, id: ContentId) -> Result<Vec<(ContentId, f32)>> {
+        let stored = self.view.get(NEAREST, &id)?.unwrap_or_default();
+        for &(other, _) in &stored {
+            if !self.entry(other)?.is_live {
+                return self.in_parallel(|| self.nearest_earlier(id));
+            }
+        }
+        Ok(stored)
+    }
+
     /// Whether no content has ever died, which spares a look-up for each.
     pub(in crate::db) fn are_all_live(&self) -> Result<bool> {
         let totals = self.totals()?;

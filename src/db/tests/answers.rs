@@ -18,7 +18,8 @@ pub(in crate::db) fn items(db: &Db) -> Result<String> {
         text += &format!("{item:?} {stored}\n");
     }
     let view = &snapshot.view;
-    let chosen: Vec<_> = view.scan(CHOSEN, &())?.into_iter().map(|(hash, (_, name))| (hash, name)).collect();
+    let names = |choices: Vec<_>| Vec::from_iter(choices.into_iter().map(|(_, name)| name));
+    let chosen: Vec<_> = view.scan(CHOSEN, &())?.into_iter().map(|(hash, all)| (hash, names(all))).collect();
     Ok(text + &format!("{:?} {:?} {chosen:?}", view.scan(VERDICTS, &())?, view.scan(RETIRED, &())?))
 }
 

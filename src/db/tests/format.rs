@@ -3,8 +3,9 @@
 use std::fs;
 
 use super::Scratch;
-use crate::db::{Occurrence, Place, Stamp, Verdict};
+use crate::db::{Db, Error, Occurrence, Place, Stamp, Verdict};
 use crate::picture::synthetic::Clip;
+use crate::store::Kind;
 
 /// Each record's kind and payload, and the column's length and checksum before it.
 fn records(file: &[u8]) -> Vec<(u32, &[u8], usize, u32)> {
@@ -40,6 +41,8 @@ fn every_kind_of_record_has_its_pinned_bytes() {
         batch.mark("a", "b", Verdict::Different)?;
         batch.keep("a")?;
         batch.set_retired("b", true)?;
+        batch.undo_mark("a", "b")?;
+        batch.undo_keep("a")?;
         batch.remove("b")
     });
     let [points, thumbnails] =
@@ -47,7 +50,7 @@ fn every_kind_of_record_has_its_pinned_bytes() {
     let (pictures, records) = (records(&thumbnails), records(&points));
     assert_eq!((pictures[0].0, pictures[0].1), (19, a.thumbnails()));
     let kinds: Vec<_> = records.iter().map(|record| record.0).collect();
-    assert_eq!(kinds, [16, 1, 17, 20, 21, 22, 17, 20, 22, 25, 25, 24, 23, 1]);
+    assert_eq!(kinds, [16, 1, 17, 20, 21, 22, 17, 20, 22, 25, 25, 24, 25, 25, 23, 1]);
 
     let (tag, hash_a, hash_b) = (store.space().tag.as_bytes(), &a.facts().hash.0[..], &b.facts().hash.0[..]);
     let check =
@@ -63,21 +66,38 @@ fn every_kind_of_record_has_its_pinned_bytes() {
     check(9, &[&[0], hash_a, hash_b, &[1]]);
     check(10, &[&[1], hash_a, b"\x01a"]);
     check(11, &[hash_b, &[1]]);
-    check(12, &[&[1]]);
+    check(12, &[&[2], hash_a, hash_b]);
+    check(13, &[&[3], hash_a]);
+    check(14, &[&[1]]);
     let (kind, echo, echo_at, _) = pictures[2];
     let (head, payloads) = echo[4..].split_at(echo[0].into());
-    let small = || records[2..13].iter().filter(|record| record.0 != 17);
+    let small = || records[2..15].iter().filter(|record| record.0 != 17);
     let place = [
         varint(echo_at as u64),
         records[0].1.to_vec(),
         varint(records[2].2 as u64),
-        varint(records[13].2 as u64),
+        varint(records[15].2 as u64),
     ];
     let listed = small().flat_map(|it| [it.2 as u64, it.0.into(), it.1.len() as u64].map(varint).concat());
-    assert_eq!((kind, head), (26, &[place.concat(), vec![1, 9], listed.collect()].concat()[..]));
+    assert_eq!((kind, head), (26, &[place.concat(), vec![1, 11], listed.collect()].concat()[..]));
     assert_eq!(payloads, small().map(|record| record.1).collect::<Vec<_>>().concat());
-    let (_, seal, len_bytes, checksum) = records[13];
+    let (_, seal, len_bytes, checksum) = records[15];
     let start =
         [b"\x01\x01\x02\x0fpoints-0001.col".to_vec(), varint(len_bytes as u64), varint(checksum.into())];
     assert!(seal.starts_with(&start.concat()));
+}
+
+#[test]
+fn a_later_versions_record_is_skipped_if_optional_and_otherwise_stops_any_rebuild() {
+    for kind in [128, 27] {
+        let store = Scratch::with(&[("a", &Clip::moving(1, 1.0).video())]);
+        store.change(|batch| batch.append(Kind(kind), &"news").map(drop));
+        let is_refused =
+            |error: Option<Error>| error.map(|it| matches!(it, Error::UnknownRecord { kind: 27, .. }));
+        let expected = (kind == 27).then_some(true);
+        assert_eq!(is_refused(Db::verify(store.path()).err()), expected);
+        assert_eq!(is_refused(store.compact().err()), expected);
+        fs::remove_file(store.path().join("catalog.redb")).unwrap();
+        assert_eq!(is_refused(Db::repair(store.path()).err()), expected);
+    }
 }

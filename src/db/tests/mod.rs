@@ -1,6 +1,7 @@
 //! Stores of videos, made of synthetic footage.
 
 pub(super) mod answers;
+mod browsing;
 mod care;
 mod clustering;
 mod colours;

@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 
 use super::fixtures::{add_dead, add_videos, set};
 use crate::db::tables::{CHOSEN, RETIRED, VERDICTS};
-use crate::db::{Content, Db, Item, Name, Occurrence, Result, Snapshot, Value};
+use crate::db::{Content, Db, Item, Name, Occurrence, Result, Snapshot, Value, Verdict};
 use crate::picture::synthetic::Clip;
 use crate::picture::{Descriptor, HistogramBuilder, Region, Video, VideoFacts};
 use crate::points::{ContentHash, Element, Metric, Space};
@@ -52,10 +52,12 @@ fn lines(snapshot: &Snapshot) -> Result<Vec<Json>> {
         "dimension": dimension, "element": element.to_string(), "metric": metric.to_string(), "tag": tag,
     });
     let pairs = view.scan(VERDICTS, &())?.into_iter().filter(|((a, b), _)| a < b);
-    let verdicts =
-        pairs.map(|((a, b), verdict)| [a.to_string(), b.to_string(), format!("{verdict:?}").to_lowercase()]);
-    let kept =
-        view.scan(CHOSEN, &())?.into_iter().map(|(hash, (_, by))| json!([hash.to_string(), name(&by)]));
+    let word = |verdicts: &[Verdict]| format!("{:?}", verdicts[verdicts.len() - 1]).to_lowercase();
+    let verdicts = pairs.map(|((a, b), given)| [a.to_string(), b.to_string(), word(&given)]);
+    let kept = view
+        .scan(CHOSEN, &())?
+        .into_iter()
+        .map(|(hash, by)| json!([hash.to_string(), name(&by[by.len() - 1].1)]));
     let retired = view.scan(RETIRED, &())?.into_iter().map(|(hash, ())| hash.to_string());
     let decisions = json!({
         "verdicts": Json::from_iter(verdicts), "kept": Json::from_iter(kept), "retired": Json::from_iter(retired),
@@ -130,6 +132,12 @@ fn it_recovers_videos_with_their_thumbnails_and_verdicts() {
         add_dead(db, [Clip::black(1.0).video()])?;
         let mut batch = db.write()?;
         batch.insert(&b"caf\xe9"[..], boxed)?;
+        batch.mark("0", "1", Verdict::Same)?;
+        batch.mark("2", "3", Verdict::Same)?;
+        batch.undo_mark("1", "0")?;
+        batch.undo_mark("2", "3")?;
+        ["0", "2"].into_iter().try_for_each(|name| batch.keep(name))?;
+        ["2", "0"].into_iter().try_for_each(|name| batch.undo_keep(name))?;
         batch.set_retired("1", true)?;
         batch.set_retired("3", false)?;
         batch.commit()

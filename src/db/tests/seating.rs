@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use super::browsing::all_pages;
 use super::{Scratch, remuxed};
 use crate::cluster::CROWD_NODES;
 use crate::copy::{Inclusion, Link};
 use crate::db::content::ContentId;
 use crate::db::tables::{CONTENTS, ContentEntry, LINKS, MATCHES};
-use crate::db::{Batch, ClusterOptions, ClusterOrder, Verdict};
+use crate::db::{Batch, Cluster, ClusterOptions, ClusterOrder, Verdict};
 use crate::picture::Video;
 use crate::picture::synthetic::Clip;
 use crate::points::Random;
@@ -152,6 +153,11 @@ fn the_stored_clusters_equal_those_made_afresh_after_any_changes() {
             let all = list(Some(1.0), None);
             assert_eq!(list(None, None), all);
             assert_eq!(list(None, Some(2)), all[..all.len().min(2)]);
+            let options = ClusterOptions { order, ..Default::default() };
+            let rows = all_pages(&stage.batch, &options, 3).into_iter().filter(|row| row.size > 1);
+            assert_eq!(Vec::from_iter(rows.map(|row| row.cluster)), all);
+            let spans = |it: &Cluster| stage.batch.spanning_tree(it).unwrap().len() + 1 == it.members.len();
+            assert!(all.iter().all(spans));
             let own = stage.batch.cluster_of(&all[0].members[1].item.name, &ClusterOptions::default());
             assert_eq!(own.unwrap().as_ref(), all.first());
         }

@@ -11,6 +11,10 @@ use crate::{Date, Filter, Value};
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Filters {
+    /// Only with all of these words in the name, title or URL; the last may be the start of a word
+    #[arg(long, value_name = "TEXT", help_heading = HEADING)]
+    words: Option<String>,
+
     /// Only from this site or its subdomains, given as a host or a URL; repeat it for any of several
     #[arg(long, value_name = "SITE", value_parser = host, help_heading = HEADING)]
     site: Vec<String>,
@@ -49,6 +53,7 @@ const HEADING: &str = "Filters";
 impl Filters {
     pub fn filter(&self) -> Filter {
         let filter = self.site.iter().fold(Filter::new(), |filter, host| filter.site(host));
+        let filter = self.words.as_deref().into_iter().fold(filter, Filter::words);
         let filter = self.since.into_iter().fold(filter, Filter::since);
         let filter = self.until.into_iter().fold(filter, Filter::until);
         let filter = self.under.iter().fold(filter, Filter::under);

@@ -8,6 +8,7 @@ mod mixups;
 mod neighbours;
 mod repairing;
 mod salvaging;
+mod undoing;
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
