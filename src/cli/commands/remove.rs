@@ -12,6 +12,9 @@ use crate::present::options::{Filters, Usage};
 use crate::present::text;
 use crate::{Db, Error, Filter, Item, Name, Snapshot};
 
+/// Only its name tells an archive inside another from a member that has a `#`.
+const ARCHIVE_ENDINGS: [&str; 6] = ["gz", "tar", "tgz", "wacz", "warc", "zip"];
+
 #[derive(clap::Args)]
 #[command(
     after_help = "Your files stay as they are. The items' bytes leave the store at the next `simdb compact`.\n\
@@ -147,7 +150,7 @@ fn within(snapshot: &Snapshot, given: &Path) -> Result<BTreeMap<Name, Item>> {
         let name = Name::from(path.components().as_path());
         let stem = name.as_bytes().strip_suffix(&[MAIN_SEPARATOR as u8]).unwrap_or(name.as_bytes());
         let is_inside = |item: &Item| match item.name.as_bytes().get(stem.len()) {
-            Some(b'#') => !is_in_own_path(item, stem.len()),
+            Some(b'#') => ends_a_container(item, stem.len()),
             next => next.is_none_or(|&next| next == MAIN_SEPARATOR as u8),
         };
         let inside = snapshot.items_starting(&name)?.into_iter().filter(is_inside);
@@ -156,10 +159,14 @@ fn within(snapshot: &Snapshot, given: &Path) -> Result<BTreeMap<Name, Item>> {
     Ok(found)
 }
 
-/// Whether this byte of its name is part of its file's path, as the `#` is in `C#/a.mp4`.
-fn is_in_own_path(item: &Item, index: usize) -> bool {
-    let path = item.place.as_ref().map(|place| Name::from(place.path()));
-    path.is_some_and(|path| {
-        index < path.as_bytes().len() && item.name.as_bytes().starts_with(path.as_bytes())
-    })
+/// Whether the `#` at this byte of its name ends a file that holds the item. In `C#/a.mp4`, `a.tar#C#.mp4`, a URL, a
+/// set's id or a caller's own key, it is just a character.
+fn ends_a_container(item: &Item, index: usize) -> bool {
+    let Some(place) = &item.place else { return false };
+    let (before, path) = (&item.name.as_bytes()[..index], Name::from(place.path()));
+    // A drive's id can stand between the path and the first member.
+    let Some(after_path) = before.strip_prefix(path.as_bytes()) else { return false };
+    let ending = before.rsplit(|&byte| byte == b'.').next().unwrap_or_default();
+    let is_archive = ARCHIVE_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known.as_bytes()));
+    !after_path.contains(&b'#') || (place.inside.is_some() && is_archive)
 }

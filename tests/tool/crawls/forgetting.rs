@@ -61,3 +61,19 @@ fn a_hash_sign_in_another_path_does_not_make_it_a_member() {
     sandbox.json("remove store -r v/C v/a.tar");
     assert_eq!(sandbox.stored(), ["v/C#/a.mp4", "v/C#2.mp4"]);
 }
+
+#[test]
+fn a_hash_sign_in_a_members_name_does_not_make_it_a_folder() {
+    let sandbox = with_clips(1);
+    ["C/a.mp4", "C#/a.mp4", "C#2.mp4", "Cat.mp4"].iter().for_each(|copy| sandbox.copy("1.mp4", copy));
+    sandbox.tar("in.tar", "1.mp4");
+    sandbox.tar("a.tar", "C C# C#2.mp4 Cat.mp4 in.tar");
+    sandbox.ingest("a.tar", 0);
+    sandbox.json("remove store -r a.tar#C a.tar#in.tar");
+    assert_eq!(sandbox.stored(), ["a.tar#C#/a.mp4", "a.tar#C#2.mp4", "a.tar#Cat.mp4"]);
+
+    sandbox.write("sets.csv", "id,x\nC,1\nC#,2\nC#2,3\n");
+    sandbox.json("ingest sets sets.csv");
+    assert_eq!(sandbox.json("remove sets -r sets.csv#C").len(), 1);
+    assert_eq!(sandbox.json("remove sets -r sets.csv").len(), 2);
+}
