@@ -11,7 +11,9 @@ use crate::{Batch, Name, Verdict};
 pub enum Mark {
     Same,
     Different,
+    Unmark,
     Keep,
+    Unkeep,
     Retire,
     Unretire,
 }
@@ -32,7 +34,7 @@ pub struct MarkingJson {
 
 impl Marking {
     pub fn new(mark: Mark, names: Vec<Name>) -> Result<Marking, Usage> {
-        let wanted = if matches!(mark, Mark::Same | Mark::Different) { 2 } else { 1 };
+        let wanted = if matches!(mark, Mark::Same | Mark::Different | Mark::Unmark) { 2 } else { 1 };
         if names.len() != wanted {
             return Err(Usage::new(format!("this mark takes {}", text::count(wanted, "item"))));
         }
@@ -43,9 +45,13 @@ impl Marking {
     pub fn apply(&self, batch: &mut Batch) -> crate::Result<Option<Marking>> {
         let names = &self.names;
         let undo = match self.mark {
-            Mark::Same => batch.mark(&names[0], &names[1], Verdict::Same).map(|()| None),
-            Mark::Different => batch.mark(&names[0], &names[1], Verdict::Different).map(|()| None),
-            Mark::Keep => batch.keep(&names[0]).map(|()| None),
+            Mark::Same => batch.mark(&names[0], &names[1], Verdict::Same).map(|()| Some(Mark::Unmark)),
+            Mark::Different => {
+                batch.mark(&names[0], &names[1], Verdict::Different).map(|()| Some(Mark::Unmark))
+            }
+            Mark::Unmark => batch.undo_mark(&names[0], &names[1]).map(|_| None),
+            Mark::Keep => batch.keep(&names[0]).map(|()| Some(Mark::Unkeep)),
+            Mark::Unkeep => batch.undo_keep(&names[0]).map(|()| None),
             Mark::Retire => batch.set_retired(&names[0], true).map(|()| Some(Mark::Unretire)),
             Mark::Unretire => batch.set_retired(&names[0], false).map(|()| None),
         };
@@ -61,7 +67,9 @@ impl Marking {
         let done = match self.mark {
             Mark::Same => "Marked as same",
             Mark::Different => "Marked as different",
+            Mark::Unmark => "Took back the last verdict on",
             Mark::Keep => "Marked as the copy to keep",
+            Mark::Unkeep => "Took back the last choice of",
             Mark::Retire => "Marked as retired",
             Mark::Unretire => "Marked as no longer retired",
         };

@@ -8,7 +8,7 @@ use super::error::Result;
 use super::lane::{IsCancelled, Lane};
 use super::limits::{MAX_CHECKS, MAX_JOBS, MAX_READS, MAX_TABLE_BYTES, MAX_UPLOADS, MIN_READS};
 use super::marker::Marker;
-use crate::{Db, Descriptor, Extractor, Snapshot};
+use crate::{Db, Descriptor, Extractor, Filter, Snapshot};
 
 #[derive(Clone)]
 pub struct App {
@@ -38,6 +38,11 @@ impl App {
             uploads: Lane::new(MAX_UPLOADS),
             checks: Lane::new(MAX_CHECKS),
         }
+    }
+
+    /// Has the store read what words and filters need, before anybody asks. A fault will show to whoever does.
+    pub async fn warm_up(self) {
+        self.job(|snapshot, _| Ok(snapshot.census(&Filter::new())?)).await.ok();
     }
 
     /// Short work on the store as of its last commit.

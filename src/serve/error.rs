@@ -62,6 +62,7 @@ impl From<Error> for ApiError {
             Error::BlankQuery | Error::Measure(_) | Error::Points(_) | Error::WrongSpace { .. } => {
                 StatusCode::UNPROCESSABLE_ENTITY
             }
+            Error::NothingToUndo(_) => StatusCode::CONFLICT,
             Error::Store(error) if forbids_writing(error) => StatusCode::FORBIDDEN,
             _ => StatusCode::INTERNAL_SERVER_ERROR,
         };

@@ -36,6 +36,8 @@ pub const MAX_CHECKS: usize = 1;
 pub const MAX_WAITING: usize = 128;
 /// Marks that wait for another writer. Clients may leave theirs behind, so the connections do not bound them.
 pub const MAX_WAITING_MARKS: usize = 4096;
+/// Marks that are known again when a client repeats them. It does so within moments, or after a reload.
+pub const REMEMBERED_MARKS: usize = 1024;
 
 /// Clusters, groups or pieces of footage in a page: about two screens, and at most.
 pub const DEFAULT_GROUPS: usize = 24;
@@ -51,6 +53,8 @@ pub const DEFAULT_ITEMS: usize = 100;
 pub const MAX_ITEMS: usize = 1000;
 /// Pairs to review that one cluster gives at a time.
 pub const MAX_REVIEW_PAIRS: usize = 50;
+/// Pages of clusters that one request looks through for such pairs.
+pub const MAX_REVIEW_PAGES: usize = 16;
 /// The dots of one set, or of one store, in a plot. More would only cover each other.
 pub const MAX_DOTS: usize = 2000;
 /// Each permutation repeats a test, and a comparison that has begun cannot be cancelled.

@@ -1,5 +1,6 @@
 //! The one thread that writes marks. It waits for other writers as long as it takes, whether or not the clients do.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -7,18 +8,26 @@ use std::thread::{self, JoinHandle};
 use std::{io, iter};
 
 use axum::http::StatusCode;
+use blake3::Hash;
 use tokio::sync::oneshot;
 
 use super::error::{ApiError, Result};
-use super::limits::MAX_WAITING_MARKS;
+use super::limits::{MAX_WAITING_MARKS, REMEMBERED_MARKS};
 use crate::present::mark::Marking;
 use crate::{Batch, Db, Error, StoreError};
 
+/// The mark that takes another back, if there is one.
+type Undo = Option<Marking>;
+
 struct Request {
     marking: Marking,
-    /// Gets the mark that takes this one back.
-    answer: oneshot::Sender<Result<Option<Marking>>>,
+    /// The same for a request that is sent again, and so must not be applied again.
+    identity: Option<Hash>,
+    answer: oneshot::Sender<Result<Undo>>,
 }
+
+/// The latest requests that had an identity and succeeded.
+type Recent = VecDeque<(Hash, Undo)>;
 
 #[derive(Clone)]
 pub struct Marker {
@@ -43,7 +52,7 @@ impl Marker {
     }
 
     /// Ends when the mark is durable, and gives its undo.
-    pub async fn mark(&self, marking: Marking) -> Result<Option<Marking>> {
+    pub async fn mark(&self, marking: Marking, identity: Option<Hash>) -> Result<Undo> {
         if self.waiting.load(Ordering::Relaxed) >= MAX_WAITING_MARKS {
             let message =
                 format!("{MAX_WAITING_MARKS} marks wait for another writer; send this one again later");
@@ -51,7 +60,9 @@ impl Marker {
         }
         let (answer, answered) = oneshot::channel();
         self.waiting.fetch_add(1, Ordering::Relaxed);
-        self.requests.send(Some(Request { marking, answer })).map_err(|_| ApiError::internal(STOPPED))?;
+        self.requests
+            .send(Some(Request { marking, identity, answer }))
+            .map_err(|_| ApiError::internal(STOPPED))?;
         answered.await.map_err(|_| ApiError::internal(STOPPED))?
     }
 }
@@ -71,7 +82,7 @@ impl Writer {
 }
 
 fn write(db: &Db, queue: &Receiver<Option<Request>>, waiting: &AtomicUsize) {
-    let mut is_open = true;
+    let (mut is_open, mut recent) = (true, Recent::new());
     while is_open && let Ok(Some(first)) = queue.recv() {
         let turn = take_turn(db);
         // All that came meanwhile share the turn, so a busy ingest delays each by one of its commits at most.
@@ -80,7 +91,7 @@ fn write(db: &Db, queue: &Receiver<Option<Request>>, waiting: &AtomicUsize) {
             request
         });
         let requests = Vec::from_iter(iter::once(first).chain(others));
-        let outcomes = turn.and_then(|batch| commit(batch, &requests));
+        let outcomes = turn.and_then(|batch| commit(batch, &requests, &mut recent));
         let outcomes = outcomes.unwrap_or_else(|error| vec![Err(error.into()); requests.len()]);
         waiting.fetch_sub(requests.len(), Ordering::Relaxed);
         for (request, outcome) in requests.into_iter().zip(outcomes) {
@@ -99,15 +110,23 @@ fn take_turn(db: &Db) -> crate::Result<Batch<'_>> {
 }
 
 /// A mark that makes no sense fails alone. A fault of the store fails them all, since it may have left half of one.
-fn commit(mut batch: Batch, requests: &[Request]) -> crate::Result<Vec<Result<Option<Marking>>>> {
-    let mut outcomes = Vec::new();
-    for Request { marking, .. } in requests {
-        outcomes.push(match marking.apply(&mut batch) {
+fn commit(mut batch: Batch, requests: &[Request], recent: &mut Recent) -> crate::Result<Vec<Result<Undo>>> {
+    let (mut outcomes, mut new) = (Vec::new(), Recent::new());
+    for Request { marking, identity, .. } in requests {
+        if let Some((_, undo)) = recent.iter().chain(&new).find(|(known, _)| Some(*known) == *identity) {
+            outcomes.push(Ok(undo.clone()));
+            continue;
+        }
+        let outcome = match marking.apply(&mut batch) {
             Err(fault @ Error::Store(_)) => return Err(fault),
             outcome => outcome.map_err(ApiError::from),
-        });
+        };
+        new.extend(identity.zip(outcome.clone().ok()));
+        outcomes.push(outcome);
     }
     // The commit itself regroups. Matching what an ingest has deferred could take hours.
     batch.commit_deferred()?;
+    recent.extend(new);
+    recent.drain(..recent.len().saturating_sub(REMEMBERED_MARKS));
     Ok(outcomes)
 }

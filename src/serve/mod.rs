@@ -97,6 +97,7 @@ impl Server {
             .build()?;
         runtime.block_on(async {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
+            tokio::spawn(app.clone().warm_up());
             tokio::spawn(connection::accept(listener, router::new(app, access)));
             while !is_stopped() {
                 tokio::time::sleep(STOP_POLL).await;

@@ -10,7 +10,7 @@ use crate::{Db, Name};
 
 #[derive(clap::Args)]
 #[command(
-    override_usage = "simdb mark <STORE> <A> <B> --same|--different\n       simdb mark <STORE> <A> --keep|--retire|--unretire",
+    override_usage = "simdb mark <STORE> <A> <B> --same|--different|--unmark\n       simdb mark <STORE> <A> --keep|--unkeep|--retire|--unretire",
     after_help = "A mark refers to the files' content, so it outlasts moves. A later mark replaces it.",
     group = clap::ArgGroup::new("mark").required(true),
 )]
@@ -32,9 +32,17 @@ pub struct Arguments {
     #[arg(long, group = "mark", requires = "b")]
     different: bool,
 
+    /// Take back the last verdict on A and B
+    #[arg(long, group = "mark", requires = "b")]
+    unmark: bool,
+
     /// A is the copy to keep in its cluster
     #[arg(long, group = "mark", conflicts_with = "b")]
     keep: bool,
+
+    /// Take back the last --keep of A
+    #[arg(long, group = "mark", conflicts_with = "b")]
+    unkeep: bool,
 
     /// A is still found, but is not the copy to keep while its cluster has another
     #[arg(long, group = "mark", conflicts_with = "b")]
@@ -65,7 +73,9 @@ impl Arguments {
         match self {
             Arguments { same: true, .. } => Mark::Same,
             Arguments { different: true, .. } => Mark::Different,
+            Arguments { unmark: true, .. } => Mark::Unmark,
             Arguments { keep: true, .. } => Mark::Keep,
+            Arguments { unkeep: true, .. } => Mark::Unkeep,
             Arguments { retire: true, .. } => Mark::Retire,
             _ => Mark::Unretire,
         }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{ItemJson, presence};
 use crate::present::wording;
-use crate::{Cluster, Relation};
+use crate::{Cluster, Item, Member, Preview, Relation};
 
 #[derive(Serialize)]
 pub struct ClusterJson<'a> {
@@ -28,26 +28,46 @@ struct MemberJson<'a> {
     role: &'static str,
     remarks: Vec<String>,
     presence: &'static str,
+    chosen: bool,
+    retired: bool,
     protected: bool,
     link: bool,
     selected: bool,
     gain_bytes: u64,
 }
 
+impl<'a> From<&'a Cluster> for ClusterJson<'a> {
+    fn from(cluster: &'a Cluster) -> ClusterJson<'a> {
+        ClusterJson::showing(cluster, &cluster.members)
+    }
+}
+
+impl<'a> From<&'a Preview> for ClusterJson<'a> {
+    fn from(preview: &'a Preview) -> ClusterJson<'a> {
+        let (earliest, earliest_date) = name_and_date(preview.earliest.as_ref());
+        let Preview { size, gain_bytes, .. } = *preview;
+        let sites = preview.sites.clone();
+        ClusterJson { size, gain_bytes, earliest, earliest_date, sites, ..(&preview.cluster).into() }
+    }
+}
+
 impl<'a> ClusterJson<'a> {
-    pub fn new(cluster: &'a Cluster, max_members: usize) -> ClusterJson<'a> {
-        let items = cluster.members.iter().take(max_members).map(|member| MemberJson {
+    /// With only these of its members. The totals are still those of all.
+    pub fn showing(cluster: &'a Cluster, members: impl IntoIterator<Item = &'a Member>) -> ClusterJson<'a> {
+        let items = members.into_iter().map(|member| MemberJson {
             item: (&member.item).into(),
             relation: member.relation,
             role: wording::role(member, cluster.keep()),
             remarks: wording::remarks(member).collect(),
             presence: presence(member.presence),
+            chosen: member.is_chosen,
+            retired: member.is_retired,
             protected: member.is_protected,
             link: member.is_link,
             selected: member.is_selected,
             gain_bytes: member.gain_bytes,
         });
-        let earliest = cluster.earliest().map(|member| &member.item);
+        let (earliest, earliest_date) = name_and_date(cluster.earliest().map(|member| &member.item));
         ClusterJson {
             id: cluster.id.to_string(),
             size: cluster.members.len() as u64,
@@ -55,10 +75,15 @@ impl<'a> ClusterJson<'a> {
             keep: cluster.keep().item.name.to_string(),
             reason: cluster.reason.to_string(),
             gain_bytes: cluster.gain_bytes(),
-            earliest: earliest.map(|item| item.name.to_string()),
-            earliest_date: earliest.and_then(|item| item.provenance().date).map(|date| date.to_string()),
+            earliest,
+            earliest_date,
             sites: cluster.sites(),
             items: items.collect(),
         }
     }
+}
+
+fn name_and_date(item: Option<&Item>) -> (Option<String>, Option<String>) {
+    let date = item.and_then(|item| item.provenance().date);
+    (item.map(|item| item.name.to_string()), date.map(|date| date.to_string()))
 }

@@ -2,6 +2,7 @@
 
 use axum::body::Body;
 use axum::extract::State;
+use axum::http::HeaderMap;
 use serde::Serialize;
 
 use crate::Name;
@@ -19,9 +20,13 @@ struct Answer {
     undo: Option<MarkingJson>,
 }
 
-pub async fn mark(State(app): State<App>, body: Body) -> Result {
+pub async fn mark(State(app): State<App>, headers: HeaderMap, body: Body) -> Result {
     let MarkingJson { mark, items } = body::json(body).await?;
     let marking = Marking::new(mark, items.iter().map(|item| key::name(item)).collect())?;
-    let undo = app.marker.mark(marking.clone()).await?;
+    // A key that is used again for another mark must not swallow that.
+    let exact = Json::of(&marking.json(key::of))?.to_string();
+    let identity =
+        headers.get("idempotency-key").map(|key| blake3::hash(&[exact.as_bytes(), key.as_bytes()].concat()));
+    let undo = app.marker.mark(marking.clone(), identity).await?;
     Json::of(&Answer { marking: marking.json(Name::to_string), undo: undo.map(|undo| undo.json(key::of)) })
 }

@@ -81,7 +81,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
         return redundant::run(&arguments.listing, &db, &clusters, output);
     }
     if output.is_json {
-        clusters.iter().try_for_each(|cluster| output.json(&ClusterJson::new(cluster, usize::MAX)))?;
+        clusters.iter().try_for_each(|cluster| output.json(&ClusterJson::from(cluster)))?;
     } else if output.is_csv {
         rows::print_csv(&clusters, output)?;
     } else {
