@@ -110,10 +110,6 @@ impl Snapshot {
         Ok(archives)
     }
 
-    fn has_members(&self, file: &Name) -> bool {
-        self.items_from(file.member("")).next().is_some()
-    }
-
     pub(crate) fn sidecar_note(&self, video: &Name) -> Result<Option<SidecarNote>> {
         Ok(self.view.get(SIDECARS, video)?)
     }

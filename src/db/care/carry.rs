@@ -8,8 +8,7 @@ use crate::copy::Witness;
 use crate::db::content::ContentId;
 use crate::db::segments::IndexState;
 use crate::db::tables::{
-    COMMON, COORDINATES, FAILURES, INDEX, MATCHES, MEMBER_COUNTS, NAMES, NEAREST, REDUNDANCY, REMATCH,
-    WITNESSES,
+    COMMON, COORDINATES, FAILURES, INDEX, MATCHES, MEMBER_COUNTS, NEAREST, REDUNDANCY, REMATCH, WITNESSES,
 };
 use crate::db::{Batch, Db, Result, Snapshot};
 use crate::store::View;
@@ -72,7 +71,7 @@ impl Db {
         }
         for (file, count) in old.scan(MEMBER_COUNTS, &())? {
             // The name of a file whose sets are all removed must not live on.
-            if !draft.view.scan(NAMES, &file.member(""))?.is_empty() {
+            if draft.has_members(&file) {
                 draft.view.put(MEMBER_COUNTS, &file, &count)?;
             }
         }

@@ -45,6 +45,14 @@ impl Snapshot {
         }
     }
 
+    /// Whether any item is from inside the file of this name. In doubt, one is.
+    pub(in crate::db) fn has_members(&self, file: &Name) -> bool {
+        // `C#2.mp4` is no member of `C`.
+        let is_other_file = |place: Place| place.path().as_os_str().len() > file.as_bytes().len();
+        self.items_from(file.member(""))
+            .any(|item| !item.is_ok_and(|item| item.place.is_some_and(is_other_file)))
+    }
+
     pub(crate) fn members(&self, file: &Name, place: &Place) -> impl Iterator<Item = Result<Item>> + use<'_> {
         let path = place.path();
         // Another file's own name can have a `#` in it.
