@@ -1,12 +1,12 @@
-//! `scale generate videos|colours|sets COUNT [indexed|matched]`: makes a store ahead of the benchmarks that use it.
+//! `scale generate videos|crawl|colours|sets COUNT [indexed|matched]`: makes a store ahead of the benchmarks that use it.
 
 use simdb::Db;
 
 use crate::Result;
 use crate::clock::timed;
-use crate::generator::{Archive, Colours, Items, SEED, ShortSets, Upkeep, store};
+use crate::generator::{Archive, Colours, Crawl, Items, SEED, ShortSets, Upkeep, store};
 
-const USAGE: &str = "give videos, colours or sets, then a count, then nothing, indexed or matched";
+const USAGE: &str = "give videos, crawl, colours or sets, then a count, then nothing, indexed or matched";
 
 pub fn run(arguments: &[String]) -> Result<()> {
     let [kind, count, rest @ ..] = arguments else { return Err(USAGE.into()) };
@@ -19,6 +19,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
     let count = count.parse()?;
     let (db, time) = timed(|| match kind.as_str() {
         "videos" => store(&Archive::new(SEED, count), upkeep),
+        "crawl" => store(&Crawl::new(SEED, count), upkeep),
         "colours" => store(&Colours(Archive::new(SEED, count)), upkeep),
         "sets" => store(&ShortSets::new(SEED, count), upkeep),
         _ => Err(USAGE.into()),

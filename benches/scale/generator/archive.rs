@@ -17,6 +17,9 @@ const MIN_S: f32 = 4.0;
 const EXCERPT_SHARES: (f32, f32) = (0.15, 0.6);
 const MIN_EXCERPT_S: f32 = 3.0;
 
+/// About a megabit a second.
+const FILE_BYTES_PER_SAMPLE: u64 = 40_000;
+
 /// A histogram takes 2,848 bytes, so these videos are short.
 const HISTOGRAM_COUNTS: (f32, f32) = (10.0, 30.0);
 
@@ -131,6 +134,7 @@ fn part(span_s: Range<f32>, seconds: f32, random: &mut Random) -> Range<f32> {
 fn facts(identity: &[u8], sample_count: usize) -> VideoFacts {
     let mut facts = VideoFacts::new(ContentHash::of(identity), sample_count as f32 / SAMPLES_PER_SECOND);
     (facts.width, facts.height, facts.frame_rate) = (640, 360, 25.0);
+    facts.size_bytes = sample_count as u64 * FILE_BYTES_PER_SAMPLE;
     facts
 }
 

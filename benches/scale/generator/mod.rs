@@ -4,6 +4,7 @@
 //! archive is the start of a larger one.
 
 mod archive;
+mod crawl;
 mod edit;
 mod field;
 mod film;
@@ -18,6 +19,7 @@ mod store;
 pub use self::film::SAMPLES_PER_SECOND;
 pub use self::{
     archive::{Archive, Colours},
+    crawl::Crawl,
     edit::Edit,
     lineage::Role,
     random::Random,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
-use simdb::{Content, Db, Name, Space, internals};
+use simdb::{Content, Db, Name, Occurrence, Space, internals};
 
 use crate::Result;
 
@@ -25,6 +25,10 @@ pub trait Items: Sync {
 
     fn name(&self, item: usize) -> String {
         format!("{item:07}")
+    }
+
+    fn occurrence(&self, item: usize) -> Occurrence {
+        self.name(item).into()
     }
 
     /// Undoes [`Items::name`].
@@ -90,7 +94,7 @@ fn insert(db: &Db, items: &impl Items, numbers: Range<usize>) -> Result<()> {
             numbers.clone().into_par_iter().map(|item| items.content(item)).collect();
         let mut batch = db.write()?;
         for (item, content) in numbers.zip(contents) {
-            batch.insert(items.name(item), content)?;
+            batch.insert(items.occurrence(item), content)?;
         }
         batch.commit_deferred()?;
     }
