@@ -10,7 +10,7 @@ pub const MAX_THREADS: usize = 128;
 pub const MAX_HEAD_BYTES: usize = 128 << 10;
 
 /// For a request's head to arrive, for the next request, and for a pause in a body.
-pub const READ_TIMEOUT: Duration = Duration::from_secs(20);
+pub const READ_TIMEOUT: Duration = Duration::from_secs(15);
 /// A body that stays slower than this is given up. A poor mobile link is ten times as fast.
 pub const MIN_BODY_BYTES_PER_S: f64 = 4096.0;
 /// For a client to take any byte of an answer. A paused player asks again for the rest.

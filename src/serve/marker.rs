@@ -51,9 +51,14 @@ impl Marker {
         Ok((marker.clone(), Writer { marker, thread }))
     }
 
+    /// The marks that were taken, and are not written yet.
+    pub fn waiting(&self) -> usize {
+        self.waiting.load(Ordering::Relaxed)
+    }
+
     /// Ends when the mark is durable, and gives its undo.
     pub async fn mark(&self, marking: Marking, identity: Option<Hash>) -> Result<Undo> {
-        if self.waiting.load(Ordering::Relaxed) >= MAX_WAITING_MARKS {
+        if self.waiting() >= MAX_WAITING_MARKS {
             let message =
                 format!("{MAX_WAITING_MARKS} marks wait for another writer; send this one again later");
             return Err(ApiError::new(StatusCode::SERVICE_UNAVAILABLE, message));
@@ -71,7 +76,7 @@ const STOPPED: &str = "marks are no longer written; start the server again";
 
 impl Writer {
     pub fn waiting(&self) -> usize {
-        self.marker.waiting.load(Ordering::Relaxed)
+        self.marker.waiting()
     }
 
     /// Ends when all marks that were taken are written.

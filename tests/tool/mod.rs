@@ -18,6 +18,7 @@ mod provenance;
 mod redundant;
 mod sandbox;
 mod searching;
+mod serving;
 mod story;
 mod tables;
 mod usage;

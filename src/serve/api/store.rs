@@ -18,11 +18,13 @@ struct Answer<'a> {
     measures: Vec<&'static str>,
     version: &'static str,
     max_upload_bytes: u64,
+    waiting_marks: usize,
 }
 
 /// Every view starts with it, so it reads nothing that grows with the store.
 pub async fn info(State(app): State<App>) -> Result {
-    let (store, max_upload_bytes) = (app.db.path().into(), app.max_upload_bytes);
+    let (store, max_upload_bytes, waiting_marks) =
+        (app.db.path().into(), app.max_upload_bytes, app.marker.waiting());
     app.read(move |snapshot| {
         let info = snapshot.info()?;
         let (kind, measures, clusters) = match Descriptor::of(&info.space) {
@@ -39,6 +41,7 @@ pub async fn info(State(app): State<App>) -> Result {
             measures: measures.iter().map(|measure| measure.name()).collect(),
             version: env!("CARGO_PKG_VERSION"),
             max_upload_bytes,
+            waiting_marks,
         })
     })
     .await
