@@ -5,6 +5,7 @@ mod commands;
 mod exit;
 mod input;
 mod interrupt;
+mod lines;
 mod operand;
 mod output;
 mod plot;

@@ -17,7 +17,8 @@ impl<'a> Operand<'a> {
     /// A file's own name may have a `#` too, so the longest start that is a file wins.
     pub fn new(given: &'a Path) -> Operand<'a> {
         let bytes = given.as_os_str().as_encoded_bytes();
-        let marks = (0..bytes.len()).rev().filter(|&at| bytes[at] == b'#' && !given.exists());
+        let is_whole = given.exists();
+        let marks = (0..bytes.len()).rev().filter(|&at| bytes[at] == b'#' && !is_whole);
         let mut parts = marks.map(|at| (Name::from(&bytes[..at]).to_path_buf(), &bytes[at + 1..]));
         match parts.find(|(file, _)| file.is_file()) {
             Some((file, id)) => Operand { given, file, id: Some(String::from_utf8_lossy(id).into()) },

@@ -64,11 +64,13 @@ pub fn part(findings: Vec<Finding>, formats: &[Format]) -> (Vec<Listed>, Vec<Unl
 }
 
 impl Format {
-    pub fn header(self) -> io::Result<Vec<u8>> {
-        if self == Format::Csv { sheet::row(["name", "keep", "size_bytes"]) } else { Ok(Vec::new()) }
+    /// The header, if it has one, and a row for each file.
+    pub fn rows(self, files: &[Listed]) -> impl Iterator<Item = io::Result<Vec<u8>>> {
+        let header = (self == Format::Csv).then(|| sheet::row(["name", "keep", "size_bytes"]));
+        header.into_iter().chain(files.iter().map(move |file| self.row(file)))
     }
 
-    pub fn row(self, file: &Listed) -> io::Result<Vec<u8>> {
+    fn row(self, file: &Listed) -> io::Result<Vec<u8>> {
         match self {
             Format::Json => Ok((json::text(&ListedJson::from(file))? + "\n").into()),
             Format::Text => Ok([file.name.as_bytes(), b"\n"].concat()),

@@ -1,16 +1,13 @@
 //! Findings in words.
 
-use crate::present::text::{self, percent};
-use crate::{Comparison, Member, Metadata, Name, Relation, Segment, Transform, VideoFacts};
+use crate::present::text::percent;
+use crate::{Member, Relation, Segment, Transform};
 
 /// The limits up to which a measured turn, speed or share of the picture is no more than noise.
 const LEVEL_DEGREES: f32 = 1.5;
 const EVEN_SPEED: f32 = 0.04;
 const EVEN_DRIFT_S: f32 = 0.7;
 const WHOLE_PICTURE_SHARE: f32 = 0.9;
-
-/// A video that was cut into more segments than this has the rest summed up.
-const SHOWN_SEGMENTS: usize = 5;
 
 /// What a query is to an item, to stand between their names.
 pub fn relation(relation: Relation) -> &'static str {
@@ -20,16 +17,6 @@ pub fn relation(relation: Relation) -> &'static str {
         Relation::Contains => "contains",
         Relation::Overlaps => "overlaps",
     }
-}
-
-/// A line for each of the best segments, in the order of the query.
-pub fn segments(comparison: &Comparison, describe: impl Fn(&Segment) -> String) -> Vec<String> {
-    let mut best: Vec<&Segment> = comparison.segments().iter().take(SHOWN_SEGMENTS).collect();
-    best.sort_by(|a, b| a.query.start_s.total_cmp(&b.query.start_s));
-    let more = comparison.segments().len() - best.len();
-    let line = |segment: &Segment| [vec![describe(segment)], changes(segment)].concat().join(", ");
-    let rest = (more > 0).then(|| format!("and {}; --json lists all", text::count(more, "more segment")));
-    best.into_iter().map(line).chain(rest).collect()
 }
 
 /// What was done to the item to give the query.
@@ -77,24 +64,4 @@ pub fn remarks(member: &Member) -> impl Iterator<Item = String> {
     ];
     let absence = (!member.presence.is_available()).then(|| member.presence.to_string());
     absence.into_iter().chain(remarks.into_iter().filter(|(applies, _)| *applies).map(|(_, it)| it.into()))
-}
-
-/// The resolution, length and size of a video, in columns of fixed width.
-pub fn facts(facts: &VideoFacts) -> String {
-    let resolution = format!("{}×{}", facts.width, facts.height);
-    format!("{resolution:>9}  {:>7}  {:>7}", text::length(facts.seconds), text::size(facts.size_bytes))
-}
-
-/// `KEY=VALUE` for each key.
-pub fn metadata(metadata: &Metadata) -> impl Iterator<Item = String> {
-    metadata.iter().map(|(key, value)| text::plain(format_args!("{key}={value}")))
-}
-
-/// A name, with any remarks in brackets after it.
-pub fn remarked(name: &Name, remarks: impl IntoIterator<Item = String>) -> String {
-    let remarks: Vec<String> = remarks.into_iter().collect();
-    if remarks.is_empty() {
-        return text::name(name);
-    }
-    format!("{}  {}", text::name(name), console::style(format_args!("({})", remarks.join(", "))).dim())
 }

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use super::{failed, roots};
 use crate::cli::exit::Result;
+use crate::cli::lines;
 use crate::cli::output::Output;
 use crate::cli::sheet::{self, Csv};
 use crate::present::json::ItemJson;
 use crate::present::options::Filters;
-use crate::present::{text, wording};
+use crate::present::text;
 use crate::{Db, Item};
 
 #[derive(clap::Args)]
@@ -59,9 +60,9 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
 /// The widths are fixed, so that a store of any size is listed as it is read.
 fn row(item: &Item) -> String {
     let damaged = item.facts.iter().filter(|facts| facts.partial).map(|_| "damaged".into());
-    let name = wording::remarked(&item.name, damaged.chain(wording::metadata(&item.metadata)));
+    let name = lines::remarked(&item.name, damaged.chain(lines::metadata(&item.metadata)));
     match &item.facts {
-        Some(facts) => format!("{}  {name}", wording::facts(facts)),
+        Some(facts) => format!("{}  {name}", lines::facts(facts)),
         None => format!("{:>14}  {name}", text::count(item.point_count, "point")),
     }
 }

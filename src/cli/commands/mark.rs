@@ -59,8 +59,7 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
     let names = [&arguments.a].into_iter().chain(&arguments.b).map(|given| item_name(&batch, given));
     let marking = Marking::new(arguments.mark(), names.collect::<crate::Result<_>>()?)?;
     marking.apply(&mut batch)?;
-    // The commit itself regroups. Matching what an ingest has deferred could take hours.
-    batch.commit_deferred()?;
+    batch.commit()?;
     Ok(if output.is_json {
         output.json(&marking.json(Name::to_string))
     } else {

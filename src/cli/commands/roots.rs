@@ -4,9 +4,10 @@ use console::Alignment::{Left, Right};
 use serde_json::json;
 
 use crate::cli::exit::Result;
+use crate::cli::lines;
 use crate::cli::output::Output;
 use crate::cli::table;
-use crate::present::{text, wording};
+use crate::present::text;
 use crate::{Filter, RootState, Snapshot};
 
 pub fn run(snapshot: &Snapshot, filter: &Filter, output: &mut Output) -> Result {
@@ -32,7 +33,7 @@ pub fn run(snapshot: &Snapshot, filter: &Filter, output: &mut Output) -> Result 
                 if cause.is_some() { "offline" } else { "here" }.into(),
                 drive.map(|drive| format!("drive {drive}")).unwrap_or_default(),
                 text::count(items, "item"),
-                wording::remarked(&root.path, cause),
+                lines::remarked(&root.path, cause),
             ]);
         }
     }

@@ -1,6 +1,6 @@
 //! The files that the kept copies make needless.
 
-use std::iter;
+use std::io;
 
 use axum::extract::State;
 use axum::http::header;
@@ -114,6 +114,5 @@ fn answer(findings: Vec<Finding>, format: Format) -> Result {
 }
 
 fn export(listed: &[Listed], format: Format) -> Result<Vec<u8>> {
-    let rows = iter::once(format.header()).chain(listed.iter().map(|file| format.row(file)));
-    Ok(rows.collect::<std::io::Result<Vec<_>>>()?.concat())
+    Ok(format.rows(listed).collect::<io::Result<Vec<_>>>()?.concat())
 }

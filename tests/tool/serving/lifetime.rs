@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use simdb::Db;
 
@@ -75,4 +75,33 @@ fn it_follows_a_store_that_is_compacted_or_repaired() {
 
     fs::remove_dir_all(sandbox.path("store")).unwrap();
     server.mark("keep", &["videos/lone.mp4"]).assert_fails(500, "store");
+}
+
+#[test]
+fn a_store_that_cannot_be_written_to_is_still_served() {
+    let sandbox = with_sets();
+    let chmod = |mode| {
+        assert!(
+            Command::new("chmod").args(["-R", mode]).arg(sandbox.path("store")).status().unwrap().success()
+        )
+    };
+    chmod("a-w");
+    let mut command = Server::command(&sandbox);
+    // No permission stops root, unless it gives up its powers.
+    if fs::write(sandbox.path("store/probe"), "").is_ok() {
+        let powerless = || {
+            let mut setpriv = Command::new("setpriv");
+            setpriv.args(["--bounding-set=-all", "--inh-caps=-all"]).current_dir(sandbox.path(""));
+            setpriv
+        };
+        if !powerless().arg("true").status().is_ok_and(|status| status.success()) {
+            return eprintln!("skipped: root cannot give up its powers here");
+        }
+        let tool = std::mem::replace(&mut command, powerless());
+        command.arg(tool.get_program()).args(tool.get_args());
+    }
+    let server = Server::spawn(&sandbox, &mut command);
+    server.mark("keep", &["sets.csv#c"]).assert_fails(403, "permissions");
+    assert_eq!(list(&server.get("/api/words?q=b2").json()["groups"]).len(), 1);
+    chmod("u+w");
 }

@@ -39,7 +39,7 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result<Exit> {
     }
     let lost = found.affected.iter().filter(|loss| loss.kind.is_total()).count();
     Err(format!(
-        "{store} is damaged in {}; {} affected, and {} beyond repair\nRun `simdb repair {store}`, or restore a backup.",
+        "{store} is damaged in {}; {} affected, and {} beyond repair; run `simdb repair {store}`, or restore a backup",
         text::count(found.damage.len(), "place"),
         text::count(found.affected.len(), "item"),
         if lost == 0 { "none".into() } else { lost.to_string() },

@@ -11,6 +11,7 @@ use console::style;
 use super::warn_if_pending;
 use crate::cli::arguments::item_name;
 use crate::cli::exit::{Exit, Result};
+use crate::cli::lines;
 use crate::cli::output::Output;
 use crate::cli::sheet::Csv;
 use crate::present::json::ClusterJson;
@@ -117,10 +118,10 @@ fn print_text(cluster: &Cluster, output: &mut Output) -> Result {
     for (place, member) in cluster.members.iter().enumerate() {
         let role = style(wording::role(member, cluster.keep()));
         let role = if place == 0 { role.green() } else { role };
-        let facts = member.item.facts.as_ref().map(wording::facts);
+        let facts = member.item.facts.as_ref().map(lines::facts);
         let facts = facts.unwrap_or_else(|| format!("{:>13}", text::count(member.item.point_count, "point")));
         let reason = (place == 0).then(|| cluster.reason.to_string());
-        let name = wording::remarked(
+        let name = lines::remarked(
             &member.item.name,
             reason.into_iter().chain(origin(member)).chain(wording::remarks(member)),
         );

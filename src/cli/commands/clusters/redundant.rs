@@ -1,7 +1,6 @@
 //! `simdb clusters --redundant`
 
 use std::collections::BTreeMap;
-use std::iter;
 
 use crate::cli::arguments::Decoding;
 use crate::cli::exit::{Exit, Result};
@@ -53,7 +52,7 @@ pub fn run(arguments: &Arguments, db: &Db, clusters: &[Cluster], output: &mut Ou
         _ => Format::Text,
     };
     let (listed, unlisted) = part(findings.files, &[format]);
-    for row in iter::once(format.header()).chain(listed.iter().map(|file| format.row(file))) {
+    for row in format.rows(&listed) {
         output.bytes(&row?)?;
         // Half a name, left by a kill, could be the name of another file.
         output.flush()?;

@@ -4,9 +4,10 @@ use console::style;
 use serde::Serialize;
 
 use crate::cli::exit::Result;
+use crate::cli::lines;
 use crate::cli::output::{Output, note};
 use crate::present::json::CopyJson;
-use crate::present::{text, wording};
+use crate::present::text;
 use crate::{Comparison, Metric, Name, PointSet, Relation, Segment, Video};
 
 #[derive(Serialize)]
@@ -29,8 +30,7 @@ pub fn warn_of_blanks(names: [&Name; 2], videos: [&Video; 2]) {
 }
 
 pub fn compare(names: [&Name; 2], videos: [&Video; 2], output: &mut Output) -> Result {
-    let (facts, blank) =
-        (videos.map(|it| wording::facts(it.facts())), videos.into_iter().any(Video::is_blank));
+    let (facts, blank) = (videos.map(|it| lines::facts(it.facts())), videos.into_iter().any(Video::is_blank));
     print(names, facts, &videos[0].compare(videos[1]), blank, output)
 }
 
@@ -75,7 +75,7 @@ fn print_text(names: [&Name; 2], facts: [String; 2], comparison: &Comparison, ou
         output.line(format_args!("  They share {of_a} of A and {of_b} of B."))?;
         let times =
             |segment: &Segment| format!("A {} is B {}", text::span(segment.query), text::span(segment.item));
-        for line in wording::segments(comparison, times) {
+        for line in lines::segments(comparison, times) {
             output.line(format_args!("  {line}"))?;
         }
     }

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::cli::exit::Result;
+use crate::cli::lines;
 use crate::cli::output::{Output, note};
 use crate::cli::table;
 use crate::present::json::{self, HitJson};
@@ -81,13 +82,13 @@ impl<'a> Printer<'a> {
         let mut rows = Vec::new();
         for hit in listed {
             let label = if hit.is_match { style(label(hit)).green() } else { style(label(hit)).dim() };
-            let name = wording::remarked(&hit.name, wording::metadata(&hit.metadata));
+            let name = lines::remarked(&hit.name, lines::metadata(&hit.metadata));
             let figure = match hit.comparison {
                 Some(_) => format!("{:.2}", hit.score),
                 None => text::figure(hit.distance.into()),
             };
             rows.push([figure, label.to_string(), name]);
-            let details = hit.comparison.iter().flat_map(|comparison| wording::segments(comparison, times));
+            let details = hit.comparison.iter().flat_map(|comparison| lines::segments(comparison, times));
             rows.extend(details.map(|line| [String::new(), String::new(), style(line).dim().to_string()]));
         }
         table::print(self.output, "  ", [Right, Left, Left], &rows)?;
