@@ -95,6 +95,7 @@ impl From<RedundancyError> for ApiError {
         match error {
             RedundancyError::Db(error) => error.into(),
             RedundancyError::Decoder(error) => error.into(),
+            other => ApiError::internal(other),
         }
     }
 }
