@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::ops::Deref;
+use std::ops::{ControlFlow, Deref};
 
 use serde::Serialize;
 
@@ -12,7 +12,9 @@ use super::echo::Echo;
 use super::graph::Disturbance;
 use super::records::{self, OccurrenceRecord, PlaceRecord, RootId, RootRecord};
 use super::tables::{FAILURES, HASHES, NAMES, OCCURRENCES, ROOT_IDS, ROOTS, TOTALS};
-use super::{Content, Db, Error, Metadata, Name, Occurrence, Place, Result, Root, Snapshot};
+use super::{
+    Content, Db, Error, MaintenanceProgress, Metadata, Name, Occurrence, Place, Result, Root, Snapshot,
+};
 use crate::points::ContentHash;
 use crate::store::{Kind, Offset, Turn, encode};
 
@@ -115,12 +117,18 @@ impl<'db> Batch<'db> {
     ///
     /// Verdicts regroup within the commit itself. A batch that has nothing else waits for no maintenance.
     pub fn commit(self) -> Result<()> {
+        self.commit_with(|_| ControlFlow::Continue(()))
+    }
+
+    /// Like [`Batch::commit`], and calls `observe` as [`Db::maintain_with`] does. If that breaks, the batch is
+    /// committed all the same, and the error is [`Error::AfterCommit`].
+    pub fn commit_with(self, observe: impl Fn(MaintenanceProgress) -> ControlFlow<()> + Sync) -> Result<()> {
         if self.only_decides == Some(true) {
             return self.commit_deferred();
         }
         let (db, patience) = (self.db, Patience::after(self.added.0, self.added.1));
         self.commit_deferred()?;
-        db.maintain_or_hand_over(patience).map_err(|cause| Error::AfterCommit(Box::new(cause)))
+        db.maintain_or_hand_over(patience, &observe).map_err(|cause| Error::AfterCommit(Box::new(cause)))
     }
 
     /// Makes the changes durable and searchable. New items join no cluster until [`Db::maintain`] runs.

@@ -44,6 +44,14 @@ impl Content {
         }
     }
 
+    /// A set's points, or a video's [histograms](Video::histograms) if it has any.
+    pub fn points(&self) -> Option<&PointSet> {
+        match self {
+            Content::Points(set) => Some(set),
+            Content::Video(video) => video.histograms(),
+        }
+    }
+
     /// The hash of a video's file, or of a set's points and times.
     pub fn hash(&self) -> ContentHash {
         match self {

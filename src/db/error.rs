@@ -154,6 +154,15 @@ pub enum Error {
     #[error("{} has no column that can be read; check the path, or restore a backup", .0.display())]
     BeyondRepair(PathBuf),
 
+    /// A matrix of distances is too large.
+    #[error("{rows} by {columns} distances do not fit in memory; compare fewer at a time")]
+    NoMemory {
+        /// The matrix's height.
+        rows: usize,
+        /// Its width.
+        columns: usize,
+    },
+
     /// The system would not start a thread.
     #[error("cannot start a thread ({0}); ask for fewer threads")]
     Threads(String),

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::content::ContentId;
-use super::{Error, Name, Result, Snapshot};
+use super::{Cancellation, Error, Name, Result, Snapshot};
 use crate::copy::compare;
 use crate::measure::{Measure, Method, Ranking, leave_one_out};
 
@@ -44,13 +44,24 @@ impl Snapshot {
         method: impl Into<Method>,
         labels: impl IntoIterator<Item = (impl Into<Name>, L)>,
     ) -> Result<Evaluation> {
+        self.evaluate_until(method, labels, || false)
+    }
+
+    /// Like [`Snapshot::evaluate`], and ends with [`Error::Cancelled`] soon after `is_cancelled` says yes.
+    pub fn evaluate_until<L: PartialEq + Sync>(
+        &self,
+        method: impl Into<Method>,
+        labels: impl IntoIterator<Item = (impl Into<Name>, L)>,
+        is_cancelled: impl Fn() -> bool + Send + Sync,
+    ) -> Result<Evaluation> {
+        let cancellation = Cancellation::when(is_cancelled);
         let labelled = labels.into_iter().map(|(name, label)| Ok((self.named(&name.into())?.content, label)));
         let (ids, labels): (Vec<_>, Vec<_>) = labelled.collect::<Result<_>>()?;
         if ids.len() > MAX_LABELLED_ITEMS {
             return Err(Error::TooManyLabels(ids.len()));
         }
         let (method, labels) = (method.into().or(&self.shared.profile.method), &labels[..]);
-        self.in_parallel(|| self.rank(&method, &ids, labels))
+        self.in_parallel(|| self.rank(&method, &ids, labels, &cancellation))
     }
 
     fn rank<L: PartialEq + Sync>(
@@ -58,13 +69,19 @@ impl Snapshot {
         method: &Method,
         ids: &[ContentId],
         labels: &[L],
+        cancellation: &Cancellation,
     ) -> Result<Evaluation> {
         let first = *ids.first().ok_or(Error::NoSharedLabel)?;
         let table = if self.holds_video() && method.measure() == Some(Measure::Copy) {
-            Table::fill(ids, |id| self.footage(id), |a, b| 1.0 - compare(a, b).score())?
+            Table::fill(ids, cancellation, |id| self.footage(id), |a, b| 1.0 - compare(a, b).score())?
         } else {
             let shelf = self.shelf(method, self.points_of(first.0)?)?;
-            Table::fill(ids, |id| shelf.get(self, id), |a, b| shelf.comparer().distance(a, b) as f32)?
+            Table::fill(
+                ids,
+                cancellation,
+                |id| shelf.get(self, id),
+                |a, b| shelf.comparer().distance(a, b) as f32,
+            )?
         };
         let ranking =
             leave_one_out(labels, |a, b| table.rows[a.max(b)][a.min(b)]).ok_or(Error::NoSharedLabel)?;
@@ -87,14 +104,17 @@ struct Table {
 impl Table {
     fn fill<T: Send + Sync>(
         ids: &[ContentId],
+        cancellation: &Cancellation,
         prepare: impl Fn(ContentId) -> Result<T> + Sync,
         distance: impl Fn(&T, &T) -> f32 + Sync,
     ) -> Result<Table> {
         let [preparing, comparing] = [(); 2].map(|()| Stopwatch::default());
-        let items = ids.par_iter().map(|&id| preparing.time(|| prepare(id))).collect::<Result<Vec<_>>>()?;
+        let item = |&id| cancellation.check().and_then(|()| preparing.time(|| prepare(id)));
+        let items = ids.par_iter().map(item).collect::<Result<Vec<_>>>()?;
+        let pair = |a, b| cancellation.check().map(|()| distance(a, b));
         let row =
-            |row: usize| comparing.time(|| items[..row].iter().map(|it| distance(&items[row], it)).collect());
-        let rows = (0..items.len()).into_par_iter().with_max_len(1).map(row).collect();
+            |row: usize| comparing.time(|| items[..row].iter().map(|it| pair(&items[row], it)).collect());
+        let rows = (0..items.len()).into_par_iter().with_max_len(1).map(row).collect::<Result<_>>()?;
         Ok(Table { rows, preparing: preparing.total(), comparing: comparing.total() })
     }
 }

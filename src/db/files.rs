@@ -18,7 +18,8 @@ impl Snapshot {
 }
 
 impl Batch<'_> {
-    pub(crate) fn set_coordinates(&mut self, coordinates: &Coordinates) -> Result<()> {
+    /// Remembers what the coordinates are called, once new sets have been [arranged](Coordinates::arrange) by them.
+    pub fn set_coordinates(&mut self, coordinates: &Coordinates) -> Result<()> {
         if *coordinates != self.coordinates()? {
             self.draft.view.put(COORDINATES, &(), coordinates)?;
         }

@@ -6,6 +6,7 @@
 mod batch;
 #[cfg(feature = "ffmpeg")]
 mod brief;
+mod cancellation;
 mod candidates;
 mod care;
 mod clusters;
@@ -15,6 +16,7 @@ mod content;
 mod crawls;
 mod date;
 mod deputy;
+mod distances;
 mod echo;
 mod edges;
 mod error;
@@ -44,6 +46,7 @@ mod records;
 #[cfg_attr(not(feature = "ffmpeg"), allow(dead_code, reason = "only the check of files writes these"))]
 mod redundancy;
 mod register;
+mod resemblance;
 mod roots;
 mod search;
 mod segments;
@@ -68,6 +71,7 @@ pub use self::{
     common::{CommonFootage, Sighting},
     content::Content,
     date::{Date, DateError},
+    distances::Distances,
     edges::Edge,
     error::{Error, Result},
     evaluation::Evaluation,
@@ -86,6 +90,7 @@ pub use self::{
     place::{Place, Root, Stamp},
     provenance::Provenance,
     register::Census,
+    resemblance::Resemblance,
     roots::{Drives, Mismatch, Missing, Presence, RelocateOptions, Relocation, RootError, RootState},
     search::{Hit, Query, Search},
     sets::RankedSignature,
@@ -95,6 +100,6 @@ pub use self::{
 };
 #[cfg(feature = "ffmpeg")]
 pub(crate) use self::{brief::Brief, failure::Refusal};
-pub(crate) use self::{failure::Failure, redundancy::Redundancy};
+pub(crate) use self::{cancellation::Cancellation, failure::Failure, redundancy::Redundancy};
 #[cfg(feature = "archives")]
 pub(crate) use inside::{Coding, Piece, Spot};

@@ -9,13 +9,13 @@ use super::epsilon::usual_epsilon;
 use super::mean::Mean;
 use super::medoid::Medoid;
 use super::mmd::Mmd;
-use super::names::named_choice;
 use super::pooled::{CrossMatch, Ivs, Runs};
 use super::principal::{Bcs, Eros};
 use super::seeded::{Ranked, Signer};
 use super::set_measure::AnyMeasure;
 use super::sketch::Sketched;
 use super::{MeasureError, Method, Sliced};
+use crate::points::named_choice;
 
 named_choice! {
     /// How two items are compared. [`Method`] has the settings, and `docs/measures.md` the definitions.

@@ -38,7 +38,7 @@ pub struct Comparer {
 pub struct Prepared {
     summary: AnySummary,
     /// After sampling.
-    point_count: usize,
+    pub(crate) point_count: usize,
 }
 
 /// How unlike two sets are.

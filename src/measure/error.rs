@@ -16,6 +16,12 @@ pub enum MeasureError {
     /// The sets differ in their dimension.
     #[error("points of {first} numbers cannot be compared with points of {second}; give sets of one space")]
     Dimension { first: usize, second: usize },
+    /// A video meets a point set, or a video of another descriptor.
+    #[error("{first} cannot be compared with {second}; give two of one kind")]
+    Unlike { first: String, second: String },
+    /// Videos of the default descriptor have no plain points.
+    #[error("only `copy` compares videos by their structure; for another measure, use a colour descriptor")]
+    NoHistograms,
     /// The measure's cost grows too fast for a set of this size.
     #[error("`{measure}` takes sets of up to {limit} points, and one has {found}; sample {limit} or fewer")]
     TooManyPoints { measure: Measure, limit: usize, found: usize },
@@ -25,6 +31,9 @@ pub enum MeasureError {
          not; choose another metric, or do not normalise"
     )]
     NotHistograms,
+    /// A setting was given that changes nothing; see [`Method::check_settings`](super::Method::check_settings).
+    #[error("`{setting}` {reason}; leave it out")]
+    Unused { setting: &'static str, reason: String },
     /// A setting makes no sense, or a caller's own measure refused a set.
     #[error("{0}")]
     Refused(String),

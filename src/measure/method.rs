@@ -1,9 +1,8 @@
 //! A measure with its settings.
 
-use super::names::named_choice;
 use super::set_measure::AnyMeasure;
 use super::{Comparer, Measure, MeasureError, Normalize, Outcome, Sampling, SetMeasure};
-use crate::points::{Metric, PointSet};
+use crate::points::{Metric, PointSet, named_choice};
 
 named_choice! {
     /// How MMD weighs a pair of points.
@@ -21,7 +20,7 @@ named_choice! {
 
 /// A measure with its settings. A [`Measure`] converts into it, with the defaults.
 ///
-/// A measure ignores the settings that it has no use for.
+/// A measure ignores the settings that it has no use for, which [`Method::check_settings`] points out.
 ///
 /// ```
 /// use simdb::{Measure, Method, Normalize, PointSet};
@@ -39,7 +38,7 @@ pub struct Method {
     pub(super) metric: Option<Metric>,
     pub(super) normalize: Normalize,
     pub(super) sampling: Option<Sampling>,
-    pub(super) kernel: Kernel,
+    pub(super) kernel: Option<Kernel>,
     pub(super) width: Option<f32>,
     pub(super) is_unbiased: bool,
     pub(super) permutations: Option<usize>,
@@ -95,7 +94,7 @@ impl Method {
 
     /// The kernel of MMD.
     pub fn kernel(self, kernel: Kernel) -> Method {
-        Method { kernel, ..self }
+        Method { kernel: Some(kernel), ..self }
     }
 
     /// The width of MMD's kernel. The default is the median distance between the collection's points.
@@ -137,6 +136,10 @@ impl Method {
             }
             _ => self,
         }
+    }
+
+    pub(crate) fn point_metric(&self) -> Metric {
+        self.metric.unwrap_or(Metric::L2)
     }
 
     pub(crate) fn or_metric(self, usual: Metric) -> Method {

@@ -19,17 +19,16 @@ mod mean;
 mod medoid;
 mod method;
 mod mmd;
-mod names;
 mod pairwise;
 mod pooled;
 mod preparation;
 mod principal;
 mod seeded;
 mod set_measure;
+mod settings;
 mod sketch;
 mod sliced;
 
-pub(crate) use self::names::named_choice;
 pub(crate) use self::seeded::Ranked;
 pub use self::{
     catalogue::Measure,
@@ -37,7 +36,6 @@ pub use self::{
     error::MeasureError,
     evaluation::Ranking,
     method::{Kernel, Method},
-    names::UnknownName,
     preparation::{Normalize, Sampling},
     principal::PrincipalPlane,
     seeded::{BasicSignature, SignatureStream, Signer},

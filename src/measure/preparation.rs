@@ -1,7 +1,6 @@
 //! What is done to a set before it is measured: normalising and sampling.
 
-use super::names::named_choice;
-use crate::points::{Floats, Random, evenly_spaced};
+use crate::points::{Floats, Random, evenly_spaced, named_choice};
 
 named_choice! {
     /// How each set is shifted and scaled, a column at a time. A column that would be divided by 0 is not.

@@ -2,8 +2,7 @@
 
 use super::histogram::{self, Palette};
 use super::{builder, structure};
-use crate::measure::named_choice;
-use crate::points::{Element, Metric, Rows, Space};
+use crate::points::{Element, Metric, Rows, Space, named_choice};
 
 /// The rate of the talk on signatures.
 const HSV_FRAMES_PER_SECOND: u32 = 3;
@@ -22,7 +21,7 @@ named_choice! {
     /// let space = "rgb32".parse::<Descriptor>()?.space();
     /// assert_eq!((space.dimension, Descriptor::of(&space)), (32, Some(Descriptor::Rgb32)));
     /// assert_eq!(Descriptor::of(&Space::euclidean(32)), None);
-    /// # Ok::<(), simdb::UnknownName>(())
+    /// # Ok::<(), simdb::UnknownChoice>(())
     /// ```
     #[derive(Default)]
     pub enum Descriptor as "descriptor" {

@@ -29,6 +29,16 @@ pub(crate) struct Radii {
 }
 
 impl Descriptor {
+    /// The descriptor that a measure's source uses on videos.
+    pub fn usual_for(measure: Measure) -> Descriptor {
+        use Measure::{Copy, Ivs, Medoid, RankedSignature, Signature, Vvs};
+        match measure {
+            Copy => Descriptor::Structure,
+            Ivs | Vvs | Signature | RankedSignature | Medoid => Descriptor::Hsv712,
+            _ => Descriptor::Rgb32,
+        }
+    }
+
     /// How a store compares its videos unless told otherwise: the best measure of the descriptor's source.
     pub fn method(self) -> Method {
         match self.palette() {

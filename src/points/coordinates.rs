@@ -1,10 +1,11 @@
 //! What the numbers of a point are called, so that files which list them in other orders agree.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{PointSet, PointsError, RowBuf};
+use super::{Numbers, PointSet, PointsError, RowBuf};
 
 /// A collection has a few ways to name its coordinates. More are titles that passed for names.
 const MAX_NAMINGS: usize = 8;
@@ -93,10 +94,10 @@ impl PointSet {
         fn reordered<T: Copy>(numbers: &[T], order: &[usize]) -> Vec<T> {
             numbers.chunks_exact(order.len()).flat_map(|point| order.iter().map(|&at| point[at])).collect()
         }
-        match &mut self.numbers {
-            RowBuf::F32(numbers) => *numbers = reordered(numbers, order),
-            RowBuf::F16(numbers) => *numbers = reordered(numbers, order),
-            RowBuf::I8(numbers) => *numbers = reordered(numbers, order),
-        }
+        self.numbers = Arc::new(match self.numbers() {
+            Numbers::F32(numbers) => RowBuf::F32(reordered(numbers, order)),
+            Numbers::F16(numbers) => RowBuf::F16(reordered(numbers, order)),
+            Numbers::I8(numbers) => RowBuf::I8(reordered(numbers, order)),
+        });
     }
 }

@@ -1,5 +1,7 @@
 //! Changing the type of a set's numbers, where that leaves its distances about as they were.
 
+use std::sync::Arc;
+
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 
@@ -38,7 +40,7 @@ impl PointSet {
         if element == self.element() {
             return Ok(self);
         }
-        let (floats, dimension) = (self.numbers.as_row().widened().into_owned(), self.dimension());
+        let (floats, dimension) = (self.rows().numbers().widened().into_owned(), self.dimension());
         let numbers = match (element, metric) {
             (Element::F32, _) => Ok(RowBuf::F32(floats)),
             (Element::F16, Metric::Cosine) => Ok(RowBuf::F16(half_directions(floats, dimension))),
@@ -46,7 +48,8 @@ impl PointSet {
             (Element::I8, Metric::Cosine) => byte_directions(&floats, dimension).map(RowBuf::I8),
             (Element::I8, _) => bytes(&floats, dimension).map(RowBuf::I8),
         };
-        self.numbers = numbers.map_err(|(row, cause)| PointsError::Unfit { row, element, cause })?;
+        self.numbers =
+            Arc::new(numbers.map_err(|(row, cause)| PointsError::Unfit { row, element, cause })?);
         Ok(self)
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::set::MAX_MAGNITUDE;
-use super::{PointSet, Rows};
+use super::{PointSet, Row, Rows};
 
 /// Owned points of `f32`, row after row. There is at least one, and every number is finite.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,7 +53,7 @@ impl Floats {
     }
 
     pub(crate) fn rows(&self) -> Rows<'_> {
-        Rows::of_floats(&self.numbers, self.dimension)
+        Rows::of_whole_points(Row::F32(&self.numbers), self.dimension)
     }
 
     /// The points of these rows, of which there is at least one.

@@ -1,28 +1,27 @@
 //! The distance between two points.
 
-use std::fmt;
-
 use fearless_simd::{Level, Simd, dispatch};
 use serde::{Deserialize, Serialize};
 
-use super::{Row, Rows, dominant, is_blank, kernel::Number};
+use super::{Row, Rows, dominant, is_blank, kernel::Number, named_choice};
 
-/// The distance between two points. The order of the variants is part of the file format.
-///
-/// Each gives the same bits on every CPU.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Metric {
-    /// The sum of absolute differences.
-    L1,
-    /// The straight-line distance.
-    L2,
-    /// The straight-line distance after scaling both points to length one: √(2 − 2 cos), from 0 to 2.
-    /// A point of all zeros counts as being at a right angle to any other.
-    Cosine,
-    /// l1 between points that are four histograms end to end, each adding up to 1; other points are refused.
-    /// Where one bin has more than half in both, it is dropped and the rest is scaled up. From 0 to 8.
-    L1NoDominant,
+named_choice! {
+    /// The distance between two points. The order of the variants is part of the file format.
+    ///
+    /// Each gives the same bits on every CPU.
+    #[derive(Serialize, Deserialize)]
+    pub enum Metric as "metric" {
+        /// The sum of absolute differences.
+        L1 = "l1",
+        /// The straight-line distance.
+        L2 = "l2",
+        /// The straight-line distance after scaling both points to length one: √(2 − 2 cos), from 0 to 2.
+        /// A point of all zeros counts as being at a right angle to any other.
+        Cosine = "cosine",
+        /// l1 between points that are four histograms end to end, each adding up to 1; other points are refused.
+        /// Where one bin has more than half in both, it is dropped and the rest is scaled up. From 0 to 8.
+        L1NoDominant = "l1-no-dominant",
+    }
 }
 
 impl Metric {
@@ -99,17 +98,6 @@ fn chord(products: [f32; 3]) -> f32 {
     let [ab, aa, bb] = products.map(f64::from);
     let cosine = if aa * bb > 0.0 { ab / (aa * bb).sqrt() } else { f64::from(aa == bb) };
     ((2.0 - 2.0 * cosine.clamp(-1.0, 1.0)) as f32).sqrt()
-}
-
-impl fmt::Display for Metric {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Metric::L1 => "l1",
-            Metric::L2 => "l2",
-            Metric::Cosine => "cosine",
-            Metric::L1NoDominant => "l1-no-dominant",
-        })
-    }
 }
 
 #[cfg(test)]

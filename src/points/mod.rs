@@ -2,6 +2,8 @@
 
 mod axes;
 mod cells;
+mod choice;
+mod clock;
 mod cloud;
 mod code;
 mod coordinates;
@@ -15,6 +17,7 @@ mod kernel;
 mod median;
 mod metric;
 mod nearest;
+mod numbers;
 mod random;
 mod rows;
 mod set;
@@ -23,6 +26,7 @@ mod space;
 pub(crate) use self::{
     axes::{Axes, Axis},
     cells::Cells,
+    choice::named_choice,
     cloud::{Cloud, Entry, Leg, Table, blocks},
     code::{CODE_NORM, cosine_of_dot, dot_of_cosine, encode as encode_code, is_blank},
     dominant::{QUADRANTS, dominant_bins, is_solid, rest_scale},
@@ -39,10 +43,12 @@ pub(crate) use self::{
 pub use half::f16;
 
 pub use self::{
+    choice::UnknownChoice,
     coordinates::Coordinates,
     floats::Floats,
     hash::{ContentHash, HashError},
     metric::Metric,
-    set::{Numbers, PointSet, PointsError},
+    numbers::{Numbers, SharedNumbers},
+    set::{PointSet, PointsError},
     space::{Element, Space},
 };

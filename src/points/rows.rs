@@ -30,7 +30,7 @@ impl<'a> Row<'a> {
         }
     }
 
-    fn len(self) -> usize {
+    pub(super) fn len(self) -> usize {
         match self {
             Row::F32(numbers) => numbers.len(),
             Row::F16(numbers) => numbers.len(),
@@ -76,8 +76,8 @@ impl<'a> Rows<'a> {
     }
 
     /// The caller has checked that the numbers are whole points.
-    pub(super) fn of_floats(numbers: &'a [f32], dimension: usize) -> Rows<'a> {
-        Rows { numbers: Row::F32(numbers), dimension }
+    pub(super) fn of_whole_points(numbers: Row<'a>, dimension: usize) -> Rows<'a> {
+        Rows { numbers, dimension }
     }
 
     /// The numbers of all points end to end.
@@ -152,11 +152,6 @@ impl RowBuf {
             RowBuf::F16(numbers) => Row::F16(numbers),
             RowBuf::I8(numbers) => Row::I8(numbers),
         }
-    }
-
-    /// The numbers as points of `dimension`, which the caller has checked.
-    pub(super) fn as_rows(&self, dimension: usize) -> Rows<'_> {
-        Rows { numbers: self.as_row(), dimension }
     }
 }
 

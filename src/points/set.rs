@@ -1,8 +1,8 @@
 //! A caller's own points, checked once.
 
-use half::f16;
+use std::sync::Arc;
 
-use super::{ContentHash, Element, Row, RowBuf, Rows, Space};
+use super::{ContentHash, Element, Numbers, Row, RowBuf, Rows, SharedNumbers, Space};
 
 /// The largest size of a number. Sums of squares stay finite in `f32` at any dimension.
 pub(super) const MAX_MAGNITUDE: f32 = 1e15;
@@ -50,18 +50,6 @@ pub enum PointsError {
     Order { known: String, given: String },
 }
 
-/// The numbers of a set as it holds them, point after point.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Numbers<'a> {
-    /// Of [`Element::F32`].
-    F32(&'a [f32]),
-    /// Of [`Element::F16`].
-    F16(&'a [f16]),
-    /// Of [`Element::I8`].
-    I8(&'a [i8]),
-}
-
 impl PointsError {
     /// Whether a point may be this row of a set of some dimension.
     pub(crate) fn check(point: &[f32], row: usize, dimension: usize) -> Result<(), PointsError> {
@@ -73,7 +61,7 @@ impl PointsError {
     }
 }
 
-/// One or more points of one dimension, each with a time if the caller has them.
+/// One or more points of one dimension, each with a time if the caller has them. Clones share the points.
 ///
 /// ```
 /// use simdb::PointSet;
@@ -83,9 +71,9 @@ impl PointsError {
 /// assert!(PointSet::from_rows(&[[f32::NAN]]).is_err());
 /// # Ok::<(), simdb::PointsError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct PointSet {
-    pub(super) numbers: RowBuf,
+    pub(super) numbers: Arc<dyn SharedNumbers>,
     dimension: usize,
     times_s: Option<Vec<f32>>,
 }
@@ -102,29 +90,40 @@ impl PointSet {
 
     /// A set from its points end to end, which it keeps without a copy.
     pub fn from_flat(numbers: Vec<f32>, dimension: usize) -> Result<PointSet, PointsError> {
+        PointSet::from_shared(RowBuf::F32(numbers), dimension)
+    }
+
+    /// A set from points that lie end to end in someone else's memory, which it keeps alive and does not copy.
+    pub fn from_shared(numbers: impl SharedNumbers, dimension: usize) -> Result<PointSet, PointsError> {
         if !(1..=Space::MAX_DIMENSION).contains(&dimension) {
             return Err(PointsError::Dimension { found: dimension });
         }
-        match (numbers.len() / dimension, numbers.len() % dimension) {
+        let len = Row::from(numbers.numbers()).len();
+        match (len / dimension, len % dimension) {
             (0, 0) => return Err(PointsError::Empty),
             (row, found @ 1..) => return Err(PointsError::Ragged { row, found, expected: dimension }),
             _ => {}
         }
-        for (row, point) in numbers.chunks_exact(dimension).enumerate() {
-            PointsError::check(point, row, dimension)?;
+        let set = PointSet::of(numbers, dimension);
+        for (row, point) in set.rows().iter().enumerate() {
+            PointsError::check(&point.widened(), row, dimension)?;
         }
-        Ok(PointSet { numbers: RowBuf::F32(numbers), dimension, times_s: None })
+        Ok(set)
+    }
+
+    fn of(numbers: impl SharedNumbers, dimension: usize) -> PointSet {
+        PointSet { numbers: Arc::new(numbers), dimension, times_s: None }
     }
 
     /// Like [`PointSet::from_rows`], for a space of [`Element::I8`].
     pub fn from_i8_rows(rows: &[impl AsRef<[i8]>]) -> Result<PointSet, PointsError> {
         let (numbers, dimension) = flatten(rows)?;
-        Ok(PointSet { numbers: RowBuf::I8(numbers), dimension, times_s: None })
+        Ok(PointSet::of(RowBuf::I8(numbers), dimension))
     }
 
     /// A copy of points that were a set before.
     pub(crate) fn from_stored(rows: Rows<'_>) -> PointSet {
-        PointSet { numbers: rows.numbers().into(), dimension: rows.dimension(), times_s: None }
+        PointSet::of(RowBuf::from(rows.numbers()), rows.dimension())
     }
 
     /// Gives each point a time in seconds. The times need not be in order.
@@ -156,11 +155,7 @@ impl PointSet {
 
     /// Those numbers, point after point.
     pub fn numbers(&self) -> Numbers<'_> {
-        match self.numbers.as_row() {
-            Row::F32(numbers) => Numbers::F32(numbers),
-            Row::F16(numbers) => Numbers::F16(numbers),
-            Row::I8(numbers) => Numbers::I8(numbers),
-        }
+        self.numbers.numbers()
     }
 
     /// The time of each point in seconds, if it was given.
@@ -178,7 +173,13 @@ impl PointSet {
     }
 
     pub(crate) fn rows(&self) -> Rows<'_> {
-        self.numbers.as_rows(self.dimension)
+        Rows::of_whole_points(self.numbers().into(), self.dimension)
+    }
+}
+
+impl PartialEq for PointSet {
+    fn eq(&self, other: &PointSet) -> bool {
+        self.rows() == other.rows() && self.times_s == other.times_s
     }
 }
 

@@ -4,18 +4,19 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Metric;
+use super::{Metric, named_choice};
 
-/// The type of the numbers of a point. The order of the variants is part of the file format.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Element {
-    /// 32-bit floats.
-    F32,
-    /// 16-bit floats: about three digits, up to ±65,504.
-    F16,
-    /// 8-bit signed integers.
-    I8,
+named_choice! {
+    /// The type of the numbers of a point. The order of the variants is part of the file format.
+    #[derive(Serialize, Deserialize)]
+    pub enum Element as "element" {
+        /// 32-bit floats.
+        F32 = "f32",
+        /// 16-bit floats: about three digits, up to ±65,504.
+        F16 = "f16",
+        /// 8-bit signed integers.
+        I8 = "i8",
+    }
 }
 
 impl Element {
@@ -25,16 +26,6 @@ impl Element {
             Element::F16 => 2,
             Element::I8 => 1,
         }
-    }
-}
-
-impl fmt::Display for Element {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Element::F32 => "f32",
-            Element::F16 => "f16",
-            Element::I8 => "i8",
-        })
     }
 }
 

@@ -15,6 +15,7 @@ use super::kind::FileKind;
 use super::limits::Limits;
 use super::run::{Outcome, Watcher, run};
 use super::{Bytes, DecodeError, DecodeLimit, Media};
+use crate::db::Cancellation;
 use crate::picture::{Descriptor, Video};
 use crate::points::ContentHash;
 
@@ -49,6 +50,7 @@ pub struct Extractor {
     pub(super) limits: Limits,
     pub(crate) descriptor: Descriptor,
     threads: Option<usize>,
+    pub(super) cancellation: Cancellation<'static>,
     /// Learned from ffmpeg's first refusal, which spares every other user a run of `ffmpeg -version`.
     is_ffmpeg_old: Arc<AtomicBool>,
 }
@@ -68,6 +70,7 @@ impl Extractor {
             limits: Limits::DEFAULT,
             descriptor: Descriptor::default(),
             threads: None,
+            cancellation: Cancellation::NEVER,
             is_ffmpeg_old: Arc::default(),
         }
     }
@@ -82,6 +85,12 @@ impl Extractor {
     #[must_use]
     pub fn descriptor(self, descriptor: Descriptor) -> Extractor {
         Extractor { descriptor, ..self }
+    }
+
+    /// Asks this often, from any thread. Once it says yes, decoding ends with [`DecodeError::Cancelled`].
+    #[must_use]
+    pub fn cancel_when(self, is_cancelled: impl Fn() -> bool + Send + Sync + 'static) -> Extractor {
+        Extractor { cancellation: Cancellation::when(is_cancelled), ..self }
     }
 
     /// Gives up on a file when ffmpeg has made no progress for this long. The default is a minute.

@@ -9,13 +9,6 @@ use super::limits::{Budget, SET_OVERHEAD_BYTES};
 use crate::db::{Metadata, Name, Value};
 use crate::points::{Element, Metric, PointSet, Space};
 
-/// From here on (11 days) times are read off a clock, and `f32` could not tell neighbours apart. They are counted
-/// from the set's first instead.
-const CLOCK_S: f64 = 1e6;
-
-/// Clocks count from 1970 in seconds, or in thousandths of the unit before. In seconds this is the year 5138.
-const MAX_CLOCK_S: f64 = 1e11;
-
 /// A set as it was read from a file.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -174,10 +167,10 @@ impl<'a> Collector<'a> {
         let legend = Arc::new(self.legend);
         let finish = |Draft { id, mut numbers, times_s, label }| {
             numbers.shrink_to_fit();
-            let set = PointSet::from_flat(numbers, dimension).and_then(|set| match relative(&times_s) {
-                Some(times_s) => set.with_times(times_s),
-                None => Ok(set),
-            });
+            // In a file where other sets have times, those of a set without any are all NaN.
+            let is_untimed = times_s.iter().all(|time_s| time_s.is_nan());
+            let set = PointSet::from_flat(numbers, dimension)
+                .and_then(|set| if is_untimed { Ok(set) } else { set.with_clock_times(&times_s) });
             let set = set.and_then(|set| set.into_element(element, metric)).map_err(|error| match &id {
                 Some(id) => flaw!("set {}: {error}", quoted(id)),
                 None => flaw!("{error}"),
@@ -199,15 +192,4 @@ fn check_texts(row: &Row) -> Result<()> {
         Some(text) => Err(flaw!("{} is not UTF-8; save the file as UTF-8", quoted(text))),
         None => Ok(()),
     }
-}
-
-/// `None` for a set with no times. In a file where others have them, those of such a set are all NaN.
-fn relative(times_s: &[f64]) -> Option<Vec<f32>> {
-    let first = times_s.iter().copied().reduce(f64::min).filter(|first| !first.is_nan())?;
-    if first < CLOCK_S {
-        return Some(times_s.iter().map(|&time_s| time_s as f32).collect());
-    }
-    let per_second = [1.0, 1e3, 1e6].into_iter().find(|unit| first / unit < MAX_CLOCK_S).unwrap_or(1e9);
-    // As `f64`, a clock's reading is good to a microsecond.
-    Some(times_s.iter().map(|time| (((time - first) / per_second * 1e6).round() / 1e6) as f32).collect())
 }

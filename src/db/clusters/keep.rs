@@ -5,6 +5,7 @@ use std::fmt;
 use super::origin::Age;
 use super::standing::Standing;
 use crate::picture::VideoFacts;
+use crate::points::named_choice;
 
 /// Copies count as equally complete within this time, or this share of the longest: encoders and the
 /// sampling shift the ends a little.
@@ -19,14 +20,16 @@ const AREA_SLACK_SHARE: f64 = 0.15;
 /// enlarged or starved. Its pixels are worth no more than the other's.
 const STARVED_SHARE: f64 = 0.5;
 
-/// Which copy of a cluster to keep.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Keep {
-    /// The most complete, and of those the best.
-    #[default]
-    Best,
-    /// The one that [`Cluster::earliest`](super::Cluster::earliest) gives, of those that are still there.
-    Earliest,
+named_choice! {
+    /// Which copy of a cluster to keep.
+    #[derive(Default)]
+    pub enum Keep as "rule for the copy to keep" {
+        /// The most complete, and of those the best.
+        #[default]
+        Best = "best",
+        /// The one that [`Cluster::earliest`](super::Cluster::earliest) gives, of those that are still there.
+        Earliest = "earliest",
+    }
 }
 
 /// What set the copy to keep apart from the next best. It displays as a phrase.

@@ -10,20 +10,22 @@ use crate::db::content::ContentId;
 use crate::db::records::POINTS;
 use crate::db::tables::{RANKS, SIZES, TALLIES};
 use crate::db::{Result, Snapshot};
-use crate::points::ContentHash;
+use crate::points::{ContentHash, named_choice};
 use crate::store::Key;
 
 /// The largest file is sought among this many of each role, the smallest first. Among more, one file matters little.
 const WEIGHED_MEMBERS: usize = 64;
 
-/// Which clusters come first. Equals go by their ids.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum ClusterOrder {
-    /// Those with the most space to gain, and then the largest.
-    #[default]
-    Gain,
-    /// Those with the most items.
-    Size,
+named_choice! {
+    /// Which clusters come first. Equals go by their ids.
+    #[derive(Default, PartialOrd, Ord)]
+    pub enum ClusterOrder as "order" {
+        /// Those with the most space to gain, and then the largest.
+        #[default]
+        Gain = "gain",
+        /// Those with the most items.
+        Size = "size",
+    }
 }
 
 impl ClusterOrder {

@@ -52,8 +52,8 @@ impl Db {
     }
 
     /// Like [`Db::maintain`], but leaves to the deputy what it has no patience for.
-    pub(super) fn maintain_or_hand_over(&self, patience: Patience) -> Result<()> {
-        let is_done = self.maintain_within(patience, &|_| ControlFlow::Continue(()))?;
+    pub(super) fn maintain_or_hand_over(&self, patience: Patience, observe: Observe) -> Result<()> {
+        let is_done = self.maintain_within(patience, observe)?;
         if is_done { Ok(()) } else { self.deputy.ask(self) }
     }
 

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::content::ContentId;
 use super::records::OccurrenceRecord;
-use super::{Content, Filter, Metadata, Name, Result, Snapshot, Value, Verdict};
+use super::{Cancellation, Content, Filter, Metadata, Name, Result, Snapshot, Value, Verdict};
 use crate::copy::Comparison;
 use crate::index::{DEFAULT_RECALL, Stage, Stages};
 use crate::measure::{Measure, Method, Test};
@@ -98,6 +98,7 @@ pub struct Search<'a> {
     exhaustive: bool,
     recall: f32,
     stages: Stages,
+    cancellation: Cancellation<'a>,
 }
 
 impl Snapshot {
@@ -125,6 +126,7 @@ impl Snapshot {
             exhaustive: false,
             recall: DEFAULT_RECALL,
             stages: Stages::default(),
+            cancellation: Cancellation::NEVER,
         }
     }
 
@@ -134,7 +136,7 @@ impl Snapshot {
     }
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
     /// How items are compared: a [`Measure`], or one with its settings. The default goes
     /// with the store's space.
     pub fn measure(self, method: impl Into<Method>) -> Self {
@@ -187,6 +189,11 @@ impl Search<'_> {
         Search { recall: if recall.is_nan() { DEFAULT_RECALL } else { recall.clamp(0.0, 1.0) }, ..self }
     }
 
+    /// Asks this often, from any thread. Once it says yes, the search ends with [`Error::Cancelled`](super::Error::Cancelled).
+    pub fn cancel_when(self, is_cancelled: impl Fn() -> bool + Send + Sync + 'a) -> Self {
+        Search { cancellation: Cancellation::when(is_cancelled), ..self }
+    }
+
     /// The hits, best first, and ties by name.
     pub fn run(self) -> Result<Vec<Hit>> {
         self.draft().unwrap_or(self.snapshot).in_parallel(|| self.ranking())
@@ -224,6 +231,7 @@ impl Search<'_> {
     }
 
     fn hits(&self) -> Result<Vec<Hit>> {
+        self.cancellation.check()?;
         let snapshot = self.snapshot;
         let method = self.method.clone().or(&snapshot.shared.profile.method);
         if let Some(hits) = self.timed(&method)? {
@@ -254,6 +262,7 @@ impl Search<'_> {
 
     /// The occurrences of this content that may be hits. Dead content has none.
     fn admitted(&self, id: ContentId) -> Result<Vec<OccurrenceRecord>> {
+        self.cancellation.check()?;
         let mut occurrences = self.snapshot.occurrences_of(id)?;
         occurrences
             .retain(|occurrence| !matches!(&self.query, Query::Item(name) if *name == occurrence.name));

@@ -70,6 +70,7 @@ impl Search<'_> {
             is_selective: !self.filters.is_empty(),
             top: self.top,
             within: scope.farthest,
+            cancellation: &self.cancellation,
         };
         let reach = if self.exhaustive || scope.is_by_signatures {
             Reach::Exhaustive

@@ -19,6 +19,15 @@ impl Snapshot {
         }
         Ok(self.coordinates()?.join(&other.coordinates()?)?)
     }
+
+    /// Fails unless another store's items can be queries of this one. They need the same tag and the same order of
+    /// coordinates, and may have another metric or element.
+    pub fn check_queries_from(&self, other: &Snapshot) -> Result<()> {
+        if self.space().tag != other.space().tag {
+            return Err(Error::WrongSpace { store: self.space().clone(), given: other.space().to_string() });
+        }
+        Ok(self.coordinates()?.join(&other.coordinates()?)?)
+    }
 }
 
 impl<'a> Search<'a> {

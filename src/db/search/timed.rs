@@ -6,9 +6,9 @@ use rayon::prelude::*;
 
 use super::{Hit, Query, Search};
 use crate::copy::{Background, MATCH_SCORE, Trace, align};
+use crate::db::Result;
 use crate::db::sets::Sample;
 use crate::db::verdict::verdict_on;
-use crate::db::{Content, Result};
 use crate::measure::{Measure, MeasureError, Method};
 use crate::points::PointSet;
 
@@ -84,14 +84,5 @@ impl Search<'_> {
         let hits = candidates.par_iter().copied().map(hits_of).collect::<Result<Vec<_>>>()?.concat();
         stage.end(candidates.len(), hits.len());
         Ok(hits)
-    }
-}
-
-impl Content {
-    fn points(&self) -> Option<&PointSet> {
-        match self {
-            Content::Points(set) => Some(set),
-            Content::Video(video) => video.histograms(),
-        }
     }
 }

@@ -9,7 +9,7 @@ use crate::cluster::{Bond, Group, Quota, Rules, natural_threshold, regroup};
 use crate::db::content::ContentId;
 use crate::db::graph::Node;
 use crate::db::tables::{CONTENTS, NEAREST};
-use crate::db::{Error, Result, Snapshot};
+use crate::db::{Cancellation, Error, Result, Snapshot};
 use crate::index::{LINKS_PER_ITEM, Stages};
 use crate::measure::Measure;
 
@@ -33,7 +33,14 @@ impl Snapshot {
         let are_all_live = self.are_all_live()?;
         let hit_count = |id| Ok(((are_all_live || self.entry(id)?.is_live) && is_telling(id)?).into());
         let (top, within) = (profile.links_per_item(), f32::INFINITY);
-        let wanted = Wanted { end: id, hit_count: &hit_count, is_selective: false, top, within };
+        let wanted = Wanted {
+            end: id,
+            hit_count: &hit_count,
+            is_selective: false,
+            top,
+            within,
+            cancellation: &Cancellation::NEVER,
+        };
         if let Some(radii) = profile.radii.filter(|_| profile.is_by_signatures()) {
             return self.signature_edges(rows, &Wanted { within: radii.of_edge, ..wanted });
         }

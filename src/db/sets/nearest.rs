@@ -10,7 +10,7 @@ use super::best::Best;
 use super::trees::{Forest, Trees};
 use crate::db::content::ContentId;
 use crate::db::records::POINTS;
-use crate::db::{Error, Result, Snapshot};
+use crate::db::{Cancellation, Error, Result, Snapshot};
 use crate::index::{Frontier, Stages, cutoff};
 use crate::measure::Prepared;
 use crate::store::Scattered;
@@ -37,6 +37,7 @@ pub(in crate::db) struct Wanted<'a> {
     pub(in crate::db) is_selective: bool,
     pub(in crate::db) top: usize,
     pub(in crate::db) within: f32,
+    pub(in crate::db) cancellation: &'a Cancellation<'a>,
 }
 
 /// How far a search looks.
@@ -208,6 +209,7 @@ impl Hunt<'_> {
     /// `None` if the set is beyond the limit, or known not to be wanted.
     fn measure(&self, id: ContentId, limit: f64) -> Result<Option<f32>> {
         let Hunt { shelf, query, wanted, .. } = self;
+        wanted.cancellation.check()?;
         if wanted.is_selective && (wanted.hit_count)(id)? == 0 {
             return Ok(None);
         }

@@ -7,6 +7,7 @@ mod clustering;
 mod colours;
 mod crashes;
 mod crowds;
+mod distances;
 pub(super) mod embeddings;
 mod fixtures;
 mod flips;

@@ -72,7 +72,10 @@ fn a_commit_leaves_long_work_to_the_background_with_the_same_results() {
         let lock = db.shared.store.try_lock().unwrap().unwrap();
         if is_building {
             batch_of(299..300).commit_deferred().unwrap();
-            db.maintain_or_hand_over(Patience { points: 1000, ..Patience::ENDLESS }).unwrap();
+            db.maintain_or_hand_over(Patience { points: 1000, ..Patience::ENDLESS }, &|_| {
+                std::ops::ControlFlow::Continue(())
+            })
+            .unwrap();
         } else {
             batch_of(299..300).commit().unwrap();
         }

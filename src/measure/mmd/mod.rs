@@ -53,14 +53,15 @@ pub(super) struct Summary {
 
 impl Mmd {
     pub(super) fn fit(method: &Method, collection: &Collection) -> Mmd {
-        let metric = if method.kernel == Kernel::Poly { Metric::L2 } else { collection.metric() };
+        let kernel = method.kernel.unwrap_or_default();
+        let metric = if kernel == Kernel::Poly { Metric::L2 } else { collection.metric() };
         let is_definite = matches!(metric, Metric::L2 | Metric::Cosine)
-            || (metric, method.kernel) == (Metric::L1, Kernel::Laplace);
-        let (contrast, landmarks) = if method.kernel == Kernel::Poly || method.width.is_some() {
-            (Contrast::new(method.kernel, method.width.unwrap_or(1.0)), None)
+            || (metric, kernel) == (Metric::L1, Kernel::Laplace);
+        let (contrast, landmarks) = if kernel == Kernel::Poly || method.width.is_some() {
+            (Contrast::new(kernel, method.width.unwrap_or(1.0)), None)
         } else {
             let sample = width::sample(metric, collection.sets());
-            let contrast = Contrast::new(method.kernel, width::median_distance(&sample));
+            let contrast = Contrast::new(kernel, width::median_distance(&sample));
             let has_landmarks = is_definite && collection.sets().len() >= MIN_SETS_FOR_LANDMARKS;
             (contrast, has_landmarks.then(|| Landmarks::choose(contrast, metric, sample)))
         };

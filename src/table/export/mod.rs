@@ -10,18 +10,19 @@ use std::path::{Path, PathBuf};
 
 use self::sheet::Sheet;
 use crate::db::{Error, Snapshot};
+use crate::points::named_choice;
 
-/// What [`Snapshot::export`] writes. The names are those in `.npz`, and then in Parquet where they differ.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Export {
-    /// A row for each point: `video_ids` or `item_id`, `features` or `point`, and if any item has them,
-    /// `timestamps` or `time` and `labels` or `label`. [`SetReader`](crate::SetReader) reads it back.
-    Points,
-    /// A row for each item that is not blank: `item_id`, and the `rows` and `ranks` of its [`Snapshot::signature`].
-    Signatures,
-    /// A row for each of [`Snapshot::edges`]: `a`, `b` and `distance`.
-    Edges,
+named_choice! {
+    /// What [`Snapshot::export`] writes. The names are those in `.npz`, and then in Parquet where they differ.
+    pub enum Export as "export" {
+        /// A row for each point: `video_ids` or `item_id`, `features` or `point`, and if any item has them,
+        /// `timestamps` or `time` and `labels` or `label`. [`SetReader`](crate::SetReader) reads it back.
+        Points = "points",
+        /// A row for each item that is not blank: `item_id`, and the `rows` and `ranks` of its [`Snapshot::signature`].
+        Signatures = "signatures",
+        /// A row for each of [`Snapshot::edges`]: `a`, `b` and `distance`.
+        Edges = "edges",
+    }
 }
 
 /// Why nothing was exported.
@@ -71,6 +72,16 @@ impl Snapshot {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn export(&self, what: Export, path: impl AsRef<Path>) -> Result<usize, ExportError> {
+        self.export_until(what, path, || false)
+    }
+
+    /// Like [`Snapshot::export`]. Soon after `is_cancelled` says yes it ends with [`Error::Cancelled`], and leaves no file.
+    pub fn export_until(
+        &self,
+        what: Export,
+        path: impl AsRef<Path>,
+        is_cancelled: impl Fn() -> bool,
+    ) -> Result<usize, ExportError> {
         let path = path.as_ref();
         let is_npz = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("npz") => true,
@@ -83,6 +94,8 @@ impl Snapshot {
         })?;
         let write = || {
             let sheet = Sheet::of(self, what)?;
+            let runs = sheet.runs.map(|run| if is_cancelled() { Err(Error::Cancelled) } else { run });
+            let sheet = Sheet { runs: Box::new(runs), ..sheet };
             let folder = path.with_file_name(".");
             let rows = if is_npz { npz::write(sheet, &file, &folder) } else { parquet::write(sheet, &file) }?;
             file.sync_all()?;

@@ -1,17 +1,19 @@
 //! Numbers as they are written: with a decimal point or comma, and perhaps with their thousands marked.
 
+use crate::points::named_choice;
 use crate::table::error::{Result, flaw, quoted};
 
 /// What stands in for a number that is not known, in lower case.
 const MISSING: &[&str] = &["", "-", "?", "#n/a", "<na>", "n/a", "na", "nan", "none", "null"];
 
-/// What comes before the fraction of a number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DecimalMark {
-    /// `1,234.5`
-    Point,
-    /// `1.234,5`
-    Comma,
+named_choice! {
+    /// What comes before the fraction of a number.
+    pub enum DecimalMark as "decimal mark" {
+        /// `1,234.5`
+        Point = "point",
+        /// `1.234,5`
+        Comma = "comma",
+    }
 }
 
 impl DecimalMark {

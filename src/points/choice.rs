@@ -3,7 +3,7 @@
 /// A name that none of the choices has.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("there is no {what} named {given:?}; choose one of: {names}")]
-pub struct UnknownName {
+pub struct UnknownChoice {
     pub(crate) what: &'static str,
     pub(crate) given: String,
     pub(crate) names: String,
@@ -37,9 +37,9 @@ macro_rules! named_choice {
         }
 
         impl std::str::FromStr for $choice {
-            type Err = $crate::measure::UnknownName;
+            type Err = $crate::points::UnknownChoice;
 
-            fn from_str(name: &str) -> Result<$choice, Self::Err> {
+            fn from_str(name: &str) -> std::result::Result<$choice, Self::Err> {
                 $choice::ALL.iter().copied().find(|choice| choice.name() == name).ok_or_else(|| Self::Err {
                     what: $what,
                     given: name.to_owned(),
