@@ -112,7 +112,7 @@ pub struct Tables {
     delimiter: Option<u8>,
 
     /// The decimal mark [default: as the file shows]
-    #[arg(long, value_name = "MARK", value_parser = PossibleValuesParser::new(["point", "comma"]).map(decimal))]
+    #[arg(long, value_name = "MARK", value_parser = one_of(DecimalMark::ALL, DecimalMark::name))]
     decimal: Option<DecimalMark>,
 
     /// Whether a row names the columns [default: as the file shows]
@@ -139,8 +139,4 @@ fn delimiter(text: &str) -> Result<u8> {
         &[delimiter] => Ok(delimiter),
         _ => Err("give one character, tab or blank".into()),
     }
-}
-
-fn decimal(mark: String) -> DecimalMark {
-    if mark == "comma" { DecimalMark::Comma } else { DecimalMark::Point }
 }

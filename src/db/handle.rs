@@ -163,8 +163,20 @@ impl Db {
         Ok(Batch::new(self, turn, draft))
     }
 
+    /// Like [`Db::write`], but gives `None` at once if another writer has the turn or waits for it.
+    pub fn try_write(&self) -> Result<Option<Batch<'_>>> {
+        match self.take_turn_within(Duration::ZERO) {
+            Err(Error::Store(StoreError::Busy { .. })) => Ok(None),
+            taken => taken.map(|(turn, draft)| Some(Batch::new(self, turn, draft))),
+        }
+    }
+
     pub(super) fn take_turn(&self) -> Result<(Turn<'_>, Snapshot)> {
-        let (turn, view) = self.shared.store.write(self.write_timeout)?;
+        self.take_turn_within(self.write_timeout)
+    }
+
+    fn take_turn_within(&self, timeout: Duration) -> Result<(Turn<'_>, Snapshot)> {
+        let (turn, view) = self.shared.store.write(timeout)?;
         Ok((turn, Snapshot { view, shared: self.shared.clone(), is_draft: true }))
     }
 }

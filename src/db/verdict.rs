@@ -9,17 +9,19 @@ use super::records::{self, Decision, VerdictRecord};
 use super::tables::{CHOSEN, HASHES, RETIRED, TOTALS, Totals, VERDICTS};
 use super::{Batch, Error, Name, Result, Snapshot};
 use crate::cluster::Bond;
-use crate::points::ContentHash;
+use crate::points::{ContentHash, named_choice};
 use crate::store::{Key, Table, View};
 
-/// A person's verdict on two items. It binds clusters, and searches for either item.
-// The order of the variants is part of the file format.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Verdict {
-    /// They are copies, whatever simdb finds.
-    Same,
-    /// They are not, and share no cluster unless a chain of `Same` verdicts joins them.
-    Different,
+named_choice! {
+    /// A person's verdict on two items. It binds clusters, and searches for either item.
+    // The order of the variants is part of the file format.
+    #[derive(Serialize, Deserialize)]
+    pub enum Verdict as "verdict" {
+        /// They are copies, whatever simdb finds.
+        Same = "same",
+        /// They are not, and share no cluster unless a chain of `Same` verdicts joins them.
+        Different = "different",
+    }
 }
 
 impl From<Verdict> for Bond {

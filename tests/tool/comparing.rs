@@ -61,7 +61,7 @@ fn mistakes_name_the_way_out() {
     sandbox.write("large.csv", spiral(2001, 0.3));
     sandbox.write("narrow.csv", "1,2\n3,4\n");
     for (line, code, words) in [
-        ("a.csv b.csv --measure fr --band 3", 2, "--band is only for --measure dtw"),
+        ("a.csv b.csv --measure fr --band 3", 2, "--band is only for the measure dtw"),
         ("a.csv b.csv --measure bcs --metric l1", 2, "leave out --metric"),
         ("a.csv b.csv --sample 3 --every 2", 2, "cannot be used with"),
         ("a.csv large.csv --measure cross-match", 1, "--sample 2000"),

@@ -8,6 +8,7 @@ use super::warn_if_pending;
 use crate::cli::exit::Result;
 use crate::cli::output::Output;
 use crate::present::options::Usage;
+use crate::present::options::one_of;
 use crate::present::text;
 use crate::{Db, Export, ExportError, Name};
 
@@ -19,28 +20,15 @@ pub struct Arguments {
     /// A new file whose name ends in .npz or .parquet
     file: PathBuf,
 
-    /// What to write
-    #[arg(long, value_enum, default_value = "points")]
-    what: What,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum What {
-    /// Every point with its item and time, as ingest reads them
-    Points,
-    /// For each item, its nearest point to each of 100 seeds, and their ranks
-    Signatures,
-    /// The pairs of items that clusters are made from, with their distances
-    Edges,
+    /// What to write: every point, as ingest reads them; each item's nearest points to 100 seeds, with their ranks;
+    /// or the pairs that clusters are made from, with their distances
+    #[arg(long, value_parser = one_of(Export::ALL, Export::name), default_value = "points")]
+    what: Export,
 }
 
 pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
     let snapshot = Db::open(&arguments.store)?.read()?;
-    let (what, row) = match arguments.what {
-        What::Points => (Export::Points, "point"),
-        What::Signatures => (Export::Signatures, "signature"),
-        What::Edges => (Export::Edges, "edge"),
-    };
+    let (what, row) = (arguments.what, arguments.what.name().trim_end_matches('s'));
     if what == Export::Edges {
         warn_if_pending(&snapshot)?;
     }

@@ -29,7 +29,7 @@ pub enum Command {
     /// Add files and folders to a store, creating it if need be
     Ingest(ingest::Arguments),
     /// Find the videos that share footage with a query, or the nearest point sets
-    Search(search::Arguments),
+    Search(Box<search::Arguments>),
     /// List the groups of copies, each with the copy worth keeping
     Clusters(clusters::Arguments),
     /// Browse, search and review in a browser, and answer a JSON API

@@ -63,7 +63,8 @@ pub struct Loss {
 }
 
 /// How much of an item is left after a repair.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum LossKind {
     /// All of it: what is damaged has a second copy, or can be computed again.

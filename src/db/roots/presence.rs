@@ -10,7 +10,8 @@ use crate::db::{Item, Place, Root, Stamp};
 
 /// Whether an item's file is still as it was stored. That of an archive's member is the archive.
 /// It displays as a phrase.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Presence {
     /// It is there, with the same size and time.
     Present,

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::{ItemJson, presence};
+use super::ItemJson;
 use crate::present::wording;
-use crate::{Cluster, Item, Member, Preview, Relation};
+use crate::{Cluster, Item, Member, Presence, Preview, Relation};
 
 #[derive(Serialize)]
 pub struct ClusterJson<'a> {
@@ -27,7 +27,7 @@ struct MemberJson<'a> {
     relation: Relation,
     role: &'static str,
     remarks: Vec<String>,
-    presence: &'static str,
+    presence: Presence,
     chosen: bool,
     retired: bool,
     protected: bool,
@@ -59,7 +59,7 @@ impl<'a> ClusterJson<'a> {
             relation: member.relation,
             role: wording::role(member, cluster.keep()),
             remarks: wording::remarks(member).collect(),
-            presence: presence(member.presence),
+            presence: member.presence,
             chosen: member.is_chosen,
             retired: member.is_retired,
             protected: member.is_protected,

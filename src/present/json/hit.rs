@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::comparison::{ComparisonJson, TestJson};
-use super::{MetadataJson, metadata, verdict};
-use crate::{Hit, Name};
+use super::{MetadataJson, metadata};
+use crate::{Hit, Name, Verdict};
 
 #[derive(Serialize)]
 pub struct HitJson<'a> {
@@ -32,7 +32,7 @@ impl<'a> HitJson<'a> {
             distance: hit.distance,
             test: hit.test.map(TestJson::from),
             common: hit.common,
-            verdict: hit.verdict.map(verdict),
+            verdict: hit.verdict.map(Verdict::name),
             comparison: hit.comparison.as_ref().map(ComparisonJson::from),
             metadata: metadata(&hit.metadata),
         }

@@ -18,7 +18,7 @@ pub use self::hit::HitJson;
 pub use self::info::{ClustersJson, InfoJson};
 pub use self::item::{ItemJson, NameJson};
 use crate::present::text::is_unprintable;
-use crate::{Metadata, Presence, Relation, Value, Verdict};
+use crate::{Metadata, Value};
 
 /// JSON on one line, which is safe to show in a terminal.
 pub fn text(object: &impl Serialize) -> serde_json::Result<String> {
@@ -46,27 +46,9 @@ pub fn metadata(metadata: &Metadata) -> MetadataJson<'_> {
     metadata.iter().map(|(key, value)| (key.as_str(), bare(value))).collect()
 }
 
-/// The word that JSON has for it.
-pub fn relation(relation: Relation) -> String {
-    serde_json::json!(relation).as_str().unwrap_or_default().into()
-}
-
-pub fn verdict(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Same => "same",
-        Verdict::Different => "different",
-    }
-}
-
-pub fn presence(presence: Presence) -> &'static str {
-    match presence {
-        Presence::Present => "present",
-        Presence::Changed => "changed",
-        Presence::Missing => "missing",
-        Presence::Offline => "offline",
-        Presence::Unreadable => "unreadable",
-        Presence::Untracked => "untracked",
-    }
+/// The word that JSON has for a variant.
+pub fn word(variant: impl Serialize) -> String {
+    serde_json::json!(variant).as_str().unwrap_or_default().into()
 }
 
 /// A time or a share, without the digits that are only the noise of a fit. Scores keep theirs, to sort by.

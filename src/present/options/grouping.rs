@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use super::values::distance;
+use super::values::{distance, one_of};
 use crate::{ClusterOptions, ClusterOrder, Keep};
 
 #[derive(clap::Args)]
 pub struct Grouping {
-    /// Which copy to keep, unless you have marked or protected one
-    #[arg(long, value_enum, default_value = "best")]
-    keep: KeepChoice,
+    /// Which copy to keep, unless you have marked or protected one: the most complete and best, or the first
+    /// that was uploaded or crawled
+    #[arg(long, value_parser = one_of(Keep::ALL, Keep::name), default_value = "best")]
+    keep: Keep,
 
     /// Group by the matches up to this distance only: lower is stricter [default: for video 0.5, which is all;
     /// for point sets, from the data]
@@ -19,12 +20,8 @@ pub struct Grouping {
 
 impl Grouping {
     pub fn options(&self, protected: &[PathBuf]) -> ClusterOptions {
-        let keep = match self.keep {
-            KeepChoice::Best => Keep::Best,
-            KeepChoice::Earliest => Keep::Earliest,
-        };
         ClusterOptions {
-            keep,
+            keep: self.keep,
             protect: protected.into(),
             threshold: self.threshold,
             ..ClusterOptions::default()
@@ -34,17 +31,14 @@ impl Grouping {
 
 #[derive(clap::Args)]
 pub struct Order {
-    /// Which groups come first
-    #[arg(long, value_enum, default_value = "gain")]
-    sort: SortChoice,
+    /// Which groups come first: those with the most space to gain, or the most items
+    #[arg(long, value_parser = one_of(ClusterOrder::ALL, ClusterOrder::name), default_value = "gain")]
+    sort: ClusterOrder,
 }
 
 impl Order {
     pub fn order(&self) -> ClusterOrder {
-        match self.sort {
-            SortChoice::Gain => ClusterOrder::Gain,
-            SortChoice::Size => ClusterOrder::Size,
-        }
+        self.sort
     }
 }
 
@@ -65,20 +59,4 @@ impl Protection {
         }
         Ok(self.protect.clone())
     }
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum KeepChoice {
-    /// The most complete, and of those the best
-    Best,
-    /// The first that was uploaded or crawled; without dates, the oldest file
-    Earliest,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum SortChoice {
-    /// The most space to gain
-    Gain,
-    /// The most items
-    Size,
 }

@@ -3,30 +3,10 @@
 use std::num::NonZero;
 
 use super::Usage;
-use super::values::{distance, metric, one_of};
-use crate::{Kernel, Measure, Method, Metric, Normalize, Sampling, Space};
+use super::values::{distance, one_of};
+use crate::{Kernel, Measure, MeasureError, Method, Metric, Normalize, Sampling, Space};
 
 const HEADING: &str = "Measures of point sets";
-
-const MMD: &[Measure] = &[Measure::Mmd];
-const TESTS: &[Measure] = &[
-    Measure::Mmd,
-    Measure::FriedmanRafsky,
-    Measure::HenzePenrose,
-    Measure::WaldWolfowitz,
-    Measure::CrossMatch,
-];
-const WITH_EPSILON: &[Measure] = &[
-    Measure::Ed,
-    Measure::Edr,
-    Measure::Lcss,
-    Measure::Ivs,
-    Measure::Vvs,
-    Measure::Signature,
-    Measure::RankedSignature,
-];
-/// These have no use for a metric.
-const BY_AXES: &[Measure] = &[Measure::Covariance, Measure::WaldWolfowitz, Measure::Bcs, Measure::Eros];
 
 /// One measure with its settings.
 #[derive(clap::Args)]
@@ -57,7 +37,7 @@ impl MethodOptions {
 #[derive(clap::Args, Default, PartialEq)]
 pub struct Settings {
     /// The distance between two points [default: the store's, or else l2]
-    #[arg(long, value_parser = metric, help_heading = HEADING)]
+    #[arg(long, value_parser = one_of(Metric::ALL, Metric::name), help_heading = HEADING)]
     pub metric: Option<Metric>,
 
     /// Shift and scale each set's columns first
@@ -106,11 +86,15 @@ impl Settings {
     /// A method for each measure, or the default method if there are none.
     /// An option that none of them has a use for is a mistake.
     pub fn methods(&self, measures: &[Measure]) -> Result<Vec<Method>, Usage> {
-        self.check(measures)?;
-        if measures.is_empty() {
-            return Ok(vec![self.apply(Method::default())]);
+        let named = measures.iter().map(|&measure| Method::new(measure));
+        let methods =
+            Vec::from_iter(named.chain(measures.is_empty().then(Method::default)).map(|it| self.apply(it)));
+        match Method::check_settings(&methods) {
+            Err(MeasureError::Unused { setting, reason }) => {
+                Err(Usage::new(format!("--{setting} {reason}; leave it out")))
+            }
+            checked => checked.map(|()| methods).map_err(|error| Usage::new(error.to_string())),
         }
-        Ok(measures.iter().map(|&measure| self.apply(Method::new(measure))).collect())
     }
 
     /// Call it once the input has turned out to be video, which `copy` compares without settings.
@@ -119,35 +103,6 @@ impl Settings {
             return Ok(());
         }
         Err(Usage::new("the measure `copy` has no settings; leave out the options for point sets"))
-    }
-
-    fn check(&self, measures: &[Measure]) -> Result<(), Usage> {
-        if measures == [Measure::Copy] {
-            // Timed point sets are aligned under a metric, and that is all.
-            return Settings { metric: None, ..*self }.refuse_for_video();
-        }
-        let options = [
-            ("kernel", self.kernel.is_some(), MMD),
-            ("width", self.width.is_some(), MMD),
-            ("unbiased", self.unbiased, MMD),
-            ("permutations", self.permutations.is_some(), TESTS),
-            ("epsilon", self.epsilon.is_some(), WITH_EPSILON),
-            ("band", self.band.is_some(), &[Measure::Dtw]),
-        ];
-        for (option, is_given, users) in options {
-            if is_given && !measures.iter().any(|measure| users.contains(measure)) {
-                let users = Vec::from_iter(users.iter().map(|measure| measure.name())).join(", ");
-                return Err(Usage::new(format!("--{option} is only for --measure {users}; leave it out")));
-            }
-        }
-        if self.width.is_some() && self.kernel == Some(Kernel::Poly) {
-            return Err(Usage::new("the kernel `poly` has no width; leave out --width"));
-        }
-        let is_by_axes = measures.iter().all(|measure| BY_AXES.contains(measure));
-        if let (Some(_), Some(measure), true) = (self.metric, measures.first(), is_by_axes) {
-            return Err(Usage::new(format!("`{measure}` works on principal axes; leave out --metric")));
-        }
-        Ok(())
     }
 
     fn apply(&self, method: Method) -> Method {

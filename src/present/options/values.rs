@@ -2,7 +2,7 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::{Metric, Value};
+use crate::Value;
 
 pub fn distance(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|distance: &f32| !distance.is_nan()).ok_or("give a number")
@@ -22,11 +22,6 @@ where
 {
     PossibleValuesParser::new(all.iter().map(|&choice| name(choice)))
         .try_map(move |given| all.iter().copied().find(|&choice| name(choice) == given).ok_or("unknown name"))
-}
-
-pub fn metric(text: &str) -> Result<Metric, &'static str> {
-    let mut metrics = [Metric::L1, Metric::L2, Metric::Cosine, Metric::L1NoDominant].into_iter();
-    metrics.find(|metric| metric.to_string() == text).ok_or("choose one of: l1, l2, cosine, l1-no-dominant")
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use axum::extract::State;
 use serde::Serialize;
 
-use crate::present::json::{self, ItemJson};
+use crate::present::json::ItemJson;
 use crate::present::key;
 use crate::present::options::Filters;
 use crate::serve::app::App;
@@ -24,7 +24,7 @@ pub struct Details {
 pub struct DetailsJson<'a> {
     #[serde(flatten)]
     item: ItemJson<'a>,
-    presence: &'static str,
+    presence: Presence,
     cluster: Option<String>,
 }
 
@@ -37,7 +37,7 @@ impl Details {
     pub fn json(&self) -> DetailsJson<'_> {
         DetailsJson {
             item: (&self.item).into(),
-            presence: json::presence(self.presence),
+            presence: self.presence,
             cluster: self.cluster.map(|id| id.to_string()),
         }
     }

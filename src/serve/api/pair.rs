@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::items::{Details, DetailsJson};
 use super::plane::{PlaneJson, stored_set};
 use super::selection;
-use crate::present::json::{self, CopyJson, SetsJson};
+use crate::present::json::{CopyJson, SetsJson};
 use crate::present::options::MethodOptions;
 use crate::serve::app::App;
 use crate::serve::error::Result;
@@ -55,7 +55,7 @@ pub async fn pair(State(app): State<App>, Options(asked): Options<Parameters>) -
             query: query.json(),
             item: item.json(),
             identical: query.item.hash == item.item.hash,
-            verdict: snapshot.verdict(&asked.query, &asked.item)?.map(json::verdict),
+            verdict: snapshot.verdict(&asked.query, &asked.item)?.map(crate::Verdict::name),
             likeness: likeness(snapshot, &asked, method)?,
         })
     };

@@ -57,18 +57,11 @@ fn damage_json(damage: &[Damage]) -> Vec<DamageJson<'_>> {
 #[derive(Serialize)]
 struct LossJson {
     name: String,
-    lost: &'static str,
+    lost: LossKind,
 }
 
 fn losses_json(losses: &[Loss]) -> Vec<LossJson> {
-    let word = |kind| match kind {
-        LossKind::Nothing => "nothing",
-        LossKind::Details => "details",
-        LossKind::Name => "name",
-        LossKind::Unsealed => "unsealed",
-        _ => "content",
-    };
-    losses.iter().map(|loss| LossJson { name: loss.name.to_string(), lost: word(loss.kind) }).collect()
+    losses.iter().map(|loss| LossJson { name: loss.name.to_string(), lost: loss.kind }).collect()
 }
 
 fn print_findings(damage: &[Damage], losses: &[Loss], output: &mut Output) -> Result {

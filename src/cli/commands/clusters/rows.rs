@@ -20,8 +20,8 @@ pub fn print_csv(clusters: &[Cluster], output: &mut Output) -> Result {
                 (earliest == Some(&member.item.name)).to_string(),
                 member.is_selected.to_string(),
                 member.is_protected.to_string(),
-                json::relation(member.relation),
-                json::presence(member.presence).into(),
+                json::word(member.relation),
+                json::word(member.presence),
                 member.gain_bytes.to_string(),
             ];
             output.csv(own.into_iter().chain(sheet::item(&member.item)))?;

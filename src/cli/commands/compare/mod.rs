@@ -43,10 +43,7 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
     let items = operands.iter().zip(files).map(|(operand, contents)| operand.choose(contents));
     let (names, contents): (Vec<_>, Vec<_>) = items.collect::<Result<_>>()?;
     let names = [&names[0], &names[1]];
-    let points = |side: usize| match &contents[side] {
-        Content::Video(video) => video.histograms(),
-        Content::Points(set) => Some(set),
-    };
+    let points = |side: usize| contents[side].points();
     let method =
         method.in_space(&space.unwrap_or_else(|| Space::euclidean(points(0).map_or(1, PointSet::dimension))));
     if let [Content::Video(a), Content::Video(b)] = &contents[..] {
@@ -80,7 +77,10 @@ impl Arguments {
                 );
             }
             [true, true] => return Ok(None),
-            [false, false] => self.input.descriptor.unwrap_or(usual_descriptor(self.method.measure)),
+            [false, false] => self
+                .input
+                .descriptor
+                .unwrap_or(Descriptor::usual_for(self.method.measure.unwrap_or(Measure::Copy))),
             _ => return Err(UNLIKE.into()),
         };
         if descriptor == Descriptor::Structure {
@@ -96,16 +96,5 @@ impl Arguments {
             self.method.settings.refuse_for_video()?;
         }
         Ok(Some(descriptor))
-    }
-}
-
-/// The one that the measure's source uses.
-fn usual_descriptor(measure: Option<Measure>) -> Descriptor {
-    match measure {
-        None | Some(Measure::Copy) => Descriptor::Structure,
-        Some(
-            Measure::Ivs | Measure::Vvs | Measure::Signature | Measure::RankedSignature | Measure::Medoid,
-        ) => Descriptor::Hsv712,
-        Some(_) => Descriptor::Rgb32,
     }
 }

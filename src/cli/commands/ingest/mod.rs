@@ -16,7 +16,7 @@ use crate::cli::interrupt;
 use crate::cli::output::{Output, WriteError, note};
 use crate::cli::progress::Bar;
 use crate::present::json::rounded;
-use crate::present::options::{key_value, metric};
+use crate::present::options::{key_value, one_of};
 use crate::present::text;
 use crate::{Cause, Element, Ingest, Metric, Report, Status, Value};
 
@@ -72,12 +72,12 @@ pub struct Arguments {
     #[arg(long, short)]
     verbose: bool,
 
-    /// For a new store of point sets, the distance between two points: l1, l2 or cosine [default: l2, or an export's]
-    #[arg(long, value_parser = metric)]
+    /// For a new store of point sets, the distance between two points [default: l2, or an export's]
+    #[arg(long, value_parser = one_of(Metric::ALL, Metric::name))]
     metric: Option<Metric>,
 
-    /// For a new store of point sets, the type of its numbers: f32, f16 or i8 [default: as in the first file]
-    #[arg(long, value_name = "TYPE", value_parser = element)]
+    /// For a new store of point sets, the type of its numbers [default: as in the first file]
+    #[arg(long, value_name = "TYPE", value_parser = one_of(Element::ALL, Element::name))]
     element: Option<Element>,
 
     /// For a new store of point sets, what made the points, such as a model's name
@@ -167,11 +167,6 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
         Err(error) if !error.is_closed_pipe() => Err(error.into()),
         _ => Ok(Exit::after(summary.count(Status::Failed))),
     }
-}
-
-fn element(text: &str) -> Result<Element> {
-    let mut elements = [Element::F32, Element::F16, Element::I8].into_iter();
-    Ok(elements.find(|element| element.to_string() == text).ok_or("choose one of: f32, f16, i8")?)
 }
 
 fn print_json(report: &Report, output: &mut Output) -> std::result::Result<(), WriteError> {

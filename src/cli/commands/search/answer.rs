@@ -9,7 +9,7 @@ use crate::cli::exit::Result;
 use crate::cli::lines;
 use crate::cli::output::{Output, note};
 use crate::cli::table;
-use crate::present::json::{self, HitJson};
+use crate::present::json::HitJson;
 use crate::present::{text, wording};
 use crate::{Comparison, Hit, Name, Segment, Stage};
 
@@ -103,7 +103,7 @@ impl<'a> Printer<'a> {
 
 fn label(hit: &Hit) -> String {
     match (hit.verdict, hit.comparison.as_ref().map(Comparison::relation)) {
-        (Some(verdict), _) => format!("marked {}", json::verdict(verdict)),
+        (Some(verdict), _) => format!("marked {verdict}"),
         _ if hit.common => "only common footage".into(),
         (None, Some(relation)) => relation.map_or("near miss", wording::relation).into(),
         (None, None) => match hit.test {

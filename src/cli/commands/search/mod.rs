@@ -82,15 +82,8 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result<Exit> {
     let items =
         arguments.item.iter().map(|item| item_name(&snapshot, item)).collect::<crate::Result<Vec<_>>>()?;
     let other = arguments.queries_from.as_ref().map(|store| Db::open(store)?.read()).transpose()?;
-    if let Some(other) = other.as_ref().filter(|other| other.space().tag != snapshot.space().tag) {
-        return Err(
-            Error::WrongSpace { store: snapshot.space().clone(), given: other.space().to_string() }.into()
-        );
-    }
+    other.iter().try_for_each(|other| snapshot.check_queries_from(other))?;
     let coordinates = snapshot.coordinates()?;
-    if let Some(other) = &other {
-        coordinates.clone().join(&other.coordinates()?)?;
-    }
 
     let ask = |name: &Name, search: Search| {
         arguments.ask(name.clone(), search.measure(method.clone()).only(filter.clone()))

@@ -54,7 +54,7 @@ fn cells(hit: &Hit) -> [String; HIT_COLUMNS.len()] {
         hit.is_match.to_string(),
         hit.common.to_string(),
         hit.test.map(|test| test.p_value.to_string()).unwrap_or_default(),
-        comparison.and_then(|it| it.relation()).map(json::relation).unwrap_or_default(),
+        comparison.and_then(|it| it.relation()).map(json::word).unwrap_or_default(),
         number(comparison.map(|it| it.query_coverage())),
         number(comparison.map(|it| it.item_coverage())),
         number(best.map(|it| it.query.start_s)),
