@@ -45,7 +45,7 @@ macro_rules! checks_of {
 
             #[cfg(feature = "archives")]
             #[test]
-            fn a_temporary_folder_is_one_that_reading_leaves_untouched() {
+            fn a_missing_file_is_no_circle_and_looking_for_it_touches_nothing() {
                 let folder = tempfile::tempdir().unwrap();
                 let before = touched(&folder.path().metadata().unwrap());
                 assert!(!is_link_circle(&fs::read(folder.path().join("none")).unwrap_err()));
