@@ -7,7 +7,7 @@ use simdb::{Db, Name, Space, Video, internals};
 
 use crate::Result;
 use crate::clock::{self, timed};
-use crate::generator::{Archive, Edit, SEED, folder};
+use crate::generator::{Archive, Edit, folder, seed};
 
 const ITEMS: usize = 5000;
 const SECONDS: f32 = 10.0;
@@ -69,7 +69,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
 }
 
 fn videos(kind: &str, count: usize) -> Result<Vec<Video>> {
-    let archive = Archive::new(SEED, count);
+    let archive = Archive::new(seed(), count);
     let original_of = |seconds: f32| {
         let fits =
             |&item: &usize| archive.group(item) == item && (archive.span_s(item).end - seconds).abs() < 0.2;

@@ -4,7 +4,7 @@ use simdb::Db;
 
 use crate::Result;
 use crate::clock::timed;
-use crate::generator::{Archive, Colours, Crawl, Items, SEED, ShortSets, Upkeep, store};
+use crate::generator::{Archive, Colours, Crawl, Items, ShortSets, Upkeep, seed, store};
 
 const USAGE: &str = "give videos, crawl, colours or sets, then a count, then nothing, indexed or matched";
 
@@ -18,10 +18,10 @@ pub fn run(arguments: &[String]) -> Result<()> {
     };
     let count = count.parse()?;
     let (db, time) = timed(|| match kind.as_str() {
-        "videos" => store(&Archive::new(SEED, count), upkeep),
-        "crawl" => store(&Crawl::new(SEED, count), upkeep),
-        "colours" => store(&Colours(Archive::new(SEED, count)), upkeep),
-        "sets" => store(&ShortSets::new(SEED, count), upkeep),
+        "videos" => store(&Archive::new(seed(), count), upkeep),
+        "crawl" => store(&Crawl::new(seed(), count), upkeep),
+        "colours" => store(&Colours(Archive::new(seed(), count)), upkeep),
+        "sets" => store(&ShortSets::new(seed(), count), upkeep),
         _ => Err(USAGE.into()),
     });
     let db = db?;
@@ -35,7 +35,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
         info.points
     );
     if kind == "videos" && matches!(upkeep, Upkeep::Matched) {
-        print_clusters(&db, &Archive::new(SEED, count))?;
+        print_clusters(&db, &Archive::new(seed(), count))?;
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ mod survey;
 use simdb::Descriptor;
 
 use crate::Result;
-use crate::generator::{Archive, SEED};
+use crate::generator::{Archive, seed};
 use crate::plot::Plot;
 
 /// A few hundred clips are a noisy sample, so generated ones are drawn this many times.
@@ -33,7 +33,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
 fn print_groups() {
     println!("| Items | Groups of 2 or more | Of 10 or more | The largest |\n| --- | --- | --- | --- |");
     for count in [5_000, 50_000, 1_000_000] {
-        let (archive, mut sizes) = (Archive::new(SEED, count), vec![0; count]);
+        let (archive, mut sizes) = (Archive::new(seed(), count), vec![0; count]);
         (0..count).for_each(|item| sizes[archive.group(item)] += 1);
         let [pairs, tens] = [2, 10].map(|least| sizes.iter().filter(|&&size| size >= least).count());
         println!("| {count} | {pairs} | {tens} | {} |", sizes.iter().max().unwrap_or(&0));

@@ -15,6 +15,8 @@ mod scene;
 mod short_sets;
 mod store;
 
+use std::sync::LazyLock;
+
 #[cfg(feature = "ffmpeg")]
 pub use self::film::SAMPLES_PER_SECOND;
 pub use self::{
@@ -27,5 +29,14 @@ pub use self::{
     store::{Items, Upkeep, folder, store},
 };
 
-/// Benchmarks that use this seed share their stores.
-pub const SEED: u64 = 1;
+/// `$SIMDB_SEED`, or 1. Another seed gives data that nothing was tuned on, and has stores of its own.
+pub fn seed() -> u64 {
+    static SEED: LazyLock<u64> = LazyLock::new(|| {
+        let text = std::env::var_os("SIMDB_SEED").unwrap_or("1".into());
+        text.to_string_lossy().parse().unwrap_or_else(|_| {
+            eprintln!("SIMDB_SEED is {text:?}; give a whole number");
+            std::process::exit(2)
+        })
+    });
+    *SEED
+}

@@ -17,7 +17,7 @@ use simdb::{Db, PointSet};
 use tempfile::TempDir;
 
 use crate::Result;
-use crate::generator::{Items, Random, SEED, ShortSets, Upkeep, folder, store};
+use crate::generator::{Items, Random, ShortSets, Upkeep, folder, seed, store};
 use crate::videos::index_as_grown;
 
 const DEFAULT_COUNT: usize = 1_000_000;
@@ -49,7 +49,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
 }
 
 fn sets(count: usize) -> ShortSets {
-    ShortSets::new(SEED, count)
+    ShortSets::new(seed(), count)
 }
 
 /// The kept store of so many sets, indexed as if it had grown.

@@ -15,7 +15,7 @@ use simdb::{Content, Db, Video};
 use self::race::Race;
 use crate::Result;
 use crate::clock::{each_us, timed};
-use crate::generator::{Archive, Colours, Edit, Items, Random, SEED, folder};
+use crate::generator::{Archive, Colours, Edit, Items, Random, folder, seed};
 
 const SIZES: [usize; 2] = [5_000, 50_000];
 
@@ -27,9 +27,6 @@ const LAST_COMMITS: usize = 2;
 
 const QUERIES: usize = 600;
 
-/// `$SIMDB_QUERY_SALT` draws other queries, so that those of the published figures take no part in tuning.
-const QUERY_SALT: u64 = 2027;
-
 pub fn run(arguments: &[String]) -> Result<()> {
     let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
     let (grows, sizes) = match &arguments[..] {
@@ -38,14 +35,13 @@ pub fn run(arguments: &[String]) -> Result<()> {
         sizes => (true, sizes),
     };
     let sizes = if let [small, large] = sizes { [small.parse()?, large.parse()?] } else { SIZES };
-    let salt = std::env::var("SIMDB_QUERY_SALT").map_or(Ok(QUERY_SALT), |salt| salt.parse())?;
     let (mut growth, mut query_us) = (Vec::new(), Vec::new());
     for size in sizes {
         if grows {
             growth.push(grow(size)?);
         }
         println!("\n{size} items\n");
-        let race = Race::run(&Db::open(path(size)?)?.read()?, &queries(size, salt))?;
+        let race = Race::run(&Db::open(path(size)?)?.read()?, &queries(size))?;
         query_us.push([race.search_us, race.search_us - race.signing_us]);
     }
 
@@ -68,12 +64,12 @@ pub fn run(arguments: &[String]) -> Result<()> {
 }
 
 fn path(size: usize) -> Result<PathBuf> {
-    Ok(folder()?.join(format!("signatures-{size}")))
+    Ok(folder()?.join(format!("signatures-{}-{size}", seed())))
 }
 
 /// Microseconds for each item, on all threads: to commit the last ones, to commit all, and to cluster.
 fn grow(size: usize) -> Result<[f64; 3]> {
-    let (items, path) = (Colours(Archive::new(SEED, size)), path(size)?);
+    let (items, path) = (Colours(Archive::new(seed(), size)), path(size)?);
     if path.exists() {
         fs::remove_dir_all(&path)?;
     }
@@ -100,8 +96,8 @@ fn grow(size: usize) -> Result<[f64; 3]> {
 }
 
 /// New copies of stored items, mildly and strongly edited, and strangers, in turn. None is in the store.
-fn queries(size: usize, salt: u64) -> Vec<Video> {
-    let (archive, mut random) = (Archive::new(SEED, size), Random::new("signature queries", &[salt]));
+fn queries(size: usize) -> Vec<Video> {
+    let (archive, mut random) = (Archive::new(seed(), size), Random::new("signature queries", &[seed()]));
     let query = |number: usize| {
         let (item, salt) = (random.below(size), random.key());
         Colours::video_of(match number % 3 {

@@ -9,7 +9,7 @@ use simdb::{Db, Name, Search, Snapshot, internals};
 use super::{Query, index_as_grown, queries};
 use crate::Result;
 use crate::clock::{pools, timed};
-use crate::generator::{Archive, Edit, Items, SEED, Upkeep, store};
+use crate::generator::{Archive, Edit, Items, Upkeep, seed, store};
 
 const KINDS: [(&str, f32); 2] = [("whole", f32::INFINITY), ("excerpt", 4.0)];
 const QUERY_COUNT: usize = 2000;
@@ -28,7 +28,7 @@ type Names = Vec<Option<Name>>;
 
 pub fn run(arguments: &[String]) -> Result<()> {
     let item_count = arguments.first().ok_or("give a count of items")?.parse()?;
-    let archive = Archive::new(SEED, item_count);
+    let archive = Archive::new(seed(), item_count);
     let db = store(&archive, Upkeep::Deferred)?;
     let kinds = KINDS
         .map(|(kind, seconds)| (kind, queries(&archive, item_count, (Edit::Mild, seconds), QUERY_COUNT)));

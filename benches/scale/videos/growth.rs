@@ -8,7 +8,7 @@ use simdb::{Db, Hit, Stage, Video};
 use super::{Query, index_as_grown, queries};
 use crate::Result;
 use crate::clock::{each_ms, pools, timed};
-use crate::generator::{Archive, Edit, Items, SEED, Upkeep, folder, store};
+use crate::generator::{Archive, Edit, Items, Upkeep, folder, seed, store};
 use crate::plot::Plot;
 
 const KINDS: [(&str, Edit, f32); 3] = [
@@ -50,7 +50,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
 
 /// Every store is asked the same, about the first `shared_count` items.
 fn measure(item_count: usize, shared_count: usize) -> Result<Figures> {
-    let archive = Archive::new(SEED, item_count);
+    let archive = Archive::new(seed(), item_count);
     let db = store(&archive, Upkeep::Deferred)?;
     index_as_grown(&db, item_count)?;
     let mut figures = Figures::new();
