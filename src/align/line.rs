@@ -59,6 +59,10 @@ pub(crate) fn best_line(gains: &[Vec<f32>]) -> Option<Line> {
 
 /// The run of values with the greatest sum; empty if none is positive.
 pub(crate) fn best_run(values: impl Iterator<Item = f32>) -> Range<usize> {
+    best_run_and_sum(values).0
+}
+
+pub(crate) fn best_run_and_sum(values: impl Iterator<Item = f32>) -> (Range<usize>, f32) {
     let (mut best, mut most) = (0..0, 0.0);
     let (mut start, mut sum) = (0, 0.0);
     for (at, value) in values.enumerate() {
@@ -69,7 +73,7 @@ pub(crate) fn best_run(values: impl Iterator<Item = f32>) -> Range<usize> {
             (best, most) = (start..at + 1, sum);
         }
     }
-    best
+    (best, most)
 }
 
 fn advance(row: usize, slope: f32) -> usize {

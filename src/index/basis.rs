@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::frame::{Probe, clamp};
 use crate::measure::{Sketch, Sliced};
+use crate::points::precise::{dot, length};
 use crate::points::{Axes, Metric, Random, Rows, signed_median, vectorized};
 
 /// With half as many, a search compares five times as many sets. More would save less than they cost to read.
@@ -56,10 +57,6 @@ impl Basis {
 
 fn offsets(sketch: &Sketch, origin: &[f32]) -> Vec<f32> {
     sketch.numbers().iter().zip(origin).map(|(number, origin)| number - origin).collect()
-}
-
-fn length(vector: &[f32]) -> f64 {
-    vector.iter().map(|&number| f64::from(number).powi(2)).sum::<f64>().sqrt()
 }
 
 /// Unit vectors at right angles, and zeros for the rest: for each number of a sketch, a [`Place`] of weights.
@@ -129,15 +126,14 @@ fn add(sum: &mut Place, factor: f32, other: &Place) {
 
 /// What each vector adds to those before it, at length 1, until there are [`PLACE_LEN`].
 fn orthonormal(vectors: impl Iterator<Item = Vec<f64>>) -> Vec<Vec<f64>> {
-    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
     let mut axes: Vec<Vec<f64>> = Vec::new();
     for mut vector in vectors {
-        let whole = dot(&vector, &vector).sqrt();
+        let whole = length(&vector);
         for axis in &axes {
             let shared = dot(&vector, axis);
             vector.iter_mut().zip(axis).for_each(|(number, axis)| *number -= shared * axis);
         }
-        let new = dot(&vector, &vector).sqrt();
+        let new = length(&vector);
         if new > MIN_NEW_SHARE * whole {
             axes.push(vector.iter().map(|number| number / new).collect());
         }

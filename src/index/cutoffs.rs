@@ -80,7 +80,7 @@ pub(crate) fn cutoff<'a, E: From<MalformedBlock>>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::points::{Random, fixtures::noise};
+    use crate::points::{Random, fixtures::noise, precise::squared_distance};
 
     const LEN: usize = 12;
     const TOP: usize = 10;
@@ -93,10 +93,11 @@ mod tests {
         let queries: Vec<_> = (0..60).map(|_| place()).collect();
         let blocks = build_measured_tree(items.clone());
         let block = |number: u32| Ok::<_, MalformedBlock>(&blocks[number as usize][..]);
-        let squared = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum::<f32>();
         let nearest = queries.iter().map(|query| {
-            let mut all: Vec<_> =
-                items.iter().map(|(number, it)| (squared(query, it).sqrt(), *number)).collect();
+            let mut all: Vec<_> = items
+                .iter()
+                .map(|(number, it)| (squared_distance(query, it).sqrt() as f32, *number))
+                .collect();
             all.select_nth_unstable_by(TOP - 1, |a, b| a.0.total_cmp(&b.0));
             all[..TOP].to_vec()
         });

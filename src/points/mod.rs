@@ -18,6 +18,7 @@ mod median;
 mod metric;
 mod nearest;
 mod numbers;
+pub(crate) mod precise;
 mod random;
 mod rows;
 mod set;

@@ -1,8 +1,8 @@
 //! Half the squared distance of two points in a kernel's feature space: (k(a, a) + k(b, b)) / 2 − k(a, b).
 
-use super::{falloff, sums};
+use super::falloff;
 use crate::measure::Kernel;
-use crate::points::{Cloud, Entry};
+use crate::points::{Cloud, Entry, precise};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Contrast {
@@ -32,7 +32,7 @@ impl Contrast {
     }
 
     pub(super) fn points(self, cloud: Cloud) -> Points {
-        let squared_length = |point: &[f32]| sums::dot(point, point);
+        let squared_length = |point: &[f32]| precise::dot(point, point);
         let squared_lengths = match self {
             Contrast::Falloff { .. } => Vec::new(),
             Contrast::Poly => cloud.points().points().map(squared_length).collect(),
@@ -73,7 +73,7 @@ impl Contrast {
             Contrast::Falloff { rate, .. } => falloff::sum(entries, rate),
             Contrast::Poly => {
                 let (own, others) = (a.squared_lengths[row], &b.squared_lengths[..entries.len()]);
-                sums::sum(entries, others, |apart, other| poly(apart, own, other))
+                precise::sum(entries, others, |apart, other| poly(apart, own, other))
             }
         }
     }

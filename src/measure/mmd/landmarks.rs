@@ -1,7 +1,7 @@
 //! A lower bound: two means in feature space are no nearer than their shadows on a few points' span.
 
 use super::contrast::{Contrast, Points};
-use super::sums::squared_distance;
+use crate::points::precise::squared_distance;
 use crate::points::{Cloud, Floats, Metric};
 
 /// Projecting a set on so many costs about as much as one comparison of small sets.

@@ -9,7 +9,6 @@ mod landmarks;
 mod moments;
 mod null;
 mod precise;
-mod sums;
 #[cfg(test)]
 mod tests;
 mod width;

@@ -2,8 +2,8 @@
 
 use std::f64::consts::SQRT_2;
 
-use super::sums::squared_distance;
 use crate::points::Floats;
+use crate::points::precise::squared_distance;
 
 /// Up to here the features are at most 560 numbers, about as many as a small set has.
 const MAX_DIMENSION: usize = 32;

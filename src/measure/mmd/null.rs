@@ -6,8 +6,8 @@
 use statrs::distribution::{ContinuousCDF, Gamma, Normal};
 
 use super::contrast::Contrast;
-use super::sums::{dot, sum, total};
 use crate::measure::Sampling;
+use crate::points::precise::{dot, sum, total};
 use crate::points::{Cloud, Entry, Floats, Metric, Random};
 
 /// The test takes this many points of a larger set, since the third moment costs n³.

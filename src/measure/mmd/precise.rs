@@ -1,7 +1,7 @@
 //! The squared discrepancy in `f64` throughout, for near copies.
 
 use super::contrast::{Contrast, Points};
-use super::sums::{squared_distance, sum};
+use crate::points::precise::{squared_distance, sum};
 use crate::points::{Entry, Metric};
 
 /// A result below this share of its terms is their rounding, as for the same points in another order.

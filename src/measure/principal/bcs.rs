@@ -2,7 +2,7 @@
 
 use super::{check_size, squared_gap};
 use crate::measure::{Measure, MeasureError, SetMeasure};
-use crate::points::{Axes, Floats};
+use crate::points::{Axes, Floats, precise};
 
 /// The distance of the means, plus half the summed distances of the principal axes.
 pub(crate) struct Bcs;
@@ -39,7 +39,7 @@ impl SetMeasure for Bcs {
     }
 
     fn lower_bound(&self, a: &System, b: &System) -> f64 {
-        a.mean.iter().zip(&b.mean).map(|(a, b)| (a - b) * (a - b)).sum::<f64>().sqrt()
+        precise::squared_distance(&a.mean, &b.mean).sqrt()
     }
 }
 

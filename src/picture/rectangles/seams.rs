@@ -2,6 +2,7 @@
 
 use super::is_large;
 use super::survey::Survey;
+use crate::align::best_run_and_sum;
 use crate::picture::sample::Rect;
 
 /// The share of their length and of the time for which a rectangle's seams must show an edge: on
@@ -67,15 +68,12 @@ impl Survey {
         const BLOCK: usize = 8;
         let [start, from, end, to] = [0, 1, 2, 3].map(|side| bounds.sides()[side ^ axis]);
         let clarity = |line: usize| {
-            let (mut best, mut ending_here) = (0.0f32, 0.0f32);
-            for block in (from..to).step_by(BLOCK) {
+            let gain = |block: usize| {
                 let sides = [line, block, end, (block + BLOCK).min(to)];
                 let [left, top, right, bottom] = [0, 1, 2, 3].map(|side| sides[side ^ axis]);
-                ending_here =
-                    (ending_here + self.seam(Rect { left, top, right, bottom }, axis) - TEXTURE).max(0.0);
-                best = best.max(ending_here);
-            }
-            best
+                self.seam(Rect { left, top, right, bottom }, axis) - TEXTURE
+            };
+            best_run_and_sum((from..to).step_by(BLOCK).map(gain)).1
         };
         let lines: Vec<(usize, f32)> = (start + 2..end - 1).map(|line| (line, clarity(line))).collect();
         let is_peak = |three: &&[(usize, f32)]| three[1].1 >= three[0].1 && three[1].1 > three[2].1;

@@ -1,12 +1,12 @@
 //! Sums in `f64` over two slices of one length, a vector at a time.
 
-use crate::points::vectorized;
+use super::vectorized;
 
 /// The sums that run side by side. Their order is the same on every CPU.
 const LANES: usize = 8;
 
 /// Of a term for each two numbers in the same place.
-pub(super) fn sum<A, B>(a: &[A], b: &[B], term: impl Fn(f64, f64) -> f64) -> f64
+pub(crate) fn sum<A, B>(a: &[A], b: &[B], term: impl Fn(f64, f64) -> f64) -> f64
 where
     A: Copy + Into<f64>,
     B: Copy + Into<f64>,
@@ -27,14 +27,18 @@ where
     a_rest.iter().zip(b_rest).map(|(&a, &b)| term(a.into(), b.into())).chain(sums).sum()
 }
 
-pub(super) fn total(numbers: &[f64]) -> f64 {
+pub(crate) fn total(numbers: &[f64]) -> f64 {
     sum(numbers, numbers, |number, _| number)
 }
 
-pub(super) fn dot<N: Copy + Into<f64>>(a: &[N], b: &[N]) -> f64 {
+pub(crate) fn dot<N: Copy + Into<f64>>(a: &[N], b: &[N]) -> f64 {
     sum(a, b, |a, b| a * b)
 }
 
-pub(super) fn squared_distance<N: Copy + Into<f64>>(a: &[N], b: &[N]) -> f64 {
+pub(crate) fn squared_distance<N: Copy + Into<f64>>(a: &[N], b: &[N]) -> f64 {
     sum(a, b, |a, b| (a - b) * (a - b))
+}
+
+pub(crate) fn length<N: Copy + Into<f64>>(vector: &[N]) -> f64 {
+    dot(vector, vector).sqrt()
 }
