@@ -4,8 +4,9 @@ use std::array::from_fn;
 use std::sync::LazyLock;
 
 use super::affine::{Affine, Region};
+use super::blur::Blur;
 use super::footage::{Footage, Track};
-use super::plane::{Blur, Plane, SIDE};
+use super::plane::{Plane, SIDE};
 
 /// A track holds a region if it has this share of it.
 const HOLDS_SHARE: f32 = 0.97;

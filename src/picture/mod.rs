@@ -4,6 +4,7 @@
 //! thumbnails as they are stored, so it can be computed again when the videos are gone.
 
 mod affine;
+mod blur;
 mod builder;
 mod coding;
 mod colours;
@@ -16,6 +17,7 @@ mod lens;
 mod likeness;
 mod plane;
 mod probes;
+mod product;
 mod rectangles;
 mod sample;
 mod structure;
@@ -26,6 +28,7 @@ mod view;
 mod window;
 
 pub(crate) use affine::{Affine, Region};
+pub(crate) use blur::Blur;
 #[cfg(feature = "ffmpeg")]
 pub(crate) use builder::FRAMES_PER_SECOND;
 pub(crate) use builder::SAMPLES_PER_SECOND;
@@ -35,10 +38,10 @@ pub use descriptor::Descriptor;
 pub(crate) use footage::Footage;
 pub(crate) use lens::{Grain, Lens, Scale};
 pub(crate) use likeness::Radii;
-#[cfg(feature = "internals")]
-pub(crate) use plane::multiply;
-pub(crate) use plane::{Blur, Plane, SIDE, mean, moments, sum_of};
+pub(crate) use plane::{Plane, SIDE, mean, moments, sum_of};
 pub(crate) use probes::{Probes, Views};
+#[cfg(feature = "internals")]
+pub(crate) use product::multiply;
 #[cfg(feature = "ffmpeg")]
 pub(crate) use sample::FRAME_SIDE;
 pub(crate) use structure::CODE_LEN;

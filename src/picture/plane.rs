@@ -1,13 +1,10 @@
-//! A small grey picture in floats, and the filters on it.
+//! A small grey picture in floats, and sums over it.
 //!
 //! Sums run in a fixed order and without fused multiply-adds, so every CPU gives the same bits.
 
-use std::array::from_fn;
 use std::sync::atomic::{Ordering, compiler_fence};
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x8, f32x16};
-
+use super::blur::Blur;
 use crate::points::vectorized;
 
 /// The width and height of a thumbnail.
@@ -209,128 +206,12 @@ fn total(mut row: Row) -> f32 {
     row[0]
 }
 
-/// The matrix product, into `out`, which has as many rows as `left`: a multiple of 8. `N` is 8 or [`SIDE`].
-pub(crate) fn multiply<const N: usize>(left: &[Row], right: &[[f32; N]; SIDE], out: &mut [[f32; N]]) {
-    multiply_within(left, right, out, [SIDE; 2]);
-}
-
-/// The same, where `left` and `right` hold only zeros beyond their `reaches` from the diagonal. Leaving those out
-/// changes no bit.
-fn multiply_within<const N: usize>(
-    left: &[Row],
-    right: &[[f32; N]; SIDE],
-    out: &mut [[f32; N]],
-    reaches: [usize; 2],
-) {
-    dispatch!(Level::new(), simd => if N == SIDE {
-        multiply_in::<_, f32x16<_>, 2, N>(simd, left, right, out, reaches);
-    } else {
-        multiply_in::<_, f32x8<_>, 1, N>(simd, left, right, out, reaches);
-    });
-}
-
-/// A row of `N` numbers is `PARTS` vectors. The loops use indexes, since iterator adapters are not always
-/// inlined into SIMD code.
-#[inline(always)]
-fn multiply_in<S: Simd, V: SimdFloat<S, Element = f32>, const PARTS: usize, const N: usize>(
-    simd: S,
-    left: &[Row],
-    right: &[[f32; N]; SIDE],
-    out: &mut [[f32; N]],
-    [left_reach, right_reach]: [usize; 2],
-) {
-    // Eight rows at once give the adders enough independent work.
-    const ROWS: usize = 8;
-    let (left, out) = (left.as_chunks::<ROWS>().0, out.as_chunks_mut::<ROWS>().0);
-    for block in 0..left.len().min(out.len()) {
-        for part in 0..PARTS {
-            let (top, side) = (block * ROWS, part * V::LEN);
-            let first = top.saturating_sub(left_reach).max(side.saturating_sub(right_reach));
-            let end = (top + ROWS + left_reach).min(side + V::LEN + right_reach).min(SIDE);
-            let mut sums = [V::splat(simd, 0.0); ROWS];
-            for k in first..end {
-                let right = V::from_slice(simd, &right[k][side..][..V::LEN]);
-                for row in 0..ROWS {
-                    sums[row] += right * left[block][row][k];
-                }
-            }
-            for row in 0..ROWS {
-                sums[row].store_slice(&mut out[block][row][side..][..V::LEN]);
-            }
-        }
-    }
-}
-
-/// A bell-shaped blur, as one matrix for each axis. Near an edge it averages the pixels that exist.
-pub(crate) struct Blur {
-    vertical: Plane,
-    horizontal: Plane,
-    /// How many pixels across and down it reaches.
-    reaches: [usize; 2],
-}
-
-impl Blur {
-    /// A narrower bell does not reach the next pixel.
-    pub(super) const LEAST_RADIUS: f32 = 1.0 / 3.0;
-
-    /// The bell's standard deviation is `radius` pixels.
-    pub(crate) fn new(radius: f32) -> Blur {
-        Blur::oval(radius, radius)
-    }
-
-    pub(super) fn oval(across: f32, down: f32) -> Blur {
-        // A triweight bell needs no exp(), whose last bit differs between platforms.
-        let by_source = |radius: f32| {
-            let weights = Plane::from_fn(|to, from| {
-                let offset = (from as f32 - to as f32) / (3.0 * radius.max(Blur::LEAST_RADIUS));
-                let root = (1.0 - offset * offset).max(0.0);
-                root * root * root
-            });
-            let totals =
-                weights.0.iter().fold([0.0; SIDE], |sums: Row, row| from_fn(|to| sums[to] + row[to]));
-            Plane::from_fn(|to, from| weights.0[from][to] / totals[to])
-        };
-        let reaches =
-            [across, down].map(|radius| ((3.0 * radius.max(Blur::LEAST_RADIUS)) as usize).min(SIDE));
-        Blur { horizontal: by_source(across), vertical: by_source(down).transposed(), reaches }
-    }
-
-    pub(crate) fn apply(&self, plane: &Plane) -> Plane {
-        let (mut half, mut whole) = (Plane::ZERO, Plane::ZERO);
-        multiply_within(&self.vertical.0, &plane.0, &mut half.0, [self.reaches[1], SIDE]);
-        multiply_within(&half.0, &self.horizontal.0, &mut whole.0, [SIDE, self.reaches[0]]);
-        whole
-    }
-}
-
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
 
-    fn pattern(seed: usize) -> Plane {
+    pub(in crate::picture) fn pattern(seed: usize) -> Plane {
         Plane::from_fn(|x, y| ((x * 31 + y * y * 17 + seed) % 23) as f32 / 3.0 - 4.0)
-    }
-
-    #[test]
-    fn products_equal_plain_loops_to_the_bit() {
-        let (left, right, mut wide) = (pattern(1), pattern(2), Plane::ZERO);
-        let mut narrow = [[0.0; 8]; SIDE];
-        multiply(&left.0, &right.0, &mut wide.0);
-        multiply(&left.0, &right.0.map(|row| from_fn(|x| row[x])), &mut narrow);
-        for (y, x) in (0..SIDE * SIDE).map(|at| (at / SIDE, at % SIDE)) {
-            let expected = (0..SIDE).fold(0.0, |sum, k| sum + left.0[y][k] * right.0[k][x]);
-            assert_eq!([wide.0[y][x], *narrow[y].get(x).unwrap_or(&expected)], [expected; 2]);
-        }
-    }
-
-    #[test]
-    fn a_blur_equals_its_whole_products_to_the_bit() {
-        for (across, down) in [(0.0, 1.0), (1.2, 2.5), (2.0, 0.4), (4.0, 40.0)] {
-            let (blur, mut half, mut whole) = (Blur::oval(across, down), Plane::ZERO, Plane::ZERO);
-            multiply(&blur.vertical.0, &pattern(1).0, &mut half.0);
-            multiply(&half.0, &blur.horizontal.0, &mut whole.0);
-            assert_eq!(blur.apply(&pattern(1)).0, whole.0);
-        }
     }
 
     #[test]

@@ -7,7 +7,9 @@ use std::f64::consts::PI;
 use std::sync::LazyLock;
 
 use super::affine::Region;
-use super::plane::{Blur, Plane, Row, SIDE, multiply};
+use super::blur::Blur;
+use super::plane::{Plane, Row, SIDE};
+use super::product::multiply;
 use crate::points::CODE_NORM;
 
 /// Names the definition in the store, so that points of different definitions are never compared.
