@@ -67,7 +67,7 @@ fn scans(random: &mut Random) {
     let (probes, rows): (Vec<_>, Vec<_>) =
         (probes.chunks(DIMENSION).collect(), rows.chunks(DIMENSION).collect());
     let (list, packed) = (CodeList::new(DIMENSION, probes.clone()), PackedBuf::new(DIMENSION, rows.clone()));
-    let (packed, all) = (packed.view(), Vec::from_iter(0..PROBES as u32));
+    let packed = packed.view();
     let plain = || for_each_pair(&probes, &rows, |a, b| plain_dot(a, b));
     // About one pair of random codes in a thousand reaches this.
     let min_dot = dot_of_cosine(0.38);
@@ -78,7 +78,7 @@ fn scans(random: &mut Random) {
         Sheaf::put(&mut sheaves, row, &CutCode::new(code, 0));
     }
     compare("scan for hits", pairs, plain, || {
-        Sweep { codes: &list, chosen: &all }.hits(&sheaves, 0..ROWS, black_box(&mut Gathered::from(min_dot)))
+        list.all().hits(&sheaves, 0..ROWS, black_box(&mut Gathered::from(min_dot)))
     });
     compare("scan for the best", pairs, plain, || _ = black_box(packed.best(&list)));
     compare("scan for the best 16", pairs, plain, || _ = black_box(packed.top::<16>(&list)));

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use crate::picture::{Affine, Footage, Probes, Region, View};
-use crate::points::{CODE_NORM, Nearest};
+use crate::points::{Nearest, cosine_of_dot, dot_of_cosine};
 
 /// Edited copies seldom fall under this cosine at every moment, and weaker anchors seldom verify.
 const MIN_COSINE: f32 = 0.36;
@@ -39,14 +39,12 @@ pub(super) fn find(
     nearest: &Nearest,
     blocks: impl Iterator<Item = Arc<Probes>>,
 ) -> Vec<Anchor> {
-    let full_dot = CODE_NORM.powi(2);
-
     let mut anchors = Vec::new();
     for probes in blocks {
-        let best = (0..).zip(nearest.best(&probes.codes, (MIN_COSINE * full_dot) as i32));
+        let best = (0..).zip(nearest.best(&probes.codes, dot_of_cosine(MIN_COSINE)));
         let mut found: Vec<(Reverse<i32>, usize, u32)> = best
             .filter_map(|(probe, best)| {
-                best.map(|(row, dot)| (Reverse(probes.worth(probe, dot)), probe, row))
+                best.map(|(row, dot)| (Reverse(dot + probes.views[probe].head_start()), probe, row))
             })
             .collect();
         let mut hits = Vec::new();
@@ -58,7 +56,7 @@ pub(super) fn find(
                     samples: [probes.moments[probe] as usize, sample],
                     tracks: [probes.tracks[probe], track.number],
                     view: probes.views[probe],
-                    cosine: worth as f32 / full_dot,
+                    cosine: cosine_of_dot(worth),
                 }
             }));
         }

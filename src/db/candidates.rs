@@ -9,7 +9,7 @@ use super::finder::Finder;
 use crate::copy::{Comparison, compare};
 use crate::index::{Effort, Shortcut, Shortlist, Votes, WholeQuery};
 use crate::picture::{CODE_LEN, Footage, Probes, Views};
-use crate::points::{CodeList, Rows, Sink, Sweep};
+use crate::points::{CodeList, Rows, Sink};
 
 /// The shorter of two whole copies has at least this share of the other's length, unless it was retimed.
 const AS_LONG_SHARE: f32 = 0.85;
@@ -139,12 +139,11 @@ impl Finder<'_> {
             (query.probes(if effort.is_thorough { Views::All } else { Views::Likely }), 0);
         while let (stage, Some(probes)) = (self.stages.begin("make views", "points"), blocks.next()) {
             let codes = &CodeList::new(CODE_LEN, probes.codes.chunks_exact(CODE_LEN));
-            let chosen = &Vec::from_iter(0..codes.len() as u32);
             stage.end(probes.moments.chunk_by(u32::eq).count(), codes.len());
 
             let (stage, mut voter) =
                 (self.stages.begin("scan lists", "pairs"), Voter::new(&probes, &mut votes));
-            let pairs = self.scan(Sweep { codes, chosen }, margin, end, &mut voter)?;
+            let pairs = self.scan(codes.all(), margin, end, &mut voter)?;
             stage.end(pairs, voter.hits);
             hits += voter.hits;
         }
@@ -165,7 +164,7 @@ struct Voter<'a> {
 impl<'a> Voter<'a> {
     fn new(probes: &Probes, votes: &'a mut Votes) -> Voter<'a> {
         let probes =
-            probes.moments.iter().enumerate().map(|(probe, &moment)| (moment, probes.worth(probe, 0)));
+            probes.moments.iter().zip(&probes.views).map(|(&moment, view)| (moment, view.head_start()));
         Voter { probes: probes.collect(), votes, hits: 0 }
     }
 }

@@ -6,11 +6,10 @@ use super::footage::{Footage, Track};
 use super::structure::structure;
 use super::view::{FRAMINGS, MILD_FRAMINGS, Orientation, View};
 use super::window::Surround;
-use crate::points::dot_of_cosine;
 
 /// The framings take turns, so each is tried on one sample in this many. That is still at least once
 /// in the shortest excerpt.
-const TURNS: usize = 4;
+const FRAMING_TURNS: usize = 4;
 
 /// Probes come in blocks of this many samples, which bounds their memory to a few megabytes.
 const BLOCK_SAMPLES: usize = 256;
@@ -32,13 +31,6 @@ pub(crate) struct Probes {
     pub(crate) moments: Vec<u32>,
     pub(crate) tracks: Vec<u32>,
     pub(crate) views: Vec<View>,
-}
-
-impl Probes {
-    /// What a probe's dot product with a stored point is worth, allowing for how likely its view is.
-    pub(crate) fn worth(&self, probe: usize, dot: i32) -> i32 {
-        dot + dot_of_cosine(self.views[probe].head_start())
-    }
 }
 
 impl Footage<'_> {
@@ -84,7 +76,7 @@ impl Footage<'_> {
     fn look_at(&self, track: &Track, sample: usize, views: Views, mut give: impl FnMut(View, &[i8])) {
         let Some(structure) = structure(&self.thumbnail(track, sample)) else { return };
         // A picture or a GIF is too short for every framing to get its turn.
-        let turns = (self.sample_count() / 2).clamp(1, TURNS);
+        let turns = (self.sample_count() / 2).clamp(1, FRAMING_TURNS);
         let is_picture =
             track.surround == Surround::Plain && track.region.area() < 2.0 * self.picture_at(sample).area();
         let count = if is_picture { FRAMINGS.len() } else { MILD_FRAMINGS };

@@ -10,19 +10,14 @@ use super::affine::Region;
 use super::blur::Blur;
 use super::plane::{Plane, Row, SIDE};
 use super::product::multiply;
-use crate::points::CODE_NORM;
+use crate::points::encode_code;
+pub(crate) use crate::points::{CODE_LEN, Code};
 
 /// Names the definition in the store, so that points of different definitions are never compared.
 pub(super) const TAG: &str = "structure/1";
 
-/// Terms on each axis, which makes a point one cache line.
-pub(super) const TERMS: usize = 8;
-
-/// The numbers in a point.
-pub(crate) const CODE_LEN: usize = TERMS * TERMS;
-
-/// Terms in rows of rising vertical frequency. All zero for a blank picture.
-pub(super) type Code = [i8; CODE_LEN];
+/// Terms on each axis. A code has them in rows of rising vertical frequency, and is all zero for a blank picture.
+pub(super) const TERMS: usize = CODE_LEN.isqrt();
 
 /// Shading broader than this many pixels changes with gamma and vignettes, and is left out.
 const SHADING_RADIUS: f32 = 4.0;
@@ -70,12 +65,9 @@ impl Basis {
         let (mut half, mut terms) = ([[0.0; SIDE]; TERMS], [[0.0; TERMS]; TERMS]);
         multiply(&self.vertical, &structure.0, &mut half);
         multiply(&half, &self.horizontal, &mut terms);
-        let squares: [f32; TERMS] = from_fn(|x| terms.iter().map(|row| row[x] * row[x]).sum());
-        let scale = CODE_NORM / squares.iter().sum::<f32>().sqrt().max(f32::MIN_POSITIVE.sqrt());
-        from_fn(|at| {
-            let term = terms.as_flattened()[at] * scale;
-            (term + 0.5f32.copysign(term)) as i8
-        })
+        let mut code = [0; CODE_LEN];
+        encode_code(terms.as_flattened(), &mut code);
+        code
     }
 }
 

@@ -4,7 +4,8 @@ use std::array::from_fn;
 use std::sync::LazyLock;
 
 use super::affine::{Affine, Region};
-use super::structure::{Basis, Code, TERMS};
+use super::structure::{Basis, TERMS};
+use crate::points::{Code, dot_of_cosine};
 
 /// Crops as (width, height, positions across, positions down). The descriptor bears a shift of
 /// about a twentieth of the picture, which sets how many positions a size needs.
@@ -103,16 +104,16 @@ impl View {
     /// The picture as it is.
     pub(super) const PLAIN: View = View { framing: 0, orientation: Orientation(0) };
 
-    /// What to add to this view's cosine when it competes with others: most copies are not cropped or
+    /// What to add to this view's dot products when it competes with others: most copies are not cropped or
     /// turned, while one of the hundreds of views that are will often look alike by chance.
-    pub(super) fn head_start(self) -> f32 {
+    pub(crate) fn head_start(self) -> i32 {
         let uncropped = if self.framing == 0 { 0.08 } else { 0.0 };
-        uncropped
-            + match self.orientation.0 {
-                0 => 0.03,
-                FLIP_ACROSS => 0.0,
-                _ => -0.04,
-            }
+        let upright = match self.orientation.0 {
+            0 => 0.03,
+            FLIP_ACROSS => 0.0,
+            _ => -0.04,
+        };
+        dot_of_cosine(uncropped + upright)
     }
 
     /// From the stored thumbnail to the query's, if this view of the query looks like it.
@@ -126,7 +127,7 @@ mod tests {
     use super::*;
     use crate::picture::plane::{Plane, SIDE};
     use crate::picture::structure::{describe, structure};
-    use crate::points::{dot, dot_of_cosine};
+    use crate::points::dot;
 
     #[test]
     fn a_view_describes_the_picture_that_its_map_shows() {

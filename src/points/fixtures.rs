@@ -3,7 +3,7 @@
 use super::{CODE_NORM, PointSet, QUADRANTS, Random, Sink, code::encode};
 
 /// The dimension of the codes made here, as for video.
-pub(crate) const DIMENSION: usize = 64;
+pub(crate) const DIMENSION: usize = super::CODE_LEN;
 
 /// Floats from -1 to 1.
 pub(crate) fn noise(random: &mut Random, count: usize) -> Vec<f32> {

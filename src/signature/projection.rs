@@ -9,13 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::keys::{Gaps, Key, Keys};
 use super::seeds::{SEED_COUNT, Seeds};
-use crate::points::{Axes, Metric, Row};
+use crate::points::{Axes, CODE_LEN, Code, Metric, Row};
 
 /// The most that the source tried, and one 64-bit word.
 const PROJECTED_LEN: usize = 8;
-
-/// The long key is a video's code itself.
-const CODE_LEN: usize = 64;
 
 /// The steps of the long gap in a chord of 1.
 const CHORD_STEPS: f32 = 4096.0;
@@ -31,7 +28,8 @@ pub(crate) struct Projection {
 
 impl Keys for Projection {
     type Short = [u8; PROJECTED_LEN];
-    type Long = [i8; CODE_LEN];
+    /// A video's code itself.
+    type Long = Code;
 
     /// Every sum has a fixed order.
     fn learn(seeds: &Seeds, sample: &[Row<'_>]) -> Option<Projection> {

@@ -5,7 +5,7 @@ use crate::db::Result;
 use crate::db::content::ContentId;
 use crate::db::finder::Finder;
 use crate::index::{Effort, Votes};
-use crate::points::{CodeList, PointSet, SHEAF_DIMENSION, Sink, Sweep};
+use crate::points::{CODE_LEN, CodeList, PointSet, Sink};
 
 /// The points of a query that ask.
 const PROBES: usize = 96;
@@ -24,11 +24,10 @@ impl Search<'_> {
 
         let stage = self.stages.begin("scan lists", "pairs");
         let probes = coder.codes(query.rows().spread(PROBES));
-        let codes = &CodeList::new(SHEAF_DIMENSION, probes.iter().map(|probe| &probe[..]));
+        let codes = &CodeList::new(CODE_LEN, probes.iter().map(|probe| &probe[..]));
         let mut votes = EachMoment(Votes::new(probes.len(), Effort::search(count, self.recall)));
-        let sweep = Sweep { codes, chosen: &Vec::from_iter(0..probes.len() as u32) };
         let finder = Finder::new(self.snapshot, indexed, self.stages.clone())?;
-        let pairs = finder.scan(sweep, reach.thorough_margin(self.recall), indexed, &mut votes)?;
+        let pairs = finder.scan(codes.all(), reach.thorough_margin(self.recall), indexed, &mut votes)?;
 
         let (mut shortlist, mut sharers) = (votes.0.shortlist(), Vec::new());
         while sharers.len() < count

@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::{Code, buckets::Buckets};
-use crate::points::{Cells, CodeList, CutCode, SHEAF_ROWS, Sheaf, Sink, Sweep};
+use super::buckets::Buckets;
+use crate::points::{CODE_LEN, Cells, CodeList, CutCode, SHEAF_ROWS, Sheaf, Sink, Sweep};
 
 /// The points of a cell when it is learned. Smaller cells would save less scanning than it costs to choose them.
 const CELL_POINTS: u64 = 128;
@@ -64,7 +64,7 @@ impl Atlas {
                 Cells::of(members, (share + SHEAF_ROWS / 2).max(SHEAF_ROWS) / SHEAF_ROWS * SHEAF_ROWS);
             cells.map_or(centre.to_vec(), |cells| cells.centres().to_vec())
         };
-        let centres = regions.centres().par_chunks(size_of::<Code>());
+        let centres = regions.centres().par_chunks(CODE_LEN);
         let divided: Vec<Vec<i8>> = members.par_iter().zip(centres).map(divide).collect();
 
         let mut atlas = Atlas { regions: Vec::new(), cells: Vec::new(), starts: vec![0] };
@@ -82,9 +82,9 @@ impl Atlas {
     }
 
     pub(super) fn homes(&self, codes: &CodeList) -> Vec<Home> {
-        let (all, mut homes) = (Vec::from_iter(0..codes.len() as u32), vec![Home::default(); codes.len()]);
+        let mut homes = vec![Home::default(); codes.len()];
         let mut buckets = Buckets::default();
-        Sweep { codes, chosen: &all }.best(&self.regions, |code, region, region_dot| {
+        codes.all().best(&self.regions, |code, region, region_dot| {
             homes[code as usize] = Home { region, region_dot, ..Home::default() };
             buckets.push(region, code);
         });

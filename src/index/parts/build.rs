@@ -5,9 +5,9 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::entries::listed_codes;
-use super::{Code, Reach, buckets::Buckets};
+use super::{Reach, buckets::Buckets};
 use crate::index::Column;
-use crate::points::{CodeList, CutCode, Rows, Sheaf, vectorized};
+use crate::points::{CODE_LEN, Code, CodeList, CutCode, Rows, Sheaf, vectorized};
 
 /// A block holds about this many entries, 18 kB, so a look-up checks little that it does not need.
 const BLOCK_ENTRIES: usize = 512;
@@ -28,11 +28,10 @@ pub(in crate::index) fn write_lists<'a, E: Send>(
         for item in (first..items.end).take(ITEMS_PER_STEP) {
             let Some(points) = points(item)? else { continue };
             let coded = reach.coder().map(|coder| coder.codes(points.into()));
-            let coded =
-                coded.as_ref().and_then(|codes| Rows::from_codes(codes.as_flattened(), size_of::<Code>()));
+            let coded = coded.as_ref().and_then(|codes| Rows::from_codes(codes.as_flattened(), CODE_LEN));
             found.extend(listed_codes(coded.unwrap_or(points)).map(|code| (item - items.start, *code)));
         }
-        let homes = atlas.homes(&CodeList::new(size_of::<Code>(), found.iter().map(|(_, code)| &code[..])));
+        let homes = atlas.homes(&CodeList::new(CODE_LEN, found.iter().map(|(_, code)| &code[..])));
         let mut placed = Vec::with_capacity(found.len());
         vectorized(
             #[inline(always)]

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Code;
-use crate::points::{Axes, Floats, Metric, Rows, SHEAF_DIMENSION, encode_code, evenly_spaced, vectorized};
+use crate::points::{Axes, CODE_LEN, Code, Floats, Metric, Rows, encode_code, evenly_spaced, vectorized};
 
 /// The points that the axes are learned from. The time grows with the cube of this.
 const SAMPLE_POINTS: usize = 768;
@@ -27,15 +26,14 @@ impl Coder {
         let points =
             Floats::new(spread.flat_map(|it| it.numbers().to_vec()).collect(), sets.first()?.dimension());
         let Axes { mean, mut axes } = Axes::of(&points.into_coordinates(metric));
-        axes.truncate(SHEAF_DIMENSION);
+        axes.truncate(CODE_LEN);
 
         let variances = axes.iter().map(|axis| axis.variance);
         let (sum, squares) = (variances.clone().sum::<f64>(), variances.map(|it| it * it).sum::<f64>());
         // Sums are scaled to about 1, so that neither large nor small numbers leave the range of an f32.
         let weight =
             |number: usize, axis: usize| axes.get(axis).map_or(0.0, |it| it.direction[number] / sum.sqrt());
-        let weights =
-            (0..mean.len() * SHEAF_DIMENSION).map(|at| weight(at / SHEAF_DIMENSION, at % SHEAF_DIMENSION));
+        let weights = (0..mean.len() * CODE_LEN).map(|at| weight(at / CODE_LEN, at % CODE_LEN));
         let (weights, mean) =
             (weights.map(Floats::clamp).collect(), mean.into_iter().map(Floats::clamp).collect());
         (sum * sum / squares >= MIN_DIRECTIONS).then_some(Coder { metric, mean, weights })
@@ -43,13 +41,13 @@ impl Coder {
 
     pub(crate) fn codes(&self, points: Floats) -> Vec<Code> {
         let points = points.into_coordinates(self.metric);
-        let mut codes = vec![[0; SHEAF_DIMENSION]; points.point_count()];
+        let mut codes = vec![[0; CODE_LEN]; points.point_count()];
         vectorized(
             #[inline(always)]
             || {
                 for (point, code) in points.points().zip(&mut codes) {
-                    let mut sums = [0.0; SHEAF_DIMENSION];
-                    let weights: &[[f32; SHEAF_DIMENSION]] = self.weights.as_chunks().0;
+                    let mut sums = [0.0; CODE_LEN];
+                    let weights: &[[f32; CODE_LEN]] = self.weights.as_chunks().0;
                     for ((number, mean), weights) in point.iter().zip(&self.mean).zip(weights) {
                         sums.iter_mut()
                             .zip(weights)

@@ -1,9 +1,6 @@
 //! Which of an item's points are indexed.
 
-use crate::points::{Rows, SHEAF_DIMENSION, dot, dot_of_cosine, is_blank};
-
-/// A point of the inverted file.
-pub(crate) type Code = [i8; SHEAF_DIMENSION];
+use crate::points::{CODE_LEN, Code, Rows, dot, dot_of_cosine, is_blank};
 
 /// A point this close to the last indexed one is left out, which makes a still shot a single entry.
 /// It changes a hit's cosine by a few hundredths.
@@ -11,7 +8,7 @@ pub(super) const RUN_DOT: i32 = dot_of_cosine(0.97);
 
 /// Each point of an item, if they are codes.
 pub(super) fn codes(points: Rows<'_>) -> &[Code] {
-    points.codes().filter(|_| points.dimension() == SHEAF_DIMENSION).unwrap_or_default().as_chunks().0
+    points.codes().filter(|_| points.dimension() == CODE_LEN).unwrap_or_default().as_chunks().0
 }
 
 /// The codes that are neither blank nor continue a run.

@@ -6,9 +6,11 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use super::Reach;
 use super::entries::{RUN_DOT, codes};
-use super::{Code, Reach};
-use crate::points::{CodeList, Rows, Sink, Sweep, cosine_of_dot, dot, dot_of_cosine, is_blank};
+use crate::points::{
+    CODE_LEN, Code, CodeList, Rows, Sink, Sweep, cosine_of_dot, dot, dot_of_cosine, is_blank,
+};
 
 /// For each round, its probes, and the share of them that is to find an original at [`ROUND_COSINE`].
 const ROUNDS: [(Range<usize>, f32); 5] =
@@ -64,13 +66,8 @@ impl Look {
                 probes.extend(askers[asker].ask(slots.clone(), round).map(|slot| (asker, slot)));
             }
             let codes = probes.iter().map(|&(asker, slot)| &askers[asker].probes[slot][..]);
-            let (codes, chosen) =
-                (&CodeList::new(size_of::<Code>(), codes), &Vec::from_iter(0..probes.len() as u32));
-            scan(
-                Sweep { codes, chosen },
-                margins[round],
-                &mut Round { look: self, probes, askers: &mut askers },
-            )?;
+            let codes = CodeList::new(CODE_LEN, codes);
+            scan(codes.all(), margins[round], &mut Round { look: self, probes, askers: &mut askers })?;
 
             for number in std::mem::take(&mut open) {
                 let asker = &mut askers[number];
@@ -117,7 +114,7 @@ struct Asker<'a> {
 
 impl<'a> Asker<'a> {
     fn new(query: &'a [Code], look: Look) -> Asker<'a> {
-        let (probes, floor) = ([&[0; size_of::<Code>()]; MAX_PROBES], dot_of_cosine(look.cosines[0]));
+        let (probes, floor) = ([&[0; CODE_LEN]; MAX_PROBES], dot_of_cosine(look.cosines[0]));
         let hits = Vec::with_capacity(MAX_PROBES);
         Asker { query, probes, count: 0, steps: 0, rounds: [0; MAX_PROBES], floor, hits, best: Vec::new() }
     }

@@ -20,7 +20,6 @@ pub(super) use self::build::write_lists;
 #[cfg(feature = "internals")]
 pub(crate) use self::entries::listed_codes;
 pub(crate) use self::{
-    entries::Code,
     glance::{Likeness, Look},
     lists::Lists,
     reach::Reach,

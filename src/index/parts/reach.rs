@@ -6,9 +6,9 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::entries::listed_codes;
-use super::{Atlas, Code, coder::Coder};
+use super::{Atlas, coder::Coder};
 use crate::points::{
-    CODE_NORM, CodeList, Metric, Random, Rows, Sweep, cosine_of_dot, dot, dot_of_cosine, encode_code,
+    CODE_LEN, CODE_NORM, Code, CodeList, Metric, Random, Rows, cosine_of_dot, dot, dot_of_cosine, encode_code,
 };
 
 /// The likenesses between a probe and its original that are tried.
@@ -54,12 +54,12 @@ impl Reach {
         let atlas = Atlas::learn(fitted, total_points)?;
 
         let originals = if held_out.len() < PAIRS { &fitted[..fitted.len().min(PAIRS)] } else { &held_out };
-        let list = CodeList::new(size_of::<Code>(), originals.iter().copied());
+        let list = CodeList::new(CODE_LEN, originals.iter().copied());
         let homes = atlas.homes(&list);
         let needed = COSINES.map(|cosine| {
             let edit = |original: &&[i8]| edited(original, fitted[random.below(fitted.len())], cosine);
             let probes: Vec<Code> = originals.iter().map(edit).collect();
-            let probes = CodeList::new(size_of::<Code>(), probes.iter().map(|probe| &probe[..]));
+            let probes = CodeList::new(CODE_LEN, probes.iter().map(|probe| &probe[..]));
             let margins = atlas.margins_to(&probes, &homes).into_iter();
             let mut margins: Vec<_> = margins.map(|margin| margin.clamp(0, i16::MAX.into()) as i16).collect();
             margins.sort_unstable();
@@ -73,8 +73,7 @@ impl Reach {
         let coder = Coder::learn(metric, sets)?;
         let some_codes = |set: &Rows| coder.codes(set.spread(set.len() / POINTS_READ_PER_SAMPLED));
         let coded: Vec<Vec<Code>> = sets.par_iter().map(some_codes).collect();
-        let items =
-            coded.iter().filter_map(|codes| Rows::from_codes(codes.as_flattened(), size_of::<Code>()));
+        let items = coded.iter().filter_map(|codes| Rows::from_codes(codes.as_flattened(), CODE_LEN));
         Some(Reach { coder: Some(coder), ..Reach::learn(&Vec::from_iter(items), total_points)? })
     }
 
@@ -132,21 +131,20 @@ fn edited(original: &[i8], other: &[i8], cosine: f32) -> Code {
     let gain = ((1.0 - cosine * cosine) / (1.0 - shared * shared).max(1.0 / CODE_NORM)).sqrt();
     let mix =
         |(&own, &other): (&i8, &i8)| (cosine - gain * shared) * f32::from(own) + gain * f32::from(other);
-    let mut code = [0; size_of::<Code>()];
+    let mut code = [0; CODE_LEN];
     encode_code(&original.iter().zip(other).map(mix).collect::<Vec<_>>(), &mut code);
     code
 }
 
 /// The least margin, in hundredths of a cosine, at which the probes visit this many cells each.
 fn margin_for_cells(atlas: &Atlas, probes: &CodeList, cells: usize) -> i32 {
-    let all = Vec::from_iter(0..probes.len() as u32);
     let is_enough = |&margin: &i32| {
         let mut visits = 0;
-        let Ok(()) = atlas.visit(Sweep { codes: probes, chosen: &all }, margin, |_, visitors| {
+        let Ok(()) = atlas.visit(probes.all(), margin, |_, visitors| {
             visits += visitors.chosen.len();
             Ok::<_, Infallible>(())
         });
-        visits >= cells * all.len()
+        visits >= cells * probes.len()
     };
     (0..200).map(|step| step * dot_of_cosine(0.01)).find(is_enough).unwrap_or(i16::MAX.into())
 }

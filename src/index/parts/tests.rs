@@ -34,7 +34,7 @@ fn clips(count: usize, points: usize) -> Vec<Vec<i8>> {
 
 fn hits<T>(probes: &[i8], scan: impl FnOnce(Sweep, &mut Gathered) -> T) -> (Vec<Hit>, T) {
     let (codes, mut hits) = (&CodeList::new(DIMENSION, probes.chunks(DIMENSION)), Gathered::from(MIN_DOT));
-    let outcome = scan(Sweep { codes, chosen: &Vec::from_iter(0..codes.len() as u32) }, &mut hits);
+    let outcome = scan(codes.all(), &mut hits);
     (hits.sorted(), outcome)
 }
 

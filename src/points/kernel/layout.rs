@@ -71,6 +71,8 @@ pub(crate) struct CodeList {
     numbers: Vec<i8>,
     /// The sum of each code's numbers, which undoes the offset of an unsigned multiplication.
     sums: Vec<i32>,
+    /// The place of each code, for a sweep of them all.
+    pub(super) places: Vec<u32>,
     stride: usize,
 }
 
@@ -88,7 +90,7 @@ impl CodeList {
                 }
             },
         );
-        CodeList { numbers, sums, stride }
+        CodeList { numbers, places: (0..sums.len() as u32).collect(), sums, stride }
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -20,7 +20,7 @@ pub(crate) use self::{
     layout::{CodeList, PackedBuf},
     number::dot,
     prefetch::prefetch,
-    sheaf::{CutCode, MAX_LABEL, SHEAF_DIMENSION, SHEAF_ROWS, Sheaf},
+    sheaf::{CutCode, MAX_LABEL, SHEAF_ROWS, Sheaf},
     sweep::{Sink, Sweep},
 };
 

@@ -5,9 +5,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::layout::{BLOCK_ROWS, GROUP_LEN, Group};
-
-/// The numbers in a code that can be cut.
-pub(crate) const SHEAF_DIMENSION: usize = 64;
+use crate::points::{CODE_LEN, Code};
 
 pub(crate) const SHEAF_ROWS: usize = BLOCK_ROWS;
 
@@ -18,7 +16,7 @@ pub(crate) const MAX_LABEL: u32 = (1 << 24) - 1;
 pub(super) const SCALE_BITS: u32 = 8;
 
 /// Each byte holds a number of the code's first half above the same number of its second half.
-pub(super) const PAIRED_GROUPS: usize = SHEAF_DIMENSION / GROUP_LEN / 2;
+pub(super) const PAIRED_GROUPS: usize = CODE_LEN / GROUP_LEN / 2;
 
 /// A cut number stands for the middle of its step: the byte with its four bits on top, and this below.
 pub(super) const HALF_STEP: u8 = 8;
@@ -35,10 +33,10 @@ impl CutCode {
     /// Each code gets steps of its own, so that none of its numbers is clipped. Only whole numbers are used, so
     /// every CPU cuts alike.
     #[inline(always)]
-    pub(crate) fn new(code: &[i8; SHEAF_DIMENSION], label: u32) -> CutCode {
+    pub(crate) fn new(code: &Code, label: u32) -> CutCode {
         let largest = code.iter().map(|number| i32::from(number.unsigned_abs())).max().unwrap_or(0);
         let gain = (i32::from(i8::MAX) << SCALE_BITS) / largest.max(1);
-        let (mut cut, mut square, mut product) = ([0u8; SHEAF_DIMENSION], 0, 0);
+        let (mut cut, mut square, mut product) = ([0u8; CODE_LEN], 0, 0);
         for (cut, &number) in cut.iter_mut().zip(code) {
             let number = i32::from(number);
             *cut = ((number * gain) >> SCALE_BITS) as u8 & 0xf0;
@@ -47,15 +45,15 @@ impl CutCode {
         }
         // With this scale, a code's product with its cut self is right.
         let scale = (((square << SCALE_BITS) + product / 2) / product.max(1)).min(u8::MAX.into());
-        let (first, second) = cut.split_at(SHEAF_DIMENSION / 2);
-        let paired: [u8; SHEAF_DIMENSION / 2] = std::array::from_fn(|at| first[at] | second[at] >> 4);
+        let (first, second) = cut.split_at(CODE_LEN / 2);
+        let paired: [u8; CODE_LEN / 2] = std::array::from_fn(|at| first[at] | second[at] >> 4);
         CutCode { tag: (label << SCALE_BITS | scale as u32).to_le_bytes(), groups: bytemuck::cast(paired) }
     }
 
     /// The scalar twin of a scan.
     #[cfg(test)]
     pub(crate) fn dot(&self, probe: &[i8]) -> i32 {
-        let bytes: [u8; SHEAF_DIMENSION / 2] = bytemuck::cast(self.groups);
+        let bytes: [u8; CODE_LEN / 2] = bytemuck::cast(self.groups);
         let numbers = bytes.map(|byte| byte & 0xf0).into_iter().chain(bytes.map(|byte| byte << 4));
         let numbers: Vec<i8> = numbers.map(|number| (number | HALF_STEP).cast_signed()).collect();
         (crate::points::fixtures::plain_dot(&numbers, probe) * i32::from(self.tag[0])) >> SCALE_BITS
@@ -99,7 +97,7 @@ mod tests {
     #[test]
     fn the_cut_hardly_changes_a_cosine() {
         let mut random = Random::new(1);
-        let mut one_large = [4; SHEAF_DIMENSION];
+        let mut one_large = [4; CODE_LEN];
         one_large[9] = -123;
         for code in walk(&mut random, 200, 0.0).as_chunks().0.iter().chain([&one_large]) {
             let cut = CutCode::new(code, 0);
@@ -108,6 +106,6 @@ mod tests {
                 assert!((cut.dot(&probe) - plain_dot(code, &probe)).abs() < dot_of_cosine(error));
             }
         }
-        assert_eq!(CutCode::new(&[0; SHEAF_DIMENSION], 7).dot(&one_large), 0);
+        assert_eq!(CutCode::new(&[0; CODE_LEN], 7).dot(&one_large), 0);
     }
 }

@@ -26,6 +26,12 @@ pub(crate) struct Sweep<'a> {
     pub(crate) chosen: &'a [u32],
 }
 
+impl CodeList {
+    pub(crate) fn all(&self) -> Sweep<'_> {
+        Sweep { codes: self, chosen: &self.places }
+    }
+}
+
 impl Sweep<'_> {
     /// Gives the sink each pair of a probe and one of `rows` that reaches the probe's floor. The rows must be there.
     pub(crate) fn hits(self, sheaves: &[Sheaf], rows: Range<usize>, sink: &mut impl Sink) {
