@@ -64,10 +64,14 @@ impl StreamFormat {
     }
 }
 
+pub(super) fn container_type(ending: &str) -> Option<&'static str> {
+    CONTAINERS.iter().find(|(known, _)| *known == ending).map(|(_, container)| *container)
+}
+
 /// The type of a file with this ending and these codecs, the video's first, if a browser may play all of it.
 pub(super) fn browser_type(ending: &str, codecs: &[String]) -> Option<String> {
     let (video, sounds) = codecs.split_first()?;
-    let (_, container) = CONTAINERS.iter().find(|(known, _)| *known == ending)?;
+    let container = container_type(ending)?;
     let (_, codec) = VIDEO_CODECS.iter().find(|(known, _)| known == video)?;
     let is_heard = sounds.iter().all(|sound| SOUND_CODECS.contains(&sound.as_str()));
     is_heard.then(|| format!(r#"{container}; codecs="{codec}""#))

@@ -2,6 +2,7 @@
 
 use super::Playback;
 use super::cut::Cut;
+use crate::picture::VideoFacts;
 use crate::source::{Capture, DecodeError};
 
 /// A poster is from this far into the video, which is past most titles and fades.
@@ -25,11 +26,11 @@ impl Playback {
 
     /// Like [`Playback::frame`], for a frame that stands for the video and is quick to get.
     pub fn poster(&self, max_side: u32, is_cancelled: &dyn Fn() -> bool) -> Result<Vec<u8>, DecodeError> {
-        let at_s = self.facts.seconds * POSTER_SHARE;
+        let at_s = Playback::poster_time_s(&self.facts);
         let input_options = &if self.facts.seconds > SHORT_VIDEO_SECONDS {
             format!("-skip_frame nokey -noaccurate_seek -ss {at_s:.3}")
         } else {
-            format!("-skip_frame noref -ss {:.3}", at_s.min(MAX_DECODED_SECONDS))
+            format!("-skip_frame noref -ss {at_s:.3}")
         };
         let (media, options) = (self.media()?, self.jpeg("setpts=0", max_side));
         let inputs = [&media];
@@ -38,6 +39,12 @@ impl Playback {
             Err(DecodeError::Undecodable(_)) => non_empty(file.bytes(&options)?),
             poster => poster,
         }
+    }
+
+    /// About when a video's [poster](Playback::poster) is on show.
+    pub fn poster_time_s(facts: &VideoFacts) -> f32 {
+        let at_s = facts.seconds * POSTER_SHARE;
+        if facts.seconds > SHORT_VIDEO_SECONDS { at_s } else { at_s.min(MAX_DECODED_SECONDS) }
     }
 
     fn jpeg(&self, filters: &str, max_side: u32) -> String {

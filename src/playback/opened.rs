@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::clock::Clock;
 use super::cut::Tape;
-use super::format::browser_type;
+use super::format::{browser_type, container_type};
 use super::{StreamFormat, Transcoder};
 use crate::archive::{ItemBytes, spool};
 use crate::picture::VideoFacts;
@@ -42,9 +42,19 @@ impl Playback {
         Playback { transcoder, facts, video, sound, tape: Mutex::default() }
     }
 
-    /// The video's own bytes. Open it again once they are not [current](ItemBytes::is_current).
+    /// The video's own bytes.
     pub fn bytes(&self) -> &ItemBytes {
         &self.video
+    }
+
+    /// Whether its picture and its sound are both [current](ItemBytes::is_current). If not, open it again.
+    pub fn is_current(&self) -> bool {
+        self.video.is_current() && self.sound.as_ref().is_none_or(ItemBytes::is_current)
+    }
+
+    /// The media type of [`Playback::bytes`], if browsers know their container.
+    pub fn container_type(&self) -> Option<&'static str> {
+        container_type(self.video.ending())
     }
 
     /// The media type of [`Playback::bytes`] with its codec, if a browser that has that codec would play them

@@ -6,14 +6,20 @@ use std::sync::Arc;
 use super::Settings;
 use super::error::Result;
 use super::lane::{IsCancelled, Lane};
-use super::limits::{MAX_CHECKS, MAX_JOBS, MAX_READS, MAX_TABLE_BYTES, MAX_UPLOADS, MIN_READS};
+use super::limits::{
+    MAX_CHECKS, MAX_FILE_READS, MAX_JOBS, MAX_OPENINGS, MAX_PIECES, MAX_POSTERS, MAX_READS, MAX_TABLE_BYTES,
+    MAX_UPLOADS, MIN_READS,
+};
 use super::marker::Marker;
-use crate::{Db, Descriptor, Extractor, Filter, Snapshot};
+use super::media::Shelf;
+use crate::{Db, Descriptor, Extractor, Filter, Snapshot, Transcoder};
 
 #[derive(Clone)]
 pub struct App {
     pub db: Db,
     pub extractor: Extractor,
+    pub transcoder: Transcoder,
+    pub shelf: Shelf,
     pub marker: Marker,
     pub protected: Arc<[PathBuf]>,
     pub max_upload_bytes: u64,
@@ -21,6 +27,10 @@ pub struct App {
     pub jobs: Lane,
     pub uploads: Lane,
     pub checks: Lane,
+    pub openings: Lane,
+    pub file_reads: Lane,
+    pub pieces: Lane,
+    pub posters: Lane,
 }
 
 impl App {
@@ -29,6 +39,8 @@ impl App {
         let kind_limit_bytes = if descriptor.is_some() { u64::MAX } else { MAX_TABLE_BYTES };
         App {
             db,
+            transcoder: Transcoder::new(settings.extractor.clone()),
+            shelf: Shelf::default(),
             extractor: settings.extractor.descriptor(descriptor.unwrap_or_default()),
             marker,
             protected: settings.protected.into(),
@@ -37,6 +49,10 @@ impl App {
             jobs: Lane::new(MAX_JOBS),
             uploads: Lane::new(MAX_UPLOADS),
             checks: Lane::new(MAX_CHECKS),
+            openings: Lane::new(MAX_OPENINGS),
+            file_reads: Lane::new(MAX_FILE_READS),
+            pieces: Lane::new(MAX_PIECES),
+            posters: Lane::new(MAX_POSTERS),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Why a request gets no answer.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, ErrorKind};
 
 use axum::http::{HeaderValue, StatusCode, header};
@@ -8,7 +8,7 @@ use axum::response::{IntoResponse, Response};
 
 use super::reply::Json;
 use crate::present::options::Usage;
-use crate::{DecodeError, Error, MeasureError, RedundancyError, StoreError};
+use crate::{DecodeError, Error, ExtractError, MeasureError, RedundancyError, StoreError};
 
 pub type Result<T = Json> = std::result::Result<T, ApiError>;
 
@@ -38,6 +38,12 @@ impl ApiError {
 
     pub fn json(&self) -> Json {
         serde_json::json!({ "error": self.message }).into()
+    }
+}
+
+impl Display for ApiError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
     }
 }
 
@@ -87,6 +93,15 @@ impl From<DecodeError> for ApiError {
             _ => StatusCode::UNPROCESSABLE_ENTITY,
         };
         ApiError::new(status, error)
+    }
+}
+
+impl From<ExtractError> for ApiError {
+    fn from(error: ExtractError) -> ApiError {
+        match error {
+            ExtractError::Io(..) => ApiError::internal(error),
+            _ => ApiError::new(StatusCode::GONE, error),
+        }
     }
 }
 

@@ -39,6 +39,25 @@ pub const MAX_WAITING_MARKS: usize = 4096;
 /// Marks that are known again when a client repeats them. It does so within moments, or after a reload.
 pub const REMEMBERED_MARKS: usize = 1024;
 
+/// Videos that are hashed or unpacked at once, to be played.
+pub const MAX_OPENINGS: usize = 2;
+/// Videos that stay open, and for how long after their last request. One from a packed archive takes room in TMPDIR.
+pub const MAX_OPEN_VIDEOS: usize = 8;
+pub const OPEN_VIDEO_TIMEOUT: Duration = Duration::from_secs(60);
+/// Reads from those at once, and the size of each.
+pub const MAX_FILE_READS: usize = 8;
+pub const CHUNK_BYTES: u64 = 256 << 10;
+/// Runs of ffmpeg for players: one for each of a pair.
+pub const MAX_PIECES: usize = 2;
+/// And for posters, which thus keep no player waiting.
+pub const MAX_POSTERS: usize = 3;
+/// A piece is made in memory.
+pub const DEFAULT_PIECE_SECONDS: f32 = 4.0;
+pub const MAX_PIECE_SECONDS: f32 = 10.0;
+/// A poster's longer side, in pixels: a tile on a dense screen, and at most.
+pub const DEFAULT_POSTER_SIDE: usize = 480;
+pub const MAX_POSTER_SIDE: usize = 1920;
+
 /// Clusters, groups or pieces of footage in a page: about two screens, and at most.
 pub const DEFAULT_GROUPS: usize = 24;
 pub const MAX_GROUPS: usize = 200;

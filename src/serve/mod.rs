@@ -13,6 +13,7 @@ mod job;
 mod lane;
 mod limits;
 mod marker;
+mod media;
 mod reply;
 mod request;
 mod router;
@@ -98,6 +99,7 @@ impl Server {
         runtime.block_on(async {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
             tokio::spawn(app.clone().warm_up());
+            tokio::spawn(app.shelf.clone().sweep());
             tokio::spawn(connection::accept(listener, router::new(app, access)));
             while !is_stopped() {
                 tokio::time::sleep(STOP_POLL).await;

@@ -39,6 +39,15 @@ impl<S: Sync, T: clap::Args> FromRequestParts<S> for Options<T> {
     }
 }
 
+/// For a route that takes no parameters.
+#[derive(clap::Args)]
+pub struct NoOptions;
+
+/// For a parameter that is a moment or a length.
+pub fn time(text: &str) -> std::result::Result<f32, &'static str> {
+    text.parse().ok().filter(|seconds| (0.0..f32::INFINITY).contains(seconds)).ok_or("give seconds, from 0")
+}
+
 /// For a parameter that is an item.
 pub fn item(text: &str) -> std::result::Result<Name, std::convert::Infallible> {
     Ok(key::name(text))

@@ -5,6 +5,7 @@ mod browsing;
 mod lifetime;
 mod limits;
 mod marks;
+mod media;
 mod point_sets;
 mod searching;
 mod server;
