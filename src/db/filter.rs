@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::content::ContentId;
 use super::records::OccurrenceRecord;
-use super::register::{Words, text_of};
+use super::register::{Grams, Words, text_of};
 use super::tables::{NAMES, OCCURRENCES};
 use super::{Date, Item, Name, Provenance, Result, Snapshot, Value};
 
@@ -116,6 +116,11 @@ impl Filter {
 
     pub(super) fn admits_text(&self, text: &str) -> bool {
         self.words.iter().all(|words| words.are_in(text))
+    }
+
+    /// False only if it admits none of these texts.
+    pub(super) fn may_admit(&self, texts: &Grams) -> bool {
+        self.words.iter().all(|words| words.may_be_in(texts))
     }
 
     /// Whether it has a condition that takes the whole item to try.

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use super::content::ContentId;
 use super::tables::MATCHES;
-use super::verdict::verdict_on;
 use super::{Item, Result, Snapshot, Verdict};
 use crate::cluster::Partition;
 use crate::copy::is_only_common;
@@ -62,7 +61,7 @@ impl Snapshot {
             let ((a, b), Some(comparison)) = entry? else { continue };
             if threshold.is_none_or(|threshold| 1.0 - comparison.score() <= threshold)
                 && !is_only_common(&comparison, &self.common_of(a)?, &self.common_of(b)?)
-                && verdict_on(&self.verdicts_of(self.node(a)?.hash)?, b) != Some(Verdict::Different)
+                && self.verdict_between(self.node(a)?.hash, self.node(b)?.hash)? != Some(Verdict::Different)
             {
                 pairs.push([a, b]);
             }

@@ -177,7 +177,7 @@ impl Db {
 
     fn take_turn_within(&self, timeout: Duration) -> Result<(Turn<'_>, Snapshot)> {
         let (turn, view) = self.shared.store.write(timeout)?;
-        Ok((turn, Snapshot { view, shared: self.shared.clone(), is_draft: true }))
+        Ok((turn, Snapshot { is_draft: true, ..self.snapshot_of(view) }))
     }
 }
 

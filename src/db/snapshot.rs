@@ -79,9 +79,10 @@ impl Snapshot {
         self.view.content(self.space(), &self.view.small(content_at, records::CONTENT)?)
     }
 
-    /// The store as of its last commit.
-    pub(super) fn committed(&self) -> Result<Snapshot> {
-        Ok(Snapshot { view: self.shared.store.read()?, shared: self.shared.clone(), is_draft: false })
+    /// The contents before this are committed. A batch's own numbers go to others if it is abandoned.
+    pub(super) fn committed_end(&self) -> Result<u32> {
+        let committed = self.is_draft.then(|| self.shared.store.read()).transpose()?;
+        Ok(committed.as_ref().unwrap_or(&self.view).get(TOTALS, &())?.unwrap_or_default().next_content)
     }
 
     /// Runs parallel work: on the caller's threads, unless this is a writer's and so holds the lock.

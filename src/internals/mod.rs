@@ -18,6 +18,5 @@ use crate::{Db, Result};
 
 /// Indexes the items that are waiting, and matches none of them, as compaction does for those that it carries over.
 pub fn index_without_matching(db: &Db) -> Result<()> {
-    db.skip_matching()?;
-    db.maintain()
+    db.index_without_matching()
 }

@@ -30,6 +30,7 @@ fn filters_narrow_listings_searches_and_clusters_alike() {
     let sandbox = crawl();
     for (filters, expected) in [
         ("--site https://www.example.org/watch?v=1", &["v/a.mp4", "v/b.mp4"][..]),
+        ("--words W/C.M", &["w/c.mp4"]),
         ("--until 2019-05", &["w/c.mp4"]),
         ("--since 2022 --under v --max-length 0:03", &["v/b.mp4"]),
     ] {

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use crate::db::content::ContentId;
 use crate::db::graph::Footing;
+use crate::points::ContentHash;
 
 /// Where the next page starts. As text it is safe in a URL, and it stays good while the store changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +15,8 @@ pub struct Cursor(pub(super) Position);
 pub(super) enum Position {
     /// The first and the last cluster of a run, by what is stored of them, and one of the run by what it gains.
     Cluster([Footing; 3]),
-    Lone(ContentId),
+    /// A compaction changes the id, and a removal leaves the hash without one.
+    Lone(ContentId, ContentHash),
 }
 
 /// Some text is not a [`Cursor`].
@@ -28,7 +30,7 @@ impl fmt::Display for Cursor {
         let text = |Footing { gain_bytes, items, id }| format!("{gain_bytes}-{items}-{id}");
         match self.0 {
             Position::Cluster(footings) => f.pad(&footings.map(text).join(".")),
-            Position::Lone(id) => id.0.fmt(f),
+            Position::Lone(id, hash) => f.pad(&format!("{}-{hash}", id.0)),
         }
     }
 }
@@ -47,7 +49,9 @@ impl FromStr for Cursor {
             })
         };
         let of_cluster = || text.split('.').map(footing).collect::<Option<Vec<_>>>()?.try_into().ok();
-        let lone = text.parse().ok().map(|id| Position::Lone(ContentId(id)));
-        lone.or_else(|| of_cluster().map(Position::Cluster)).map(Cursor).ok_or(CursorError)
+        let lone =
+            |(id, hash): (&str, &str)| Some(Position::Lone(ContentId(id.parse().ok()?), hash.parse().ok()?));
+        let position = of_cluster().map(Position::Cluster).or_else(|| lone(text.split_once('-')?));
+        position.map(Cursor).ok_or(CursorError)
     }
 }

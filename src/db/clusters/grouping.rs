@@ -1,6 +1,6 @@
 //! Clusters that are not stored, because they are of point sets or of another threshold.
 //!
-//! Making them takes all the edges, so an open store keeps the last ones until it changes.
+//! Making them takes all the edges, so an open store keeps the last few.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -10,14 +10,21 @@ use crate::db::content::ContentId;
 use crate::db::graph::{Rank, Stakes};
 use crate::db::records::POINTS;
 use crate::db::tables::REMATCH;
+use crate::db::workers::Workers;
 use crate::db::{Result, Snapshot};
 use crate::store::Offset;
 
-/// The default one, and one that a person is trying.
-const KEPT_GROUPINGS: usize = 2;
+/// Enough for readers whose snapshots are a commit apart, or for a second threshold.
+const KEPT_GROUPINGS: usize = 3;
 
 #[derive(Default)]
-pub(in crate::db) struct GroupingCache(Mutex<Vec<Arc<Grouping>>>);
+pub(in crate::db) struct GroupingCache {
+    /// The latest first.
+    kept: Mutex<Vec<Arc<Grouping>>>,
+    /// Many readers of one state make its grouping once, and readers of many states do not hold all edges each.
+    making: Mutex<()>,
+    workers: Workers,
+}
 
 /// All that a grouping depends on.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,18 +56,23 @@ impl Snapshot {
             end: self.view.end(POINTS),
             progress: (index.matched, index.indexed(), self.view.scan(REMATCH, &())?.len()),
         };
-        let kept = || self.shared.groupings.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = kept().iter().find(|it| !self.is_draft && it.basis == basis) {
-            return Ok(known.clone());
+        if self.is_draft {
+            return self.group(threshold, basis).map(Arc::new);
         }
-        // Not under the lock: this runs parallel tasks, and their thread may take up another that wants it.
-        let grouping = Arc::new(self.group(threshold, basis)?);
-        if !self.is_draft {
-            let mut kept = kept();
-            kept.retain(|other| other.basis.threshold_bits != basis.threshold_bits);
-            kept.insert(0, grouping.clone());
-            kept.truncate(KEPT_GROUPINGS);
+        let cache = &self.shared.groupings;
+        let kept = || cache.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let find = || kept().iter().find(|it| it.basis == basis).cloned();
+        if let Some(known) = find() {
+            return Ok(known);
         }
+        let _making = cache.making.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = find() {
+            return Ok(known);
+        }
+        let grouping = Arc::new(cache.workers.run(|| self.group(threshold, basis))?);
+        let mut kept = kept();
+        kept.insert(0, grouping.clone());
+        kept.truncate(KEPT_GROUPINGS);
         Ok(grouping)
     }
 

@@ -10,7 +10,8 @@ use super::roll::Roll;
 use super::roster::Roster;
 use super::sieve::Sieve;
 use crate::db::content::ContentId;
-use crate::db::graph::{Footing, Rank, Ranking};
+use crate::db::graph::{Footing, Ladder, Rank};
+use crate::db::tables::HASHES;
 use crate::db::{ClusterOptions, Result, Snapshot};
 
 /// A little more than a page.
@@ -79,7 +80,9 @@ impl Snapshot {
         match page.after.map(|cursor| cursor.0) {
             None => pager.add_clusters(None)?,
             Some(Position::Cluster(start)) => pager.add_clusters(Some(start))?,
-            Some(Position::Lone(start)) => pager.add_lone_items(start)?,
+            Some(Position::Lone(id, hash)) => {
+                pager.add_lone_items(self.view.get(HASHES, &hash)?.unwrap_or(id))?
+            }
         }
         let mut rows = pager.rows.into_iter();
         let previews = rows.by_ref().take(page.limit).map(|(_, preview)| preview).collect();
@@ -91,7 +94,7 @@ struct Pager<'a> {
     roll: &'a Roll<'a>,
     sieve: Sieve<'a>,
     assembler: Assembler<'a>,
-    by: Ranking,
+    by: Ladder,
     page: &'a PageOptions,
     rows: Vec<(Position, Preview)>,
 }
@@ -143,7 +146,9 @@ impl Pager<'_> {
             && let Some(id) = self.sieve.next_lone(start)?
         {
             let lone = self.assembler.assemble(&Roster::alone(self.assembler.snapshot.node(id)?))?;
-            self.rows.extend(lone.map(|lone| (Position::Lone(id), Preview::new(lone, self.page.members))));
+            self.rows.extend(
+                lone.map(|lone| (Position::Lone(id, lone.id), Preview::new(lone, self.page.members))),
+            );
             start = ContentId(id.0 + 1);
         }
         Ok(())

@@ -35,7 +35,7 @@ impl Snapshot {
 }
 
 impl Roll<'_> {
-    /// The heads in the ranking of `first`, from there on.
+    /// The heads on the ladder of `first`, from there on.
     pub(super) fn ranked_from(&self, first: Rank) -> Listing<'_, (Rank, ContentId)> {
         match &self.fresh {
             Some(fresh) => {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::roster::Roster;
-use crate::db::graph::{Rank, Ranking};
+use crate::db::graph::{Ladder, Rank};
 use crate::db::{Item, Name, Result, Snapshot};
 use crate::points::ContentHash;
 
@@ -71,7 +71,7 @@ impl Snapshot {
     /// once for each state of the store.
     pub fn cluster_statistics(&self, top: usize) -> Result<ClusterStatistics> {
         let (roll, mut largest) = (self.roll(None)?, Vec::new());
-        for ranked in roll.ranked_from(Rank::first(Ranking::Size)).take(top) {
+        for ranked in roll.ranked_from(Rank::first(Ladder::Size)).take(top) {
             largest.push(self.large_cluster(&*roll.roster(ranked?.1)?)?);
         }
         let sizes = roll.sizes()?.into_iter().map(|(size, count)| (size.into(), count)).collect();

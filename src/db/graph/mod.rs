@@ -21,7 +21,7 @@ use std::mem;
 
 pub(super) use self::groups::QUOTA;
 pub use self::ranks::ClusterOrder;
-pub(super) use self::ranks::{Footing, Rank, Ranking, Stakes};
+pub(super) use self::ranks::{Footing, Ladder, Rank, Stakes};
 pub(super) use self::seats::{MemberKey, Names, Seat, Tally, Weight};
 use super::content::ContentId;
 use super::{Result, Snapshot};

@@ -29,27 +29,27 @@ named_choice! {
 }
 
 impl ClusterOrder {
-    /// The ranking in which no cluster comes later than it truly does.
-    pub(in crate::db) fn by_bound(self) -> Ranking {
-        if self == ClusterOrder::Gain { Ranking::MostGain } else { Ranking::Size }
+    /// The ladder on which no cluster comes later than it truly does.
+    pub(in crate::db) fn by_bound(self) -> Ladder {
+        if self == ClusterOrder::Gain { Ladder::MostGain } else { Ladder::Size }
     }
 
-    /// The ranking that is nearest to the true order.
-    pub(in crate::db) fn by_estimate(self) -> Ranking {
-        if self == ClusterOrder::Gain { Ranking::LikelyGain } else { Ranking::Size }
+    /// The ladder that is nearest to the true order.
+    pub(in crate::db) fn by_estimate(self) -> Ladder {
+        if self == ClusterOrder::Gain { Ladder::LikelyGain } else { Ladder::Size }
     }
 }
 
 /// An order that the clusters are stored in.
 // The order of the variants is part of the file format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::db) enum Ranking {
+pub(in crate::db) enum Ladder {
     MostGain,
     Size,
     LikelyGain,
 }
 
-const RANKINGS: [Ranking; 3] = [Ranking::MostGain, Ranking::Size, Ranking::LikelyGain];
+const LADDERS: [Ladder; 3] = [Ladder::MostGain, Ladder::Size, Ladder::LikelyGain];
 
 /// What is known of a cluster of two or more items without choosing the copy to keep.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,13 +76,13 @@ impl Stakes {
         (items > 1).then_some(Stakes { most_bytes, likely_bytes, items })
     }
 
-    pub(in crate::db) fn rank(self, by: Ranking, id: ContentHash) -> Rank {
-        let gain_bytes = if by == Ranking::MostGain { self.most_bytes } else { self.likely_bytes };
+    pub(in crate::db) fn rank(self, by: Ladder, id: ContentHash) -> Rank {
+        let gain_bytes = if by == Ladder::MostGain { self.most_bytes } else { self.likely_bytes };
         Rank::new(by, Footing { gain_bytes, items: self.items, id })
     }
 
     pub(in crate::db) fn ranks(self, id: ContentHash) -> [Rank; 3] {
-        RANKINGS.map(|by| self.rank(by, id))
+        LADDERS.map(|by| self.rank(by, id))
     }
 }
 
@@ -94,22 +94,22 @@ pub(in crate::db) struct Footing {
     pub(in crate::db) id: ContentHash,
 }
 
-/// A cluster's place in one ranking: the less, the earlier.
+/// A cluster's place on one ladder: the less, the earlier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::db) struct Rank {
-    pub(in crate::db) by: Ranking,
+    pub(in crate::db) by: Ladder,
     gain_and_items: Reverse<(u64, u32)>,
     id: ContentHash,
 }
 
 impl Rank {
-    pub(in crate::db) fn new(by: Ranking, Footing { gain_bytes, items, id }: Footing) -> Rank {
-        let gain_bytes = if by == Ranking::Size { 0 } else { gain_bytes };
+    pub(in crate::db) fn new(by: Ladder, Footing { gain_bytes, items, id }: Footing) -> Rank {
+        let gain_bytes = if by == Ladder::Size { 0 } else { gain_bytes };
         Rank { by, gain_and_items: Reverse((gain_bytes, items)), id }
     }
 
     /// Before any cluster's.
-    pub(in crate::db) fn first(by: Ranking) -> Rank {
+    pub(in crate::db) fn first(by: Ladder) -> Rank {
         Rank::new(by, Footing { gain_bytes: u64::MAX, items: u32::MAX, id: [0; 32].into() })
     }
 
@@ -161,13 +161,13 @@ impl Snapshot {
     }
 }
 
-impl Key for Ranking {
+impl Key for Ladder {
     fn write(&self, bytes: &mut Vec<u8>) {
         bytes.push(*self as u8);
     }
 
-    fn read(bytes: &mut &[u8]) -> Option<Ranking> {
-        RANKINGS.get(usize::from(*bytes.split_off_first()?)).copied()
+    fn read(bytes: &mut &[u8]) -> Option<Ladder> {
+        LADDERS.get(usize::from(*bytes.split_off_first()?)).copied()
     }
 }
 

@@ -8,12 +8,13 @@ use crate::db::tables::INDEX;
 use crate::db::{Db, Error, Result};
 
 impl Db {
-    pub(crate) fn skip_matching(&self) -> Result<()> {
-        let (turn, draft) = self.take_turn()?;
-        let end = draft.totals()?.next_content;
-        commit_mark(turn, draft, end)
+    /// Goes on from the index that there is.
+    pub(crate) fn index_without_matching(&self) -> Result<()> {
+        self.set_matched(self.read()?.totals()?.next_content)?;
+        self.maintain()
     }
 
+    /// Drops the index, and builds one in a single step up to each of `ends`.
     pub(crate) fn index_afresh(&self, ends: &[u32]) -> Result<()> {
         let (turn, mut draft) = self.take_turn()?;
         let state = IndexState::unindexed(0, draft.index_state()?.next_file_number());
@@ -22,9 +23,13 @@ impl Db {
         let lock = self.shared.store.try_lock()?.ok_or(Error::Cancelled)?;
         let run = Run::new(self, &|_| ControlFlow::Continue(()))?;
         ends.iter().try_for_each(|&end| {
-            let (turn, draft) = self.take_turn()?;
-            commit_mark(turn, draft, end)?;
+            self.set_matched(end)?;
             run.close_blocks(self.read()?, &lock)
         })
+    }
+
+    fn set_matched(&self, end: u32) -> Result<()> {
+        let (turn, draft) = self.take_turn()?;
+        commit_mark(turn, draft, end)
     }
 }

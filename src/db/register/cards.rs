@@ -4,13 +4,16 @@ use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
-use super::{Census, text_of};
+use super::{Census, Grams, text_of};
 use crate::db::content::ContentId;
 use crate::db::reading::Records;
 use crate::db::records::{self, Change, ContentRecord, OccurrenceId, OccurrenceRecord, POINTS, RootId};
 use crate::db::tables::NAMES;
 use crate::db::{Date, Provenance, Result, Snapshot};
 use crate::store::{Offset, View};
+
+/// The cards that share a summary of their texts.
+const DRAWER_CARDS: usize = 64;
 
 pub(super) struct Card {
     pub(super) at: Offset,
@@ -32,6 +35,7 @@ pub(super) struct Register {
     /// The ends of the points column that it can answer for.
     pub(super) ends: RangeInclusive<Offset>,
     cards: Vec<Card>,
+    drawers: Vec<Grams>,
     /// The place of each item's last card.
     latest: HashMap<OccurrenceId, usize>,
     /// The sites and codecs, each held once.
@@ -49,6 +53,7 @@ impl Register {
             generation: view.generation(),
             ends: view.end(POINTS)..=view.end(POINTS),
             cards: Vec::with_capacity(offsets.len()),
+            drawers: Vec::new(),
             latest: HashMap::with_capacity(offsets.len()),
             labels: HashSet::new(),
             census: OnceLock::new(),
@@ -91,9 +96,15 @@ impl Register {
         self.generation == view.generation() && self.ends.contains(&view.end(POINTS))
     }
 
-    /// The cards that held when the points column ended here.
-    pub(super) fn as_of(&self, end: Offset) -> impl Iterator<Item = &Card> {
-        self.cards.iter().filter(move |card| card.at < end && card.ended_at.is_none_or(|at| at >= end))
+    /// The cards that held when the points column ended here, from the drawers that are worth opening.
+    pub(super) fn as_of(
+        &self,
+        end: Offset,
+        is_worth: impl Fn(&Grams) -> bool,
+    ) -> impl Iterator<Item = &Card> {
+        let drawers = self.cards.chunks(DRAWER_CARDS).zip(&self.drawers);
+        let cards = drawers.filter(move |(_, grams)| is_worth(grams)).flat_map(|(cards, _)| cards);
+        cards.filter(move |card| card.at < end && card.ended_at.is_none_or(|at| at >= end))
     }
 
     fn add(&mut self, at: Offset, occurrence: OccurrenceRecord, content: &ContentRecord) {
@@ -110,6 +121,9 @@ impl Register {
             seconds: facts.map(|facts| facts.seconds),
             file: facts.map(|facts| (facts.size_bytes, facts.height, self.label(&facts.codec))),
         };
+        let drawer = self.cards.len() / DRAWER_CARDS;
+        self.drawers.resize_with(drawer + 1, || Grams::NONE);
+        self.drawers[drawer].add(&card.text);
         self.latest.insert(occurrence.id, self.cards.len());
         self.cards.push(card);
     }

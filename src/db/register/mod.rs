@@ -5,12 +5,14 @@
 
 mod cards;
 mod census;
+mod grams;
 mod words;
 
 use std::sync::{PoisonError, RwLock};
 
 use self::cards::{Card, Register};
 pub use self::census::Census;
+pub(super) use self::grams::Grams;
 pub(super) use self::words::{Words, text_of};
 use super::content::ContentId;
 use super::records::POINTS;
@@ -32,7 +34,7 @@ impl Snapshot {
 
     /// Visits the cards of the items that a filter admits.
     fn visit(&self, register: &Register, filter: &Filter, mut visit: impl FnMut(&Card)) -> Result<()> {
-        for card in register.as_of(self.view.end(POINTS)) {
+        for card in register.as_of(self.view.end(POINTS), |grams| filter.may_admit(grams)) {
             if filter.admits_length(card.seconds)
                 && filter.admits_origin(card.site.as_deref(), card.date)
                 && filter.admits_text(&card.text)

@@ -7,6 +7,7 @@ use percent_encoding::percent_decode;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use super::Grams;
 use crate::db::{Name, Provenance};
 
 /// A word such as `IMG1234` is also found by its parts, if one has this many letters. So `4` finds no `mp4`.
@@ -31,6 +32,10 @@ impl Words {
     /// `text` is as [`text_of`] gives it. Having no words must not mean everything, to a removal least of all.
     pub(in crate::db) fn are_in(&self, text: &str) -> bool {
         !self.0.is_empty() && self.0.iter().all(|term| text.contains(term))
+    }
+
+    pub(in crate::db) fn may_be_in(&self, texts: &Grams) -> bool {
+        self.0.iter().all(|term| texts.may_hold(term))
     }
 }
 

@@ -1,13 +1,13 @@
 //! Drives and folders that come and go, and what that means for the items on them.
 //!
-//! `volume` asks the system which drive a folder is on, and `root`, `presence` and `census` compare that with
+//! `volume` asks the system which drive a folder is on, and `root`, `presence` and `inventory` compare that with
 //! what is stored. A `relocation` follows a `plan` along a `route`. Nothing here writes to a user's drive, or
 //! opens a file on it.
 
-mod census;
 #[cfg(feature = "archives")]
 mod crawls;
 mod error;
+mod inventory;
 mod naming;
 mod notes;
 mod plan;
@@ -18,8 +18,8 @@ mod route;
 mod volume;
 
 pub use self::{
-    census::Missing,
     error::RootError,
+    inventory::Missing,
     presence::{Drives, Presence},
     relocation::{RelocateOptions, Relocation},
     root::RootState,

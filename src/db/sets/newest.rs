@@ -28,8 +28,7 @@ impl Snapshot {
         state: &IndexState,
         numbers: Range<u32>,
     ) -> Result<Vec<(u32, f32)>> {
-        // A batch's own numbers go to other contents if it is not committed.
-        let end = if self.is_draft { self.committed()?.totals()?.next_content } else { numbers.end };
+        let end = self.committed_end()?;
         let (slots, mut found) = (self.newest_slots(state), Vec::new());
         let sign = |number| self.points_of(number).map(|set| query.sign(set).map(Box::new));
         for (place, number) in numbers.enumerate() {

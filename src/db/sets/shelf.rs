@@ -117,7 +117,7 @@ impl Snapshot {
         let method = seeded.as_ref().unwrap_or(method);
         let (totals, generation) = (self.totals()?, self.view.generation());
         let census = (stores.len() == 1).then_some((totals.next_content, totals.contents));
-        let end = if self.is_draft { self.committed()?.totals()?.next_content } else { totals.next_content };
+        let end = self.committed_end()?;
         let is_own = |shelf: &Shelf| shelf.fitted.generation == generation && shelf.fitted.method == *method;
         let shelves = || self.shared.shelves.0.lock().unwrap_or_else(PoisonError::into_inner);
 

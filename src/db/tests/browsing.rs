@@ -108,6 +108,24 @@ fn pages_and_counts_hold_for_every_snapshot_whatever_changes() {
 }
 
 #[test]
+fn a_cursor_outlasts_a_compaction() {
+    let folder = tempfile::tempdir().unwrap();
+    let db = Db::create(folder.path(), Space::euclidean(2)).unwrap();
+    let mut batch = db.write().unwrap();
+    (0..4).for_each(|number| batch.insert(number.to_string(), set(number, 1)).unwrap());
+    batch.remove("0").unwrap();
+    batch.commit().unwrap();
+    let options = ClusterOptions { threshold: Some(0.0), ..Default::default() };
+    let page = |after| {
+        let page = PageOptions { after, limit: 1, lone_items: true, ..Default::default() };
+        db.read().unwrap().cluster_page(&options, &page).unwrap()
+    };
+    let next = page(None).next;
+    db.compact().unwrap();
+    assert_eq!(page(next).previews[0].cluster.keep().item.name, "2");
+}
+
+#[test]
 fn the_row_of_a_large_cluster_follows_choices_names_and_files() {
     let store = Scratch::new();
     let path = |name: &str| store.folder.path().join(name);
