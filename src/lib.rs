@@ -3,6 +3,32 @@
 //! A [`Db`] is one folder. A [`Batch`] changes it, all or nothing, and a [`Snapshot`] reads it: search,
 //! clusters and items. It holds either [`Video`]s or plain [`PointSet`]s, as its [`Space`] says.
 //!
+//! ```
+//! use simdb::{Db, Measure, PointSet, Space};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! let db = Db::create(folder.path(), Space::euclidean(2))?;
+//!
+//! let mut batch = db.write()?;
+//! batch.insert("tick", PointSet::from_rows(&[[0.0, 1.0], [1.0, 0.0], [3.0, 3.0]])?)?;
+//! batch.insert("dash", PointSet::from_rows(&[[0.0, 1.0], [3.0, 1.0]])?)?;
+//! batch.commit()?;
+//!
+//! let stroke = PointSet::from_rows(&[[0.0, 1.1], [1.1, 0.0], [2.0, 1.5], [3.0, 2.9]])?;
+//! let hits = db.read()?.search(&stroke).measure(Measure::Dtw).top(1).run()?;
+//! assert_eq!(hits[0].name, "tick");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | To | Start at |
+//! | --- | --- |
+//! | Add, change and judge items | [`Batch`], [`Occurrence`], [`Verdict`] |
+//! | Search | [`Snapshot::search`], [`Filter`], [`Hit`] |
+//! | Group copies | [`Snapshot::clusters`], [`ClusterOptions`], [`Snapshot::groups`] |
+//! | Compare without a store | [`Content::compare`], [`Method`], [`Distances`] |
+//! | Add a measure of your own | [`SetMeasure`] |
+//! | Look after a store | [`Db::verify`], [`Db::backup`], [`Db::compact`], [`Db::merge`], [`Db::relocate`] |
+//!
 //! | Feature | Adds |
 //! | --- | --- |
 //! | `ffmpeg` | `Extractor`, `Ingest` and `RedundancyCheck`, which run the user's ffmpeg |

@@ -68,7 +68,7 @@ impl Stamp {
 
     /// Whether size and time are the same. Device and inode do not count: mounting a drive again, or
     /// restoring it, changes them.
-    pub fn is_unchanged(&self, now: &Stamp) -> bool {
+    pub(crate) fn is_unchanged(&self, now: &Stamp) -> bool {
         (self.size_bytes, self.modified_ns) == (now.size_bytes, now.modified_ns)
     }
 }

@@ -29,7 +29,7 @@ pub struct Provenance {
 impl Provenance {
     /// The key of the address.
     pub const URL: &str = "url";
-    /// The key of the host, as [`Provenance::site_of`] gives it.
+    /// The key of the host, in lower case and without `www.`.
     pub const SITE: &str = "site";
     /// The key of the time of the crawl or download, as a [`Date`].
     pub const DATE: &str = "date";
@@ -54,7 +54,7 @@ impl Provenance {
     }
 
     /// The site that a host belongs to: `WWW.Example.org.` is `example.org`.
-    pub fn site_of(host: &str) -> String {
+    pub(crate) fn site_of(host: &str) -> String {
         let host = host.trim_end_matches('.').to_lowercase();
         host.strip_prefix("www.").unwrap_or(&host).into()
     }

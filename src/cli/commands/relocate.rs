@@ -41,7 +41,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result {
     let Arguments { store, old, new, partial, size_only, drive, dry_run } = arguments;
-    let options = RelocateOptions { dry_run, partial, size_only, drive };
+    let options = RelocateOptions::new().dry_run(dry_run).partial(partial).size_only(size_only).drive(drive);
     let Relocation { moved, left, .. } = Db::open(store)?.relocate(old, new, &options)?;
     let (status, verb) = if dry_run { ("would-move", "Would move") } else { ("moved", "Moved") };
     for (old, new) in &moved {

@@ -19,12 +19,12 @@ pub fn run(snapshot: &Snapshot, filter: &Filter, output: &mut Output) -> Result 
         let (state, drive) = (root.state(), root.drive());
         if output.is_json {
             let root = root.path.to_string();
-            output.json(&json!({ "root": root, "drive": drive, "state": word(state), "items": items }))?;
+            output.json(&json!({ "root": root, "drive": drive, "state": state.name(), "items": items }))?;
         } else if output.is_csv {
             output.csv([
                 &root.path.to_text(),
                 &drive.unwrap_or_default(),
-                word(state),
+                state.name(),
                 &items.to_string(),
             ])?;
         } else {
@@ -38,14 +38,4 @@ pub fn run(snapshot: &Snapshot, filter: &Filter, output: &mut Output) -> Result 
         }
     }
     Ok(table::print(output, "", [Left, Left, Right, Left], &rows)?)
-}
-
-fn word(state: RootState) -> &'static str {
-    match state {
-        RootState::Here => "here",
-        RootState::Gone => "gone",
-        RootState::Empty => "empty",
-        RootState::Replaced => "replaced",
-        RootState::Unreadable(_) => "unreadable",
-    }
 }

@@ -85,7 +85,15 @@ pub struct Member {
 }
 
 /// How to form clusters and choose the copies to keep.
+///
+/// ```
+/// use simdb::{ClusterOptions, Keep};
+///
+/// let options = ClusterOptions::new().keep(Keep::Earliest).protect(["/videos/masters"]).top(10);
+/// assert_eq!((options.top, options.threshold), (Some(10), None));
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct ClusterOptions {
     /// Which copy to keep, where no person has chosen one and none is protected.
     pub keep: Keep,
@@ -100,6 +108,43 @@ pub struct ClusterOptions {
     pub order: ClusterOrder,
     /// Only so many. For video without a `threshold`, no others are read but those that might have been among them.
     pub top: Option<usize>,
+}
+
+impl ClusterOptions {
+    /// The options of [`Snapshot::clusters`].
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets [`keep`](field@Self::keep).
+    pub fn keep(self, keep: Keep) -> Self {
+        Self { keep, ..self }
+    }
+
+    /// Sets [`protect`](field@Self::protect).
+    pub fn protect(self, protect: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        Self { protect: protect.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Sets [`threshold`](field@Self::threshold).
+    pub fn threshold(self, threshold: impl Into<Option<f32>>) -> Self {
+        Self { threshold: threshold.into(), ..self }
+    }
+
+    /// Sets [`filter`](field@Self::filter).
+    pub fn filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// Sets [`order`](field@Self::order).
+    pub fn order(self, order: ClusterOrder) -> Self {
+        Self { order, ..self }
+    }
+
+    /// Sets [`top`](field@Self::top).
+    pub fn top(self, top: impl Into<Option<usize>>) -> Self {
+        Self { top: top.into(), ..self }
+    }
 }
 
 impl Snapshot {

@@ -19,6 +19,7 @@ const RUN_CLUSTERS: usize = 32;
 
 /// Which page to read.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct PageOptions {
     /// The [`Page::next`] of the page before, which had the same options.
     pub after: Option<Cursor>,
@@ -28,6 +29,33 @@ pub struct PageOptions {
     pub members: usize,
     /// Whether the items that are in no cluster follow the clusters, oldest first, each as a cluster of one.
     pub lone_items: bool,
+}
+
+impl PageOptions {
+    /// The first page.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets [`after`](field@Self::after).
+    pub fn after(self, after: impl Into<Option<Cursor>>) -> Self {
+        Self { after: after.into(), ..self }
+    }
+
+    /// Sets [`limit`](field@Self::limit).
+    pub fn limit(self, limit: usize) -> Self {
+        Self { limit, ..self }
+    }
+
+    /// Sets [`members`](field@Self::members).
+    pub fn members(self, members: usize) -> Self {
+        Self { members, ..self }
+    }
+
+    /// Sets [`lone_items`](field@Self::lone_items).
+    pub fn lone_items(self, lone_items: bool) -> Self {
+        Self { lone_items, ..self }
+    }
 }
 
 impl Default for PageOptions {
@@ -61,8 +89,8 @@ impl Snapshot {
     /// # let mut batch = db.write()?;
     /// # batch.insert("Crème brûlée", PointSet::from_rows(&[[1.0]])?)?;
     /// # batch.commit()?;
-    /// let options = ClusterOptions { filter: Filter::new().words("creme bru"), ..Default::default() };
-    /// let page = db.read()?.cluster_page(&options, &PageOptions { lone_items: true, ..Default::default() })?;
+    /// let options = ClusterOptions::new().filter(Filter::new().words("creme bru"));
+    /// let page = db.read()?.cluster_page(&options, &PageOptions::new().lone_items(true))?;
     /// assert_eq!(page.previews[0].cluster.keep().item.name, "Crème brûlée");
     /// assert_eq!(page.next, None);
     /// # Ok::<(), Box<dyn std::error::Error>>(())

@@ -26,6 +26,7 @@ pub struct Branch {
 
 /// What joins two members of a cluster, the surest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum BranchKind {
     /// They have the same bytes.
     Identical,
@@ -35,6 +36,18 @@ pub enum BranchKind {
     Copy,
     /// One is a part of the other.
     Excerpt,
+}
+
+impl BranchKind {
+    /// The name in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            BranchKind::Identical => "identical",
+            BranchKind::Judged => "verdict",
+            BranchKind::Copy => "match",
+            BranchKind::Excerpt => "excerpt",
+        }
+    }
 }
 
 impl Snapshot {

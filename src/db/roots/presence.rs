@@ -12,6 +12,7 @@ use crate::db::{Item, Place, Root, Stamp};
 /// It displays as a phrase.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Presence {
     /// It is there, with the same size and time.
     Present,

@@ -12,6 +12,7 @@ use crate::db::{Batch, Db, Error, Item, Name, Occurrence, Place, Result, Snapsho
 
 /// How to follow a move.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct RelocateOptions {
     /// Checks the files and tells the outcome, and changes nothing.
     pub dry_run: bool,
@@ -21,6 +22,33 @@ pub struct RelocateOptions {
     pub size_only: bool,
     /// Only the files of the drive that [`Root::drive`](crate::Root::drive) calls so.
     pub drive: Option<String>,
+}
+
+impl RelocateOptions {
+    /// All files or none, each with its size and time unchanged.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets [`dry_run`](field@Self::dry_run).
+    pub fn dry_run(self, dry_run: bool) -> Self {
+        Self { dry_run, ..self }
+    }
+
+    /// Sets [`partial`](field@Self::partial).
+    pub fn partial(self, partial: bool) -> Self {
+        Self { partial, ..self }
+    }
+
+    /// Sets [`size_only`](field@Self::size_only).
+    pub fn size_only(self, size_only: bool) -> Self {
+        Self { size_only, ..self }
+    }
+
+    /// Sets [`drive`](field@Self::drive).
+    pub fn drive(self, drive: impl Into<Option<String>>) -> Self {
+        Self { drive: drive.into(), ..self }
+    }
 }
 
 /// What [`Db::relocate`] did.

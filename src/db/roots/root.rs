@@ -12,6 +12,7 @@ const TAG_DIGITS: usize = 8;
 
 /// What is at a root's path now. It displays as a phrase.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum RootState {
     /// The folder, on the drive that it was on.
     Here,
@@ -23,6 +24,19 @@ pub enum RootState {
     Replaced,
     /// The system gave this error.
     Unreadable(ErrorKind),
+}
+
+impl RootState {
+    /// The name in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            RootState::Here => "here",
+            RootState::Gone => "gone",
+            RootState::Empty => "empty",
+            RootState::Replaced => "replaced",
+            RootState::Unreadable(_) => "unreadable",
+        }
+    }
 }
 
 impl Root {

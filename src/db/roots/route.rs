@@ -13,6 +13,7 @@ const TIME_UNITS_NS: [i64; 6] = [100, 1000, 1_000_000, 10_000_000, 1_000_000_000
 
 /// How the file at a new place is not the stored one. It displays as what follows the file's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Mismatch {
     /// It has the same size, and another time.
     OtherTime,

@@ -22,6 +22,7 @@ const DEFAULT_TOP: usize = 100;
 
 /// What to search for. A reference to a video or a point set converts into it.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Query<'a> {
     /// For a store of videos.
     Video(&'a Video),

@@ -20,12 +20,7 @@ pub struct Grouping {
 
 impl Grouping {
     pub fn options(&self, protected: &[PathBuf]) -> ClusterOptions {
-        ClusterOptions {
-            keep: self.keep,
-            protect: protected.into(),
-            threshold: self.threshold,
-            ..ClusterOptions::default()
-        }
+        ClusterOptions::new().keep(self.keep).protect(protected).threshold(self.threshold)
     }
 }
 

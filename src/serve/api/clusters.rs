@@ -13,7 +13,7 @@ use crate::serve::error::{ApiError, Result};
 use crate::serve::limits::{DEFAULT_MEMBERS, DEFAULT_OWN_MEMBERS, MAX_MEMBERS, MAX_OWN_MEMBERS};
 use crate::serve::reply::Json;
 use crate::serve::request::{Named, Options, up_to};
-use crate::{Branch, BranchKind, ContentHash, PageOptions};
+use crate::{Branch, ContentHash};
 
 #[derive(clap::Args)]
 pub struct Listing {
@@ -68,7 +68,7 @@ pub async fn by_words(State(app): State<App>, Options(ByWords { q, listing }): O
         let mut options = listing.selection.options(&protected);
         options.filter = options.filter.words(&q);
         // The first member is the copy to keep, which need not be one that was found.
-        let paging = PageOptions { lone_items: true, ..listing.paging.options(listing.members.max(2)) };
+        let paging = listing.paging.options(listing.members.max(2)).lone_items(true);
         let page = snapshot.cluster_page(&options, &paging)?;
         let groups = page.previews.iter().map(|preview| {
             let found = preview.cluster.members.iter().filter(|member| member.is_selected);
@@ -117,7 +117,7 @@ pub async fn one(State(app): State<App>, Named(hash): Named, Options(asked): Opt
             Some(BranchJson {
                 a: place(it.parent)?,
                 b: place(it.child)?,
-                kind: word(it.kind),
+                kind: it.kind.name(),
                 distance: it.distance,
             })
         };
@@ -138,13 +138,4 @@ fn nearest_to_root(tree: &[Branch], size: usize, most: usize) -> Vec<usize> {
         }
     }
     Vec::from_iter(places)
-}
-
-fn word(kind: BranchKind) -> &'static str {
-    match kind {
-        BranchKind::Identical => "identical",
-        BranchKind::Judged => "verdict",
-        BranchKind::Copy => "match",
-        BranchKind::Excerpt => "excerpt",
-    }
 }

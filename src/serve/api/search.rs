@@ -128,7 +128,7 @@ impl Terms {
         let (name, seconds) = match &query {
             Query::Item(name) => (name.clone(), snapshot.item(name)?.and_then(|it| Some(it.facts?.seconds))),
             Query::Video(video) => (UPLOAD.into(), Some(video.facts().seconds)),
-            Query::Points(_) => (UPLOAD.into(), None),
+            _ => (UPLOAD.into(), None),
         };
         let hits =
             self.reach.apply(snapshot.search(query)).measure(method).only(self.filters.filter()).run()?;

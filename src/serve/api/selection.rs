@@ -23,8 +23,7 @@ pub struct Selection {
 
 impl Selection {
     pub fn options(&self, protected: &[PathBuf]) -> ClusterOptions {
-        let (filter, order) = (self.filters.filter(), self.order.order());
-        ClusterOptions { filter, order, ..self.grouping.options(protected) }
+        self.grouping.options(protected).filter(self.filters.filter()).order(self.order.order())
     }
 }
 
@@ -39,7 +38,7 @@ pub struct Paging {
 
 impl Paging {
     pub fn options(self, members: usize) -> PageOptions {
-        PageOptions { after: self.after, limit: self.limit, members, ..PageOptions::default() }
+        PageOptions::new().after(self.after).limit(self.limit).members(members)
     }
 }
 

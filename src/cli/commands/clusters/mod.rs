@@ -17,7 +17,7 @@ use crate::cli::sheet::Csv;
 use crate::present::json::ClusterJson;
 use crate::present::options::{Filters, Grouping, Order, Protection};
 use crate::present::{text, wording};
-use crate::{Cluster, ClusterOptions, Db, Member, Provenance, Space};
+use crate::{Cluster, Db, Member, Provenance, Space};
 
 /// A clip that is all over the web has the rest of its sites summed up.
 const SHOWN_SITES: usize = 8;
@@ -60,12 +60,9 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
     arguments.csv.apply(output)?;
-    let options = ClusterOptions {
-        filter: arguments.filters.filter(),
-        order: arguments.order.order(),
-        top: arguments.top.map(NonZero::get),
-        ..arguments.grouping.options(&arguments.protection.paths()?)
-    };
+    let options = arguments.grouping.options(&arguments.protection.paths()?);
+    let options = options.filter(arguments.filters.filter()).order(arguments.order.order());
+    let options = options.top(arguments.top.map(NonZero::get));
     let db = Db::open(&arguments.store)?;
     let snapshot = db.read()?;
     let holds_video = *snapshot.space() == Space::video();
