@@ -130,6 +130,8 @@ impl Copied {
             meter.advance(0)?;
         }
         self.end = old.view.end(POINTS);
+        // An ingest makes its other notes again, but without these a query's columns would go unchecked.
+        batch.set_coordinates(&old.coordinates()?)?;
         batch.commit_deferred()
     }
 

@@ -109,7 +109,8 @@ impl Snapshot {
             None => pager.add_clusters(None)?,
             Some(Position::Cluster(start)) => pager.add_clusters(Some(start))?,
             Some(Position::Lone(id, hash)) => {
-                pager.add_lone_items(self.view.get(HASHES, &hash)?.unwrap_or(id))?
+                // Compaction only lowers ids. A higher one is that of content which was removed and has come again.
+                pager.add_lone_items(self.view.get(HASHES, &hash)?.map_or(id, |now| now.min(id)))?
             }
         }
         let mut rows = pager.rows.into_iter();

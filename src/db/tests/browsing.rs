@@ -108,7 +108,7 @@ fn pages_and_counts_hold_for_every_snapshot_whatever_changes() {
 }
 
 #[test]
-fn a_cursor_outlasts_a_compaction() {
+fn a_cursor_outlasts_a_compaction_and_its_own_item() {
     let folder = tempfile::tempdir().unwrap();
     let db = Db::create(folder.path(), Space::euclidean(2)).unwrap();
     let mut batch = db.write().unwrap();
@@ -123,6 +123,13 @@ fn a_cursor_outlasts_a_compaction() {
     let next = page(None).next;
     db.compact().unwrap();
     assert_eq!(page(next).previews[0].cluster.keep().item.name, "2");
+
+    let next = page(None).next;
+    let mut batch = db.write().unwrap();
+    batch.remove("2").and_then(|()| batch.commit()).unwrap();
+    let mut batch = db.write().unwrap();
+    batch.insert("2", set(2, 1)).and_then(|()| batch.commit()).unwrap();
+    assert_eq!(page(next).previews[0].cluster.keep().item.name, "3");
 }
 
 #[test]

@@ -1,4 +1,5 @@
 use std::ops::ControlFlow;
+use std::sync::Once;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
@@ -10,7 +11,7 @@ use crate::db::tests::ordeal::{STORE, prepared};
 use crate::db::tests::{listed, remuxed};
 use crate::db::{CareStage, Content, Db, Error, Failure, Metadata, Occurrence, Place, Stamp, Verdict};
 use crate::picture::synthetic::Clip;
-use crate::points::{PointSet, Space};
+use crate::points::{Coordinates, PointSet, Space};
 
 const STAMP: Stamp = Stamp { size_bytes: 1, modified_ns: 1, file_id: None };
 
@@ -195,4 +196,26 @@ fn too_little_room_and_damage_are_refused_before_anything_is_written() {
     let before = bench.files();
     assert!(bench.db().compact().is_err_and(|error| error.to_string().contains("simdb repair")));
     assert_eq!((bench.files(), bench.names(STORE).len()), (before, 3));
+}
+
+#[test]
+fn the_names_of_coordinates_that_come_meanwhile_are_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let db = Db::create(folder.path(), Space::euclidean(2)).unwrap();
+    let mut batch = db.write().unwrap();
+    batch.insert("a", PointSet::from_rows(&[[1.0, 2.0]]).unwrap()).and_then(|()| batch.commit()).unwrap();
+    let (mut names, once) = (Coordinates::default(), Once::new());
+    names.arrange(&["x".into(), "y".into()], []).unwrap();
+    let name_them = || {
+        let mut batch = db.write().unwrap();
+        batch.set_coordinates(&names).and_then(|()| batch.commit_deferred()).unwrap();
+    };
+    db.compact_with(|progress| {
+        if progress.stage == CareStage::Copying {
+            once.call_once(name_them);
+        }
+        ControlFlow::Continue(())
+    })
+    .unwrap();
+    assert_eq!(db.read().unwrap().coordinates().unwrap(), names);
 }
