@@ -2,12 +2,13 @@
 //!
 //! It runs the same steps in the same order, so no result depends on who ran them.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
 use rayon::ThreadPoolBuilder;
 
 use super::{Db, Error, Result};
+use crate::store::held;
 
 /// Any commit waits for the indexing of so many points, or the matching of so many contents: tenths of a second.
 const MIN_PATIENCE_POINTS: u64 = 1 << 18;
@@ -94,8 +95,4 @@ impl Drop for Deputy {
     fn drop(&mut self) {
         held(&self.thread).take().map(JoinHandle::join);
     }
-}
-
-fn held<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -3,12 +3,13 @@
 //! The caller's own rayon pool will not do. Its threads may all be waiting for that very lock, and a thread
 //! that waits for its tasks runs other tasks meanwhile, which may ask for the lock that it holds.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::{panic, thread};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{Error, Result};
+use crate::store::held;
 
 #[derive(Default)]
 pub(super) struct Workers(Mutex<Option<Arc<ThreadPool>>>);
@@ -28,7 +29,7 @@ impl Workers {
     }
 
     fn pool(&self, threads: usize) -> Result<Arc<ThreadPool>> {
-        let mut cached = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cached = held(&self.0);
         if let Some(pool) = cached.as_ref().filter(|pool| pool.current_num_threads() == threads) {
             return Ok(pool.clone());
         }

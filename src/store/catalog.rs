@@ -2,7 +2,7 @@
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use redb::{Builder, ConcurrencyMode, Database, ReadOnlyDatabase, ReadableDatabase, WriteTransaction};
 
@@ -11,7 +11,7 @@ use super::entries::{self, Changes, Entries, TREE};
 use super::locks::TurnLock;
 use super::origin::{Origin, RedbResult};
 use super::pages::Pages;
-use super::{Result, StoreError};
+use super::{Result, StoreError, held};
 
 /// redb's default is 1 GiB. The system's page cache does the rest, and is shared between processes.
 const CACHE_BYTES: usize = 16 << 20;
@@ -43,7 +43,9 @@ impl Catalog {
         let (origin, pages) = Origin::open(disk, path.into(), Access::Create)?;
         origin.call(|| {
             let database = builder().create_with_backend(pages)?;
-            entries::commit_to_tree(database.begin_write()?, changes)?;
+            let transaction = database.begin_write()?;
+            entries::stage_in_tree(&transaction, changes)?;
+            transaction.commit()?;
             Ok(database.close()?)
         })
     }
@@ -56,8 +58,11 @@ impl Catalog {
         let mut table = origin.call(|| Ok(transaction.open_table(TREE)?))?;
         entries.scan(&[], |key, value| origin.call(|| Ok(table.insert(key, value).map(drop)?)))?;
         drop(table);
-        origin.call(|| entries::commit_to_tree(transaction, &Changes::new()))?;
-        origin.call(|| Ok(database.close()?))
+        origin.call(|| {
+            entries::stage_in_tree(&transaction, &Changes::new())?;
+            transaction.commit()?;
+            Ok(database.close()?)
+        })
     }
 
     /// Reads every page in use from the disk, and has redb check its own checksums.
@@ -114,14 +119,21 @@ impl Catalog {
         })
     }
 
-    /// The commit point.
-    pub(super) fn commit(&self, transaction: Transaction, entries: Entries) -> Result<()> {
-        if self.identity()? != transaction.file {
+    /// The commit point. `sync` is its precondition, and comes late so that the disk works while the tree is changed.
+    pub(super) fn commit(
+        &self,
+        Transaction { open, file, origin }: Transaction,
+        entries: Entries,
+        sync: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
+        let changes = entries.into_changes();
+        let staged = origin.call(|| entries::stage(&open, &changes).map(|()| open));
+        let open = staged.inspect_err(|_| *held(&self.writer) = None)?;
+        sync()?;
+        if self.identity()? != file {
             return Err(StoreError::catalog(&self.path, "it was replaced meanwhile"));
         }
-        let changes = entries.into_changes();
-        let outcome = transaction.origin.call(|| entries::commit(transaction.open, &changes));
-        outcome.inspect_err(|_| *held(&self.writer) = None)
+        origin.call(|| Ok(open.commit()?)).inspect_err(|_| *held(&self.writer) = None)
     }
 
     /// Runs `job` on an open database. It is opened again after a failure, since redb then refuses all work,
@@ -153,10 +165,6 @@ impl Catalog {
             _ => StoreError::io(&self.path)(cause),
         })
     }
-}
-
-fn held<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn builder() -> Builder {

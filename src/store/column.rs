@@ -2,12 +2,12 @@
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::disk::{Access, Disk, DiskFile, Mapping};
 use super::manifest::{Extent, FileEntry};
 use super::record::{self, Kind, Offset, Record, RecordBuffer};
-use super::{Result, StoreError};
+use super::{Result, StoreError, held};
 
 /// The first bytes of a column file, mapped, with its header checked.
 pub(super) struct MappedFile {
@@ -39,7 +39,7 @@ impl MappedFile {
     }
 
     fn count_scattered(&self, change: impl FnOnce(usize) -> usize) {
-        let mut count = self.scattered_readers.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut count = held(&self.scattered_readers);
         let before = *count;
         *count = change(before);
         if before == 0 || *count == 0 {

@@ -2,49 +2,66 @@
 
 use std::fs::File;
 use std::io;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
-/// A write of this size is part of a long run. A smaller one is over before a thread has started.
+use super::held;
+
+/// A write of this size starts a long run. A smaller one is over before a thread has started.
 const LARGE_BYTES: usize = 1 << 20;
 
 #[derive(Default)]
-pub(super) struct EarlySync(Mutex<State>);
+pub(super) struct EarlySync {
+    state: Mutex<State>,
+    /// Whether there was a write since the last sync began. It is only advice: the writer's own sync covers all.
+    is_asked: Arc<AtomicBool>,
+}
 
 #[derive(Default)]
 struct State {
-    running: Option<JoinHandle<io::Result<()>>>,
+    /// From the start of a long run to the writer's own sync.
+    thread: Option<JoinHandle<io::Result<()>>>,
     /// The system reports a failed write to one sync only, so it is kept for the writer's.
     failure: Option<io::Error>,
 }
 
 impl EarlySync {
-    /// Starts a sync after a large write, unless one is running.
+    /// Keeps the disk busy throughout a long run of writes, its short last one included.
     pub(super) fn after_write(&self, file: &File, len_bytes: usize) {
-        let mut state = self.state();
-        if len_bytes >= LARGE_BYTES && state.running.as_ref().is_none_or(JoinHandle::is_finished) {
+        let mut state = held(&self.state);
+        if len_bytes < LARGE_BYTES && state.thread.is_none() {
+            return;
+        }
+        self.is_asked.store(true, Relaxed);
+        if state.thread.as_ref().is_none_or(JoinHandle::is_finished) {
             state.join();
+            let is_asked = self.is_asked.clone();
+            let spawn = |file: File| {
+                thread::Builder::new().spawn(move || {
+                    while is_asked.swap(false, Relaxed) {
+                        file.sync_data()?;
+                    }
+                    Ok(())
+                })
+            };
             // Without a thread, the writer's own sync does all the work.
-            let spawn = |file: File| thread::Builder::new().spawn(move || file.sync_data());
-            state.running = file.try_clone().and_then(spawn).ok();
+            state.thread = file.try_clone().and_then(spawn).ok();
         }
     }
 
     /// Waits for a sync that is running, and fails if any has.
     pub(super) fn finish(&self) -> io::Result<()> {
-        let mut state = self.state();
+        self.is_asked.store(false, Relaxed);
+        let mut state = held(&self.state);
         state.join();
         state.failure.take().map_or(Ok(()), Err)
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl State {
     fn join(&mut self) {
-        let failure = self.running.take().and_then(|sync| sync.join().ok()?.err());
+        let failure = self.thread.take().and_then(|sync| sync.join().ok()?.err());
         self.failure = self.failure.take().or(failure);
     }
 }
@@ -59,7 +76,7 @@ mod tests {
         let (failing, sound) = (File::open("/dev/null").unwrap(), tempfile::tempfile().unwrap());
         let early = EarlySync::default();
         early.after_write(&failing, LARGE_BYTES);
-        early.state().join();
+        held(&early.state).join();
         early.after_write(&sound, LARGE_BYTES);
         assert!(early.finish().is_err());
     }

@@ -104,16 +104,16 @@ impl Entries {
     }
 }
 
-/// Commits all that the tree lacks: as the recent changes if it is little, and otherwise into the tree.
-pub(super) fn commit(transaction: WriteTransaction, changes: &Changes) -> RedbResult<()> {
+/// Stages all that the tree lacks: as the recent changes if it is little, and otherwise into the tree.
+pub(super) fn stage(transaction: &WriteTransaction, changes: &Changes) -> RedbResult<()> {
     let few = Some(changes).filter(|changes| changes.len() < RECENT_BYTES);
     match few.and_then(|changes| encode(changes).ok()).filter(|recent| recent.len() <= RECENT_BYTES) {
-        Some(recent) => commit_recent(transaction, &recent),
-        None => commit_to_tree(transaction, changes),
+        Some(recent) => stage_recent(transaction, &recent),
+        None => stage_in_tree(transaction, changes),
     }
 }
 
-pub(super) fn commit_to_tree(transaction: WriteTransaction, changes: &Changes) -> RedbResult<()> {
+pub(super) fn stage_in_tree(transaction: &WriteTransaction, changes: &Changes) -> RedbResult<()> {
     let mut tree = transaction.open_table(TREE)?;
     let changes: Vec<_> = changes.iter().map(|(key, value)| (&key[..], value.as_deref())).collect();
     for table in changes.chunk_by(|a, b| a.0.first() == b.0.first()) {
@@ -136,12 +136,12 @@ pub(super) fn commit_to_tree(transaction: WriteTransaction, changes: &Changes) -
     }
     drop(tree);
     // The encoding of no changes.
-    commit_recent(transaction, &[0])
+    stage_recent(transaction, &[0])
 }
 
-fn commit_recent(transaction: WriteTransaction, recent: &[u8]) -> RedbResult<()> {
+fn stage_recent(transaction: &WriteTransaction, recent: &[u8]) -> RedbResult<()> {
     transaction.open_table(RECENT)?.insert(&[][..], recent)?;
-    Ok(transaction.commit()?)
+    Ok(())
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::blocks::{BlockFile, BlockWriter};
@@ -16,7 +16,7 @@ use super::manifest::{Extent, FileEntry, MANIFEST, Manifest, VERSION};
 use super::record::Kind;
 use super::turn::Turn;
 use super::view::{BlockFiles, View};
-use super::{FORMAT_VERSION, Result, StoreError};
+use super::{FORMAT_VERSION, Result, StoreError, held};
 
 pub(crate) struct Store {
     pub(super) folder: Folder,
@@ -138,7 +138,7 @@ impl Store {
         let map = |file: &FileEntry| {
             MappedFile::open(self.folder.disk(), self.path().join(&file.name), file.len_bytes).map(Arc::new)
         };
-        let mut cached = self.maps.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cached = held(&self.maps);
         let (mut maps, mut columns) = (Maps::default(), Vec::new());
         for extent in &manifest.primary.columns {
             let mapped = match cached.columns.get(&extent.file.name) {

@@ -72,17 +72,21 @@ impl<'a> Turn<'a> {
     }
 
     /// Makes the view's changes durable, all or none: the columns first, then the catalog that counts them.
-    pub(crate) fn commit(mut self, mut view: View) -> Result<()> {
-        if (0..view.columns.len()).any(|column| has_grown(&view, column)) {
+    pub(crate) fn commit(self, mut view: View) -> Result<()> {
+        let needs_seal = (0..view.columns.len()).any(|column| has_grown(&view, column));
+        if needs_seal {
             self.seal(&mut view)?;
         }
         if view.entries.changes.is_empty() {
             return Ok(());
         }
-        self.store.catalog.commit(self.transaction, view.entries)
+        let (file, column) = (&self.files[ColumnId::SEALED.0], &view.columns[ColumnId::SEALED.0]);
+        let sync = || if needs_seal { file.sync().map_err(StoreError::io(column.path())) } else { Ok(()) };
+        self.store.catalog.commit(self.transaction, view.entries, sync)
     }
 
-    fn seal(&mut self, view: &mut View) -> Result<()> {
+    /// Writes the columns that grew, and syncs all but the sealed one. So no seal is ahead of what it vouches for.
+    fn seal(&self, view: &mut View) -> Result<()> {
         let mut seal = view.manifest.primary.clone();
         seal.number += 1;
         seal.columns = view.columns.iter().map(|column| column.extent()).collect();
@@ -92,7 +96,9 @@ impl<'a> Turn<'a> {
         {
             let column = &view.columns[index];
             column.write(file.as_ref())?;
-            file.sync().map_err(StoreError::io(column.path()))?;
+            if index != ColumnId::SEALED.0 {
+                file.sync().map_err(StoreError::io(column.path()))?;
+            }
             seal.columns[index] = column.extent();
         }
         view.manifest.primary = seal;

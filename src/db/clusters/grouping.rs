@@ -3,7 +3,7 @@
 //! Making them takes all the edges, so an open store keeps the last few.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::roster::Roster;
 use crate::db::content::ContentId;
@@ -12,7 +12,7 @@ use crate::db::records::POINTS;
 use crate::db::tables::REMATCH;
 use crate::db::workers::Workers;
 use crate::db::{Result, Snapshot};
-use crate::store::Offset;
+use crate::store::{Offset, held};
 
 /// Enough for readers whose snapshots are a commit apart, or for a second threshold.
 const KEPT_GROUPINGS: usize = 3;
@@ -60,12 +60,12 @@ impl Snapshot {
             return self.group(threshold, basis).map(Arc::new);
         }
         let cache = &self.shared.groupings;
-        let kept = || cache.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = || held(&cache.kept);
         let find = || kept().iter().find(|it| it.basis == basis).cloned();
         if let Some(known) = find() {
             return Ok(known);
         }
-        let _making = cache.making.lock().unwrap_or_else(PoisonError::into_inner);
+        let _making = held(&cache.making);
         if let Some(known) = find() {
             return Ok(known);
         }

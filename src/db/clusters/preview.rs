@@ -4,13 +4,14 @@
 //! larger than a row, until they change or one of the files shown does.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::Cluster;
 use super::members::Assembler;
 use super::roll::{Revision, Roll};
 use crate::db::content::ContentId;
 use crate::db::{ClusterOptions, Item, Result};
+use crate::store::held;
 
 /// Those of a hundred pages, in some megabytes.
 const KEPT_PREVIEWS: usize = 2048;
@@ -57,7 +58,7 @@ impl Assembler<'_> {
         members: usize,
     ) -> Result<Option<Preview>> {
         let snapshot = self.snapshot;
-        let kept = || snapshot.shared.previews.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = || held(&snapshot.shared.previews.0);
         let (key, occasion) =
             ((head, self.options.filter.is_empty()), (roll.revision(head)?, self.options.clone(), members));
         let known =

@@ -4,7 +4,7 @@ mod learning;
 mod plan;
 mod tail;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 pub(super) use self::plan::{IndexState, STEMS};
 use self::plan::{MODEL, Segment};
@@ -15,7 +15,7 @@ use super::tables::INDEX;
 use super::{Result, Snapshot};
 use crate::index::{Column, Model, build_segment};
 use crate::points::Rows;
-use crate::store::{BlockFile, Extent, FileEntry, FolderLock, decode, encode};
+use crate::store::{BlockFile, Extent, FileEntry, FolderLock, decode, encode, held};
 
 /// What searches share of the index.
 #[derive(Default)]
@@ -32,7 +32,7 @@ impl Snapshot {
 
     pub(super) fn model(&self, state: &IndexState) -> Result<Option<Arc<Model>>> {
         let Some(number) = state.model else { return Ok(None) };
-        let mut cached = self.shared.index.model.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cached = held(&self.shared.index.model);
         if cached.as_ref().is_none_or(|(cached, _)| *cached != number) {
             let file = self.view.block_file(&FileEntry::name_for(MODEL, number))?;
             *cached = Some((number, Arc::new(decode(file.block(0)?).ok_or_else(|| file.malformed())?)));

@@ -1,10 +1,11 @@
 //! The contents that no segment covers, made ready to be scanned.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use crate::db::{Result, Snapshot};
 use crate::index::Tail;
+use crate::store::held;
 
 /// A tail takes contents until it has this many entries: more than an open block's, and few enough for the cache.
 const TAIL_ENTRIES: usize = 16_384;
@@ -16,7 +17,7 @@ pub(super) struct TailCache(Mutex<Option<(u32, Arc<Tail>)>>);
 impl Snapshot {
     /// A tail of the first of these contents. It may go on past them.
     pub(in crate::db) fn first_tail(&self, contents: Range<u32>) -> Result<Arc<Tail>> {
-        let cache = || self.shared.index.tail.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let cache = || held(&self.shared.index.tail.0);
         let generation = self.view.generation();
         let cached =
             cache().clone().filter(|(own, tail)| (*own, tail.items().start) == (generation, contents.start));

@@ -1,11 +1,12 @@
 //! The signatures of the contents that no segment covers yet, kept from query to query.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::db::segments::IndexState;
 use crate::db::{Result, Snapshot};
 use crate::index::{ColourQuery, SignedColours};
+use crate::store::held;
 
 /// Sixteen open blocks, and about 70 MB. More wait only when maintenance is deferred, and are signed for each query.
 const MAX_KEPT: usize = 4096;
@@ -50,7 +51,7 @@ impl Snapshot {
 
     fn newest_slots(&self, state: &IndexState) -> Slots {
         let origin = (self.view.generation(), state.model, state.indexed());
-        let mut cached = self.shared.newest.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cached = held(&self.shared.newest.0);
         cached.take_if(|(known, _)| *known != origin);
         cached.get_or_insert_with(|| (origin, (0..MAX_KEPT).map(|_| OnceLock::new()).collect())).1.clone()
     }

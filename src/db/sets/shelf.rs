@@ -1,6 +1,6 @@
 //! Stored sets as one method has prepared them, kept from query to query.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::Sample;
 use super::rack::Rack;
@@ -10,6 +10,7 @@ use crate::db::records::POINTS;
 use crate::db::{Result, Snapshot};
 use crate::measure::{Comparer, Method, Prepared};
 use crate::points::{ContentHash, Rows};
+use crate::store::held;
 
 /// The summaries that all shelves of an open store keep together. Any more are made afresh for each comparison.
 const MAX_SHELVES_BYTES: usize = 256 << 20;
@@ -119,7 +120,7 @@ impl Snapshot {
         let census = (stores.len() == 1).then_some((totals.next_content, totals.contents));
         let end = self.committed_end()?;
         let is_own = |shelf: &Shelf| shelf.fitted.generation == generation && shelf.fitted.method == *method;
-        let shelves = || self.shared.shelves.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let shelves = || held(&self.shared.shelves.0);
 
         let mut known = shelves().iter().find(|shelf| is_own(shelf)).cloned();
         if let Some(shelf) = known.as_ref().filter(|shelf| shelf.comparer().is_fitted())

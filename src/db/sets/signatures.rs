@@ -1,7 +1,7 @@
 //! Ranked signatures under the store's own seeds, and the search through their index.
 
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::{Reach, Wanted};
 use crate::db::content::ContentId;
@@ -10,6 +10,7 @@ use crate::index::{ColourQuery, Stages};
 use crate::measure::{Measure, Method, Ranked};
 use crate::points::{ContentHash, Rows};
 use crate::signature::{HSV_RADIUS, Seeds};
+use crate::store::held;
 
 /// The edges that are lost are long ones, and hardly change a cluster's density.
 const EDGE_RECALL: f32 = 0.99;
@@ -84,7 +85,7 @@ impl Snapshot {
                 Origin::Contents(hashes.collect::<Result<_>>()?)
             }
         };
-        let mut cached = self.shared.seeds.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cached = held(&self.shared.seeds.0);
         if cached.as_ref().is_none_or(|(known, _)| *known != origin) {
             let seeds = match self.model(&state)? {
                 Some(model) => model.seeds().cloned(),

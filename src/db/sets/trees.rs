@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use rayon::prelude::*;
 
@@ -11,7 +11,7 @@ use crate::db::content::ContentId;
 use crate::db::{Error, Result, Snapshot};
 use crate::index::{CANDIDATES, Column, Frame, PLACE_LEN, Probe, build_tree};
 use crate::measure::{Comparer, Measure, Prepared};
-use crate::store::Blocks;
+use crate::store::{Blocks, held};
 
 /// A chart takes about this much for each content, and covers no more than so many. It has a tree for each piece,
 /// since making one takes twice as much again.
@@ -76,7 +76,7 @@ impl Survey {
     }
 
     fn chart(&self) -> MutexGuard<'_, Option<Arc<Chart>>> {
-        self.chart.lock().unwrap_or_else(PoisonError::into_inner)
+        held(&self.chart)
     }
 
     /// True for one caller only, so that the others go on searching meanwhile.

@@ -6,12 +6,13 @@ mod tree;
 
 use std::io::{self, ErrorKind};
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use self::contents::Contents;
 use self::file::{Lock, SimulatedFile};
 use self::tree::Tree;
 use super::disk::{Access, Disk, DiskFile, FileIdentity};
+use super::held;
 use crate::points::Random;
 
 /// How a call fails.
@@ -165,7 +166,7 @@ impl SimulatedDisk {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        held(&self.0)
     }
 
     fn enter(&self, verb: &str, path: &Path, effect: Effect) -> io::Result<MutexGuard<'_, State>> {
