@@ -81,7 +81,7 @@ impl Snapshot {
     }
 
     pub(super) fn record(&self, id: ContentId) -> Result<ContentRecord> {
-        Ok(self.view.value(POINTS, self.entry(id)?.record_at, records::CONTENT)?)
+        self.view.small(self.entry(id)?.record_at, records::CONTENT)
     }
 
     pub(super) fn rows(&self, record: &ContentRecord) -> Result<Rows<'_>> {

@@ -8,7 +8,8 @@ use std::time::Duration;
 use super::clusters::{GroupingCache, PreviewCache};
 use super::deputy::Deputy;
 use super::profile::Profile;
-use super::records::{self, POINTS};
+use super::reading::Records;
+use super::records;
 use super::register::RegisterCache;
 use super::segments::IndexCache;
 use super::sets::{NewestCache, SeedCache, Shelves};
@@ -106,7 +107,7 @@ impl Db {
     }
 
     pub(super) fn new(store: Store) -> Result<Db> {
-        let space = store.read()?.value(POINTS, Offset::FIRST, records::SPACE)?;
+        let space = store.read()?.small(Offset::FIRST, records::SPACE)?;
         check_descriptor(&space)?;
         let shared = Shared {
             store,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::content::ContentId;
 use super::handle::Shared;
 use super::reading::Records;
-use super::records::{self, OccurrenceRecord, POINTS, RootId, RootRecord};
+use super::records::{self, OccurrenceRecord, RootId, RootRecord};
 use super::tables::{HASHES, NAMES, OCCURRENCES, ROOTS, TOTALS, Totals};
 use super::{Content, Error, Item, Name, Occurrence, Result, Root};
 use crate::points::{ContentHash, Space};
@@ -123,7 +123,7 @@ impl Snapshot {
     }
 
     pub(super) fn occurrence_at(&self, at: Offset) -> Result<OccurrenceRecord> {
-        Ok(self.view.value(POINTS, at, records::OCCURRENCE)?)
+        self.view.small(at, records::OCCURRENCE)
     }
 
     pub(super) fn describe(&self, occurrence: OccurrenceRecord) -> Result<Item> {

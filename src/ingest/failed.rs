@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use super::input::{is_absent, is_deleted};
+use super::input::is_absent;
 use super::{Report, Status};
 use crate::db::{Failure, Filter, Name, Result, Snapshot, Stamp};
 
@@ -25,7 +25,7 @@ impl Snapshot {
 /// Whether a note on a file that had this stamp may still hold.
 pub(super) fn stands(stamp: Option<Stamp>, path: &Path) -> bool {
     match stamp {
-        Some(stamp) => !is_deleted(path, stamp),
+        Some(stamp) => !stamp.is_deleted_from(path),
         // It could not be looked at. If it now can, it may be a folder or unchanged, and nothing clears its failure.
         None => {
             !is_absent(path)

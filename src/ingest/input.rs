@@ -72,11 +72,3 @@ pub(super) fn has_stamp(path: &Path, stamp: Stamp) -> bool {
 pub(super) fn is_absent(path: &Path) -> bool {
     path.symlink_metadata().is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
 }
-
-/// Whether a file that had this stamp is gone from a drive that is still there. What an unplugged drive leaves
-/// behind is on another device.
-pub(super) fn is_deleted(path: &Path, stamp: Stamp) -> bool {
-    let device = |stamp: Stamp| stamp.file_id.map(|(device, _)| device);
-    let mut folders = path.ancestors().skip(1);
-    is_absent(path) && folders.find_map(|folder| stamp_of(folder).ok()).map(device) == Some(device(stamp))
-}

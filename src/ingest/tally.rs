@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::input::{Input, is_deleted};
+use super::input::Input;
 use super::{Report, Status, Summary};
 use crate::db::Cause;
 
@@ -23,7 +23,7 @@ impl News {
         if report.cause.is_some_and(Cause::may_pass) {
             self.troubled.push(input.path.clone());
             // Crawlers rename a file as soon as it is complete, and the next look finds it.
-            is_old = input.stamp.is_some_and(|stamp| is_deleted(&input.path, stamp));
+            is_old = input.stamp.is_some_and(|stamp| stamp.is_deleted_from(&input.path));
         }
         self.reports.push((report, is_old));
     }

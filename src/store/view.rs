@@ -12,7 +12,7 @@ use super::entries::Entries;
 use super::manifest::{ColumnId, FileEntry, Manifest};
 use super::record::{Kind, Offset};
 use super::table::{Key, Table};
-use super::{Result, StoreError, decode};
+use super::{Result, StoreError};
 
 /// The write-once files, by name.
 pub(super) type BlockFiles = BTreeMap<String, Arc<BlockFile>>;
@@ -95,11 +95,6 @@ impl View {
         let column = self.column(column)?;
         parse(column.read(at, kind)?)
             .ok_or_else(|| StoreError::damaged(column.path(), at.0, "a malformed record"))
-    }
-
-    /// A record that holds one encoded value.
-    pub(crate) fn value<T: DeserializeOwned>(&self, column: ColumnId, at: Offset, kind: Kind) -> Result<T> {
-        self.parse(column, at, kind, decode)
     }
 
     /// A column's records from this one on, checked. An error is the last thing that it gives.

@@ -133,6 +133,15 @@ fn absence(path: &Path, root_device: Option<u64>) -> Presence {
     }
 }
 
+#[cfg(feature = "ffmpeg")]
+impl Stamp {
+    /// Whether the file that had this stamp is gone from a drive that is still there.
+    pub(crate) fn is_deleted_from(&self, path: &Path) -> bool {
+        path.symlink_metadata().is_err_and(|error| is_absence(&error))
+            && absence(path, self.file_id.map(|(device, _)| device)) == Presence::Missing
+    }
+}
+
 impl Item {
     /// Whether it is not inside an archive.
     pub(crate) fn is_loose(&self) -> bool {

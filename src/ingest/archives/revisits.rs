@@ -6,7 +6,7 @@ use crate::db::{Batch, Item, Name, Occurrence, OriginalKey, Orphan, Result, Snap
 use crate::ingest::Report;
 use crate::ingest::changes::Changes;
 use crate::ingest::finding::{Part, includes};
-use crate::ingest::input::{Input, is_deleted};
+use crate::ingest::input::Input;
 use crate::ingest::plan::is_from;
 
 impl Changes<'_> {
@@ -102,7 +102,7 @@ impl Crawl {
     ) -> Result<Option<Report>> {
         let note = batch.archive_note(&orphan.file)?.filter(|note| note.covers(&orphan.stamp));
         let (Some(mut note), None) = (note, batch.item(&name)?) else { return Ok(None) };
-        if is_deleted(&orphan.place().path(), orphan.stamp) {
+        if orphan.stamp.is_deleted_from(&orphan.place().path()) {
             // If it comes back, it has to be read again.
             return batch.forget_archive(&orphan.file).map(|()| None);
         }
