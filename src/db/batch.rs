@@ -105,7 +105,8 @@ impl<'db> Batch<'db> {
         self.note_name(&occurrence, -1);
         self.detach(&occurrence);
         totals.occurrences -= 1;
-        Ok(self.draft.view.put(TOTALS, &(), &totals)?)
+        self.draft.new_totals = Some(totals);
+        Ok(())
     }
 
     /// Makes the changes durable and searchable, then runs [`Db::maintain`] so that clusters are current.
@@ -140,6 +141,9 @@ impl<'db> Batch<'db> {
             }
         }
         self.draft.settle(self.disturbance)?;
+        if let Some(totals) = self.draft.new_totals {
+            self.draft.view.put(TOTALS, &(), &totals)?;
+        }
         self.echo.write(&mut self.draft, true)?;
         Ok(self.turn.commit(self.draft.view)?)
     }
@@ -217,7 +221,8 @@ impl<'db> Batch<'db> {
         if has_failed {
             self.draft.view.remove(FAILURES, &record.name);
         }
-        Ok(self.draft.view.put(TOTALS, &(), &totals)?)
+        self.draft.new_totals = Some(totals);
+        Ok(())
     }
 
     fn write(&mut self, occurrence: &OccurrenceRecord) -> Result<()> {
@@ -257,7 +262,7 @@ impl<'db> Batch<'db> {
         let at = self.append(records::ROOT, &RootRecord { id, root })?;
         self.draft.view.put(ROOTS, &id, &at)?;
         self.draft.view.put(ROOT_IDS, &key, &id)?;
-        self.draft.view.put(TOTALS, &(), &totals)?;
+        self.draft.new_totals = Some(totals);
         Ok(id)
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::echo::Echo;
 use super::reading::Records;
 use super::records::{self, ContentRecord, POINTS, THUMBNAILS, VideoRecord};
-use super::tables::{CONTENTS, ContentEntry, HASHES, TOTALS};
+use super::tables::{CONTENTS, ContentEntry, HASHES};
 use super::{Error, Result, Snapshot};
 use crate::measure::MeasureError;
 use crate::picture::{Footage, Video};
@@ -181,7 +181,7 @@ impl Snapshot {
         view.put(CONTENTS, &id, &ContentEntry { record_at, is_live: true, footage_s, picture_share })?;
         view.put(HASHES, &hash, &id)?;
         totals.add(&record);
-        view.put(TOTALS, &(), &totals)?;
+        self.new_totals = Some(totals);
         Ok(id)
     }
 
@@ -189,7 +189,7 @@ impl Snapshot {
     pub(super) fn bury(&mut self, id: ContentId) -> Result<()> {
         let (entry, record, mut totals) = (self.entry(id)?, self.record(id)?, self.totals()?);
         totals.subtract(&record);
-        self.view.put(TOTALS, &(), &totals)?;
+        self.new_totals = Some(totals);
         self.view.remove(HASHES, &record.hash);
         Ok(self.view.put(CONTENTS, &id, &ContentEntry { is_live: false, ..entry })?)
     }

@@ -155,7 +155,7 @@ impl Db {
     }
 
     pub(super) fn snapshot_of(&self, view: View) -> Snapshot {
-        Snapshot { view, shared: self.shared.clone(), is_draft: false }
+        Snapshot { view, shared: self.shared.clone(), is_draft: false, new_totals: None }
     }
 
     /// Waits for the turn to write, which lasts until the batch is committed or dropped.

@@ -35,6 +35,8 @@ pub struct Snapshot {
     pub(super) shared: Arc<Shared>,
     /// Whether it is a writer's, who holds the turn.
     pub(super) is_draft: bool,
+    /// Set by a batch, which changes them with each item and stores them once.
+    pub(super) new_totals: Option<Totals>,
 }
 
 impl Snapshot {
@@ -95,7 +97,7 @@ impl Snapshot {
     }
 
     pub(super) fn totals(&self) -> Result<Totals> {
-        Ok(self.view.get(TOTALS, &())?.unwrap_or_default())
+        self.new_totals.map_or_else(|| Ok(self.view.get(TOTALS, &())?.unwrap_or_default()), Ok)
     }
 
     pub(super) fn occurrence(&self, name: &Name) -> Result<Option<OccurrenceRecord>> {

@@ -67,7 +67,7 @@ pub(super) const RANKS: Table<Rank, ContentId> = Table::new(46);
 pub(super) const SIZES: Table<u32, u64> = Table::new(47);
 
 /// The next numbers to give out, and the size of what is live.
-#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Totals {
     pub(super) next_content: u32,
     pub(super) next_occurrence: OccurrenceId,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::content::ContentId;
 use super::graph::Node;
 use super::records::{self, Decision, VerdictRecord};
-use super::tables::{CHOSEN, HASHES, RETIRED, TOTALS, Totals, VERDICTS};
+use super::tables::{CHOSEN, HASHES, RETIRED, Totals, VERDICTS};
 use super::{Batch, Error, Name, Result, Snapshot};
 use crate::cluster::Bond;
 use crate::points::{ContentHash, named_choice};
@@ -112,11 +112,7 @@ impl Batch<'_> {
             Decision::Verdict(VerdictRecord::Keep(hash, name)) => {
                 let totals = self.totals()?;
                 stack(&mut self.draft.view, CHOSEN, &hash, Some((totals.next_choice, name)))?;
-                self.draft.view.put(
-                    TOTALS,
-                    &(),
-                    &Totals { next_choice: totals.next_choice + 1, ..totals },
-                )?;
+                self.draft.new_totals = Some(Totals { next_choice: totals.next_choice + 1, ..totals });
                 self.touch(hash)
             }
             Decision::Verdict(VerdictRecord::UndoKeep(hash)) => {

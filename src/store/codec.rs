@@ -1,8 +1,7 @@
 //! The one encoding of structured values, in columns and in the catalog.
 
 use bincode::config::{self, Config};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::{Result, StoreError};
 
@@ -12,20 +11,24 @@ const MAX_VALUE_BYTES: usize = 64 << 20;
 /// bincode's limit counts an integer at its full width, which is up to eight times its encoding.
 const MAX_DECODED_BYTES: usize = 8 * MAX_VALUE_BYTES;
 
+/// Room for most values and a checksum, so that encoding one allocates once.
+const USUAL_BYTES: usize = 64;
+
 fn configuration() -> impl Config {
     config::standard().with_little_endian().with_variable_int_encoding().with_limit::<MAX_DECODED_BYTES>()
 }
 
 pub(crate) fn encode(value: &impl Serialize) -> Result<Vec<u8>> {
-    let bytes = bincode::serde::encode_to_vec(value, configuration()).ok();
-    bytes
-        .filter(|bytes| bytes.len() <= MAX_VALUE_BYTES)
-        .ok_or(StoreError::TooLarge { limit_bytes: MAX_VALUE_BYTES })
+    let mut bytes = Vec::with_capacity(USUAL_BYTES);
+    match bincode::serde::encode_into_std_write(value, &mut bytes, configuration()) {
+        Ok(..=MAX_VALUE_BYTES) => Ok(bytes),
+        _ => Err(StoreError::TooLarge { limit_bytes: MAX_VALUE_BYTES }),
+    }
 }
 
 /// `None` unless the bytes are exactly one value. Strings are checked against the bytes at hand before
 /// they are copied, so a wrong length allocates nothing.
-pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+pub(crate) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Option<T> {
     let (value, used_bytes) = bincode::serde::borrow_decode_from_slice(bytes, configuration()).ok()?;
     (used_bytes == bytes.len()).then_some(value)
 }

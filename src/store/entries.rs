@@ -9,6 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use redb::{ReadOnlyTable, ReadTransaction, ReadableTable, TableDefinition, WriteTransaction};
+use serde_bytes::Bytes;
 
 use super::origin::{Origin, RedbResult};
 use super::{Result, decode, encode};
@@ -22,6 +23,9 @@ const RECENT_BYTES: usize = 4000;
 /// New values by key; `None` removes the key.
 pub(super) type Changes = BTreeMap<Vec<u8>, Option<Vec<u8>>>;
 
+/// Changes as they are stored. Serde would take a plain slice byte by byte.
+type Recent<'a> = Vec<(&'a Bytes, Option<&'a Bytes>)>;
+
 /// One committed state of the catalog, seen through a writer's changes to it.
 pub(super) struct Entries {
     pub(super) path: Arc<Path>,
@@ -33,13 +37,18 @@ pub(super) struct Entries {
 
 impl Entries {
     pub(super) fn read(origin: &Origin, transaction: &ReadTransaction) -> RedbResult<Entries> {
-        let recent = transaction.open_table(RECENT)?.get(&[][..])?.and_then(|stored| decode(stored.value()));
+        let table = transaction.open_table(RECENT)?;
+        let stored = table.get(&[][..])?;
+        let recent: Option<Recent> = stored.as_ref().and_then(|stored| decode(stored.value()));
+        let recent =
+            recent.ok_or_else(|| redb::Error::Corrupted("its recent changes are malformed".into()))?;
+        let owned =
+            |(key, value): (&Bytes, Option<&Bytes>)| (key.to_vec(), value.map(|value| value.to_vec()));
         Ok(Entries {
             path: origin.path.clone(),
             origin: origin.clone(),
             tree: transaction.open_table(TREE)?,
-            recent: recent
-                .ok_or_else(|| redb::Error::Corrupted("its recent changes are malformed".into()))?,
+            recent: recent.into_iter().map(owned).collect(),
             changes: Changes::new(),
         })
     }
@@ -106,8 +115,10 @@ impl Entries {
 
 /// Stages all that the tree lacks: as the recent changes if it is little, and otherwise into the tree.
 pub(super) fn stage(transaction: &WriteTransaction, changes: &Changes) -> RedbResult<()> {
-    let few = Some(changes).filter(|changes| changes.len() < RECENT_BYTES);
-    match few.and_then(|changes| encode(changes).ok()).filter(|recent| recent.len() <= RECENT_BYTES) {
+    let few = (changes.len() < RECENT_BYTES).then(|| -> Recent {
+        changes.iter().map(|(key, value)| (Bytes::new(key), value.as_deref().map(Bytes::new))).collect()
+    });
+    match few.and_then(|few| encode(&few).ok()).filter(|recent| recent.len() <= RECENT_BYTES) {
         Some(recent) => stage_recent(transaction, &recent),
         None => stage_in_tree(transaction, changes),
     }
