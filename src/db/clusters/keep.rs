@@ -20,6 +20,10 @@ const AREA_SLACK_SHARE: f64 = 0.15;
 /// enlarged or starved. Its pixels are worth no more than the other's.
 const STARVED_SHARE: f64 = 0.5;
 
+/// With this many bits a second for each pixel, a copy is not starved, and a richer one is merely wasteful. At 25 frames
+/// a second it is 0.05 bits a pixel, which is usual for H.264 on the web.
+const AMPLE_BITS_PER_PIXEL_S: f64 = 1.25;
+
 named_choice! {
     /// Which copy of a cluster to keep.
     #[derive(Default)]
@@ -126,6 +130,9 @@ impl Merits<'_> {
     }
 
     fn real_pixels(&self, rivals: &[&Merits]) -> f64 {
+        if 8.0 * self.bytes_per_second() >= AMPLE_BITS_PER_PIXEL_S * self.pixels() {
+            return self.pixels();
+        }
         let richer = rivals.iter().filter(|rival| {
             rival.codec() == self.codec()
                 && self.bytes_per_second() < STARVED_SHARE * rival.bytes_per_second()

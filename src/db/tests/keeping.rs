@@ -38,6 +38,11 @@ fn each_merit_counts_before_the_next() {
             KeepReason::Resolution,
         ),
         (wider(&with(|facts| facts.size_bytes /= 3)), plain.clone(), KeepReason::BitRate),
+        (
+            with(|facts| facts.size_bytes *= 30),
+            wider(&with(|facts| facts.size_bytes *= 10)),
+            KeepReason::Resolution,
+        ),
         (clip.faster(0.75).video(), wider(&plain), KeepReason::Resolution),
         (with(|facts| (facts.partial, facts.has_sound) = (true, true)), plain.clone(), KeepReason::Undamaged),
         (
