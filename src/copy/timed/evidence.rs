@@ -10,6 +10,9 @@ pub(super) const MATCH_EVIDENCE: f32 = 25.0;
 const EVIDENCE_PER_TURN: f32 = 1.5;
 /// With their means taken away, copies correlate at least this well. Other moments of one scene do not.
 const MIN_CORRELATION: f64 = 0.3;
+/// A crop or a frame turns a model's vectors, which lowers that, while their moves still agree with this much evidence.
+/// Chance gives it one time in twenty, and then only to stretches that are near already.
+const MIN_MOVES_EVIDENCE: f32 = 3.0;
 /// Stretches within this share of the usual squared distance match even if nothing in them moves.
 const STILL_SHARE: f32 = 0.02;
 
@@ -37,10 +40,13 @@ pub(super) fn evidence(runs: &[Floats; 2], background: Background) -> f32 {
     // Each trace holds so many times fewer still runs than points, that could meet by chance.
     let of_length = 2.0 * (count as f32).ln();
     // The three tell of one thing, so only the greatest counts.
-    let evidence = background.surprise(apart) + of_length.max(of_turns).max(moves::evidence(runs));
-    let is_one_moment =
-        (count > 2 && ab > MIN_CORRELATION * (aa * bb).sqrt()) || apart <= STILL_SHARE * background.usual;
-    if is_one_moment { evidence } else { evidence.min(MATCH_EVIDENCE / 3.0) }
+    let of_moves = moves::evidence(runs);
+    let evidence = background.surprise(apart) + of_length.max(of_turns).max(of_moves);
+    let is_one_moment = (count > 2 && ab > MIN_CORRELATION * (aa * bb).sqrt())
+        || of_moves >= MIN_MOVES_EVIDENCE
+        || apart <= STILL_SHARE * background.usual;
+    // Mere likeness stays far from a match, but keeps its order for a list of near misses.
+    if is_one_moment { evidence } else { MATCH_EVIDENCE / 2.0 * evidence / (evidence + MATCH_EVIDENCE) }
 }
 
 /// How often the run gets twice the root of `gap` away, both from where it last did and from where it was then

@@ -59,7 +59,7 @@ pub(crate) fn align(query: &Trace, item: &Trace, background: Background) -> Comp
     segments.sort_by(|a, b| b.score.total_cmp(&a.score));
     let matching = segments.iter().filter(|segment| segment.score >= super::MATCH_SCORE).count();
     segments.truncate(matching.max(1));
-    let side = |trace: &Trace| Side { footage: [trace.span()].into_iter().collect(), shows_more: false };
+    let side = |trace: &Trace| Side { footage: trace.footage(), shows_more: false };
     let score =
         segments.first().map_or(0.0, |best| if query.rank() == item.rank() { 1.0 } else { best.score });
     Comparison { score, segments, query: side(query), item: side(item) }

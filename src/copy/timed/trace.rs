@@ -1,10 +1,13 @@
 //! A timed set, in the order of its times.
 
-use crate::align::Span;
+use crate::align::{Span, Spans};
 use crate::points::{Cloud, ContentHash, Metric, PointSet, Row, Rows, median};
 
 /// A trace is sampled at most this many times for each point, however long its pauses are.
 const MAX_SAMPLES_PER_POINT: f32 = 8.0;
+
+/// A gap of more periods than this is a pause, as where blank frames were left out.
+const PAUSE_PERIODS: f32 = 3.0;
 
 /// Two or more points at different times.
 pub(crate) struct Trace {
@@ -52,6 +55,12 @@ impl Trace {
 
     pub(super) fn span(&self) -> Span {
         Span { start_s: self.times_s[0], end_s: self.times_s[self.times_s.len() - 1] + self.period_s }
+    }
+
+    /// Its span without the pauses.
+    pub(super) fn footage(&self) -> Spans {
+        let runs = self.times_s.chunk_by(|a, b| b - a <= PAUSE_PERIODS * self.period_s);
+        runs.map(|run| Span { start_s: run[0], end_s: run[run.len() - 1] + self.period_s }).collect()
     }
 
     /// The nearest point to each of evenly spaced moments, or `None` in a pause.
