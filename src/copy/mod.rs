@@ -23,4 +23,4 @@ pub(crate) use comparison::MATCH_SCORE;
 pub use comparison::{Comparison, Relation, Segment, Transform};
 pub(crate) use link::{Inclusion, Link, link};
 pub(crate) use matcher::compare;
-pub(crate) use timed::{Background, Trace, align};
+pub(crate) use timed::{Background, EMBEDDING_DIMENSION, Trace, align};

@@ -40,7 +40,7 @@ type Unclaimed = BTreeMap<ContentId, Vec<Span>>;
 impl Snapshot {
     /// The common footage, that of the most videos first.
     pub fn common_footage(&self) -> Result<Vec<CommonFootage>> {
-        if !self.holds_video() {
+        if !self.keeps_matches() {
             return Err(Error::VideoOnly("common footage"));
         }
         let stored = self.view.scan(COMMON, &())?;

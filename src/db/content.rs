@@ -7,6 +7,7 @@ use super::reading::Records;
 use super::records::{self, ContentRecord, POINTS, THUMBNAILS, VideoRecord};
 use super::tables::{CONTENTS, ContentEntry, HASHES};
 use super::{Error, Result, Snapshot};
+use crate::copy::Trace;
 use crate::measure::MeasureError;
 use crate::picture::{Footage, Video};
 use crate::points::{ContentHash, Element, PointSet, Rows};
@@ -176,8 +177,15 @@ impl Snapshot {
             },
         };
         let record_at = echo.append(self, records::CONTENT, &record)?;
+        let (footage_s, picture_share) = match content {
+            Content::Video(video) => measure(video),
+            Content::Points(set) if self.shared.profile.has_embeddings => {
+                Trace::new(self.space().metric, set)
+                    .map_or((0.0, 0.0), |trace| (trace.footage().seconds(), 1.0))
+            }
+            Content::Points(_) => (0.0, 0.0),
+        };
         let view = &mut self.view;
-        let (footage_s, picture_share) = video.map(measure).unwrap_or_default();
         view.put(CONTENTS, &id, &ContentEntry { record_at, is_live: true, footage_s, picture_share })?;
         view.put(HASHES, &hash, &id)?;
         totals.add(&record);

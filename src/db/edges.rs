@@ -19,16 +19,13 @@ pub struct Edge {
 }
 
 impl Snapshot {
-    /// Every match between videos, or each point set's 16 nearest among those stored before it.
+    /// Every match between videos or timed embeddings, and each other point set's 16 nearest among those stored before it.
     ///
     /// Identical items are one content, which goes by its oldest name and has an edge of length 0 to each other.
     pub fn edges(&self) -> Result<Vec<Edge>> {
-        let pairs: Vec<([ContentId; 2], f32)> = if self.holds_video() {
-            let matches = self.view.scan(MATCHES, &())?.into_iter();
-            matches.filter_map(|((a, b), found)| Some(([a, b], 1.0 - found?.score()))).collect()
-        } else {
-            self.set_edges()?
-        };
+        let mut pairs = if self.holds_video() { Vec::new() } else { self.set_edges()? };
+        let matches = self.view.scan(MATCHES, &())?.into_iter();
+        pairs.extend(matches.filter_map(|((a, b), found)| Some(([a, b], 1.0 - found?.score()))));
         let (mut names, mut edges) = (BTreeMap::new(), Vec::new());
         for id in (0..self.totals()?.next_content).map(ContentId) {
             let mut occurrences = self.occurrences_of(id)?.into_iter();

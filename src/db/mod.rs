@@ -3,6 +3,7 @@
 //! `records` lists the primary data, and `tables` what the catalog derives from it. [`Batch`] is the only
 //! writer of the first; `maintenance` adds the index, the matches and the clusters.
 
+mod alignments;
 mod batch;
 #[cfg(feature = "ffmpeg")]
 mod brief;
@@ -42,6 +43,7 @@ mod place;
 mod profile;
 mod provenance;
 mod reading;
+mod recordings;
 mod records;
 #[cfg_attr(not(feature = "ffmpeg"), allow(dead_code, reason = "only the check of files writes these"))]
 mod redundancy;

@@ -1,9 +1,10 @@
 //! What a store's space says about how its point sets are compared.
 
+use crate::copy::EMBEDDING_DIMENSION;
 use crate::index::LINKS_PER_ITEM;
 use crate::measure::{Measure, Method};
 use crate::picture::{Descriptor, Radii};
-use crate::points::{Rows, Space};
+use crate::points::{Metric, Rows, Space};
 
 /// Density is measured against the edges that could have been kept. ε₀ of `hsv712` reaches many unrelated videos,
 /// so with few edges for each a sprawling component would pass for dense. Up to this size, density is the source's.
@@ -16,6 +17,8 @@ pub(super) struct Profile {
     pub(super) method: Method,
     /// How far matches and edges reach under that method. Without them, ε₀ is taken from the data.
     pub(super) radii: Option<Radii>,
+    /// Whether its points are a model's directions. Timed sets of those are [recordings](super::recordings).
+    pub(super) has_embeddings: bool,
     descriptor: Option<Descriptor>,
 }
 
@@ -34,7 +37,9 @@ impl Profile {
     pub(super) fn of(space: &Space) -> Profile {
         let descriptor = Descriptor::of(space);
         let method = descriptor.map_or(Measure::Sliced.into(), Descriptor::method);
-        Profile { method, radii: descriptor.and_then(Descriptor::radii), descriptor }
+        let has_embeddings =
+            descriptor.is_none() && space.metric == Metric::Cosine && space.dimension >= EMBEDDING_DIMENSION;
+        Profile { method, radii: descriptor.and_then(Descriptor::radii), has_embeddings, descriptor }
     }
 
     /// Whether its index is one of ranked signatures.

@@ -102,7 +102,7 @@ fn video_ms(content: &ContentRecord) -> u64 {
 pub(super) struct ContentEntry {
     pub(super) record_at: Offset,
     pub(super) is_live: bool,
-    /// For a video, the time that is not blank.
+    /// For a video or a recording, the time that is not blank.
     pub(super) footage_s: f32,
     /// For a video, the share of the frame that is not bars or backdrop.
     pub(super) picture_share: f32,

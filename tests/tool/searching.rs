@@ -51,3 +51,27 @@ fn blank_and_unreadable_queries_are_reported_in_their_places() {
     assert_eq!(sandbox.run("search store black.mp4").ending(3).stdout, "");
     assert_eq!(sandbox.run("search store unknown.mp4").ending(0).stdout, "unknown.mp4\n  no match\n");
 }
+
+#[test]
+fn several_stores_give_one_ranking_and_every_item_has_a_group() {
+    let sandbox = Sandbox::new();
+    for (name, x) in [("a", 0), ("b", 5), ("c", 1), ("twin", 1)] {
+        sandbox.write(&format!("{name}.csv"), format!("x,y\n{x},0\n{x},1\n"));
+    }
+    sandbox.json("ingest store a.csv b.csv");
+    sandbox.json("ingest other c.csv twin.csv");
+    let hits = sandbox.json("search store a.csv --also other --top 2");
+    assert_eq!([column(&hits, "item"), column(&hits, "store")], [["a.csv", "c.csv"], ["store", "other"]]);
+    assert_says(
+        &sandbox.run("search store --item c.csv --also other").ending(0).stdout,
+        "twin.csv  (in other)",
+    );
+    assert_says(&sandbox.run("search store a.csv --also other --csv").ending(0).stdout, "query,store,item,");
+    sandbox.json("ingest tagged c.csv --tag model");
+    assert_says(&sandbox.run("search store a.csv --also tagged").ending(1).stderr, "tagged holds model");
+
+    sandbox.json("merge store other");
+    let groups = column(&sandbox.json("list store --groups --threshold 0"), "group");
+    assert!(groups[0] != groups[1] && groups[1] != groups[2] && groups[2] == groups[3], "{groups:?}");
+    assert_eq!(sandbox.run("list store --groups --csv").ending(0).stdout.lines().count(), 5);
+}

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::{failed, roots};
+use super::{failed, groups, roots};
 use crate::cli::exit::Result;
 use crate::cli::lines;
 use crate::cli::output::Output;
 use crate::cli::sheet::{self, Csv};
 use crate::present::json::ItemJson;
-use crate::present::options::Filters;
+use crate::present::options::{Filters, distance};
 use crate::present::text;
 use crate::{Db, Item};
 
@@ -25,6 +25,14 @@ pub struct Arguments {
     #[arg(long, conflicts_with_all = ["roots", "metadata", "site", "since", "until", "drive", "min_length", "max_length"])]
     failed: bool,
 
+    /// Give each item its cluster, and a group that also has all that shares footage with it, for splitting a data set
+    #[arg(long, conflicts_with_all = ["roots", "failed"])]
+    groups: bool,
+
+    /// Group by the matches up to this distance only, as `clusters` does
+    #[arg(long, value_name = "D", value_parser = distance, allow_negative_numbers = true, requires = "groups")]
+    threshold: Option<f32>,
+
     #[command(flatten)]
     csv: Csv,
 
@@ -40,6 +48,9 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
     }
     if arguments.failed {
         return failed::run(&snapshot, &filter, output);
+    }
+    if arguments.groups {
+        return groups::run(&snapshot, &filter, arguments.threshold, output);
     }
     if output.is_csv {
         output.csv(sheet::item_columns())?;

@@ -8,6 +8,7 @@ mod eval;
 mod export;
 mod extract;
 mod failed;
+mod groups;
 mod info;
 mod ingest;
 mod list;

@@ -11,8 +11,8 @@ const NEAR_SHARE: f32 = 0.35;
 const MAX_CONCENTRATION: f32 = 30.0;
 /// Nearer than this share of the usual squared distance, it is rounding that tells points apart.
 const SAME_SHARE: f32 = 1e-6;
-/// The points of a query that vote for the sets to align it with.
-const PROBES: usize = 48;
+/// The points of a short query that vote for the sets to align it with.
+const MIN_PROBES: usize = 48;
 
 /// The distribution of squared distances in a collection, taken to be a gamma distribution.
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +56,7 @@ impl Background {
 
     /// How promising a set is for the query: by how near it comes to some of the query's points.
     pub(crate) fn voter(self, metric: Metric, query: &Trace) -> impl Fn(Rows<'_>) -> f32 + Sync + use<> {
-        let probes = Cloud::new(Metric::L2, query.rows().spread(PROBES));
+        let probes = Cloud::new(Metric::L2, query.rows().spread(query.probe_count(MIN_PROBES)));
         move |set| {
             let mut nearest = vec![f32::INFINITY; probes.len()];
             Cloud::new(Metric::L2, Floats::from(set).into_coordinates(metric)).for_each_row(

@@ -86,7 +86,9 @@ impl<'a> Window<'a> {
 
     /// The best line if points are near up to this squared distance: its rows, and its median too.
     fn draw(&self, near: f32) -> Option<(Range<usize>, Stretch, f32)> {
-        self.rows.iter().find(|row| row.is_some())?;
+        // Most windows of two long traces have no near pair at all.
+        let mut open = self.rows.iter().zip(&self.squares).filter(|(row, _)| row.is_some());
+        open.find(|(_, squares)| squares.iter().any(|&square| square < near))?;
         let gains = self.rows.iter().zip(&self.squares).map(|(row, squares)| match row {
             Some(_) => squares.iter().map(|square| (1.0 - square / near).max(WORST_GAIN)).collect(),
             None => vec![WORST_GAIN; squares.len()],

@@ -13,7 +13,10 @@ mod stretch;
 mod tests;
 mod trace;
 
-pub(crate) use self::{background::Background, trace::Trace};
+pub(crate) use self::{
+    background::Background,
+    trace::{EMBEDDING_DIMENSION, Trace},
+};
 use super::comparison::{Comparison, Side};
 use crate::measure::MeasureError;
 use crate::points::{Metric, PointSet};

@@ -9,6 +9,12 @@ const MAX_SAMPLES_PER_POINT: f32 = 8.0;
 /// A gap of more periods than this is a pause, as where blank frames were left out.
 const PAUSE_PERIODS: f32 = 3.0;
 
+/// Models give points at least this wide. A few of them tell a stretch, where narrow ones take dozens.
+pub(crate) const EMBEDDING_DIMENSION: usize = 64;
+
+/// So a long trace of embeddings asks with one point in this many, to be found by its shortest excerpts.
+const POINTS_PER_PROBE: usize = 8;
+
 /// Two or more points at different times.
 pub(crate) struct Trace {
     /// Under l2, whatever the metric, since stretches are judged by sums of squares.
@@ -48,6 +54,12 @@ impl Trace {
         self.cloud.points().rows()
     }
 
+    /// How many of its points are to ask for the sets that it may share a stretch with.
+    pub(crate) fn probe_count(&self, least: usize) -> usize {
+        let is_wide = self.rows().dimension() >= EMBEDDING_DIMENSION;
+        if is_wide { least.max(self.times_s.len().div_ceil(POINTS_PER_PROBE)) } else { least }
+    }
+
     /// The shorter trace comes first.
     pub(super) fn rank(&self) -> impl Ord + use<> {
         (self.span().seconds().to_bits(), self.hash)
@@ -58,7 +70,7 @@ impl Trace {
     }
 
     /// Its span without the pauses.
-    pub(super) fn footage(&self) -> Spans {
+    pub(crate) fn footage(&self) -> Spans {
         let runs = self.times_s.chunk_by(|a, b| b - a <= PAUSE_PERIODS * self.period_s);
         runs.map(|run| Span { start_s: run[0], end_s: run[run.len() - 1] + self.period_s }).collect()
     }

@@ -93,7 +93,7 @@ impl Snapshot {
         for (id, nearest) in self.view.scan(NEAREST, &())? {
             self.expect(nearest.iter().all(|(other, _)| *other < id), "edges")?;
         }
-        if !self.holds_video() {
+        if !self.keeps_matches() {
             return Ok(());
         }
         for id in (0..self.totals()?.next_content).map(ContentId) {
@@ -111,7 +111,7 @@ impl Snapshot {
             self.expect(live.contains(&id) || !is_listed, "matches")?;
             self.audit_links(id)?;
         }
-        self.audit_clusters()
+        if self.holds_video() { self.audit_clusters() } else { Ok(()) }
     }
 
     pub(in crate::db) fn expect(&self, holds: bool, what: &str) -> Result<()> {

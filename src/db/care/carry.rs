@@ -24,8 +24,10 @@ impl Db {
         let mut matched = 0;
         if let Some(old) = old {
             self.carry_notes(old)?;
-            if self.shared.holds_video {
+            if self.read()?.keeps_matches() {
                 self.carry_graph(old, ids, observer)?;
+            }
+            if self.shared.holds_video {
                 matched = new_mark(old, ids)?;
             }
         }

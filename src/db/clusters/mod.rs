@@ -166,7 +166,12 @@ impl Snapshot {
     /// ε₀, the longest edge that clusters are made from unless another is given. For plain point sets it is
     /// the length at which the most of them lie in groups that stand apart, or 0 if none do.
     pub fn threshold(&self) -> Result<f32> {
-        Ok(if self.holds_video() { 1.0 - MATCH_SCORE } else { self.set_threshold(&self.set_edges()?) })
+        let edges = if self.holds_video() { Vec::new() } else { self.set_edges()? };
+        Ok(if edges.is_empty() && self.keeps_matches() {
+            1.0 - MATCH_SCORE
+        } else {
+            self.set_threshold(&edges)
+        })
     }
 
     /// Like [`Snapshot::clusters`], with options.

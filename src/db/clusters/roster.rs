@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::cluster::Group;
 use crate::db::content::ContentId;
 use crate::db::graph::{Node, QUOTA};
-use crate::db::tables::{MEMBERS, OCCURRENCES};
+use crate::db::tables::{MATCHES, MEMBERS, OCCURRENCES};
 use crate::db::{Result, Snapshot};
 
 /// The contents of one cluster.
@@ -55,8 +55,7 @@ impl Snapshot {
         let mut rosters = if self.holds_video() {
             self.video_rosters(threshold.unwrap_or(f32::INFINITY))?
         } else {
-            let edges = self.set_edges()?;
-            of_several(self.set_groups(&edges, threshold.unwrap_or_else(|| self.set_threshold(&edges)))?)
+            self.set_rosters(threshold)?
         };
         let listed: BTreeSet<ContentId> =
             rosters.iter().flat_map(Roster::nodes).map(|node| node.id).collect();
@@ -66,6 +65,24 @@ impl Snapshot {
                 rosters.push(Roster::alone(self.node(id)?));
             }
         }
+        Ok(rosters)
+    }
+
+    /// Recordings go by their matches, and other sets by their distances. A verdict can join one of each.
+    fn set_rosters(&self, threshold: Option<f32>) -> Result<Vec<Roster>> {
+        let mut rosters = Vec::new();
+        if self.view.stream(MATCHES, &()).next().is_some() {
+            for roster in self.video_rosters(threshold.unwrap_or(f32::INFINITY))? {
+                let kinds =
+                    roster.nodes().map(|node| self.is_recording(node.id)).collect::<Result<Vec<_>>>()?;
+                rosters.extend(kinds.contains(&true).then_some(roster));
+            }
+        }
+        let seated: BTreeSet<Node> = rosters.iter().flat_map(Roster::nodes).collect();
+        let edges = self.set_edges()?;
+        let mut groups = self.set_groups(&edges, threshold.unwrap_or_else(|| self.set_threshold(&edges)))?;
+        groups.iter_mut().for_each(|group| group.members.retain(|node| !seated.contains(node)));
+        rosters.extend(of_several(groups));
         Ok(rosters)
     }
 

@@ -98,7 +98,7 @@ impl Snapshot {
     }
 
     fn earlier_edges_of(&self, id: ContentId) -> Result<Vec<(ContentId, BranchKind, Option<f32>)>> {
-        if !self.holds_video() {
+        if !self.holds_video() && !self.is_recording(id)? {
             let nearest = self.live_nearest_earlier(id)?.into_iter();
             return Ok(nearest.map(|(other, distance)| (other, BranchKind::Copy, Some(distance))).collect());
         }

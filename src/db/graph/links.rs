@@ -43,7 +43,8 @@ impl Snapshot {
             }
         }
         let [was_copy, is_copy] = [former, link].map(|link| matches!(link, Some(Link::Same { .. })));
-        if !was_copy && !is_copy {
+        // Only videos have seats.
+        if !self.holds_video() || (!was_copy && !is_copy) {
             return Ok(());
         }
         disturbance.relinked.extend([a, b]);

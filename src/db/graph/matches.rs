@@ -1,7 +1,7 @@
 //! The stored comparisons of videos that share footage.
 
 use super::{Disturbance, Node};
-use crate::copy::{Comparison, compare};
+use crate::copy::Comparison;
 use crate::db::content::ContentId;
 use crate::db::tables::{COMMON, HASHES, LINKS, MATCHES, REMATCH, WITNESSES};
 use crate::db::{Error, Name, Result, Snapshot};
@@ -23,7 +23,7 @@ impl Snapshot {
     fn match_or_compare(&self, query: ContentId, item: ContentId) -> Result<Comparison> {
         match self.stored_match(query, item)? {
             Some(stored) => Ok(stored),
-            None => Ok(compare(&self.footage(query)?, &self.footage(item)?)),
+            None => self.compare_afresh(query, self, item),
         }
     }
 
@@ -86,7 +86,7 @@ impl Snapshot {
 
     /// Takes content that is about to die out of the graph.
     pub(in crate::db) fn disconnect(&mut self, id: ContentId, disturbance: &mut Disturbance) -> Result<()> {
-        if !self.holds_video() {
+        if !self.keeps_matches() {
             return Ok(());
         }
         for ((_, other), _) in self.view.scan(MATCHES, &id)? {
@@ -110,7 +110,7 @@ impl Snapshot {
         self.view.remove(COMMON, &id);
         self.view.remove(WITNESSES, &id);
         self.view.remove(REMATCH, &id);
-        self.unseat(id, disturbance)
+        if self.holds_video() { self.unseat(id, disturbance) } else { Ok(()) }
     }
 }
 

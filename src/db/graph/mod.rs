@@ -64,16 +64,16 @@ impl Snapshot {
 
     /// Brings the clusters up to date. Every commit that changes a name, a match or a verdict ends with this.
     pub(super) fn settle(&mut self, mut disturbance: Disturbance) -> Result<()> {
-        // Point sets are grouped when they are read, since their threshold moves with the data.
-        if !self.holds_video() {
-            return Ok(());
-        }
         let disturbance = &mut disturbance;
         for id in self.take_live(&mut disturbance.renamed.keys().copied().collect())? {
             self.weigh(id, disturbance)?;
         }
         for id in self.take_live(&mut disturbance.bereft)? {
             self.hear_afresh(id, disturbance)?;
+        }
+        // Point sets are grouped when they are read, since their threshold moves with the data.
+        if !self.holds_video() {
+            return Ok(());
         }
         self.settle_groups(disturbance)?;
         self.settle_guests(disturbance)?;

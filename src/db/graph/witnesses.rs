@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::{Disturbance, Node};
 use crate::align::Spans;
-use crate::copy::{Comparison, Witness, compare, find_common};
+use crate::copy::{Comparison, Witness, find_common};
 use crate::db::content::ContentId;
 use crate::db::tables::{COMMON, WITNESSES};
 use crate::db::{Result, Snapshot};
@@ -35,7 +35,7 @@ impl Snapshot {
             if of_a == of_b {
                 return stores[of_a].between([a.id, b.id], &mut fresh[of_a]);
             }
-            let cross = |_| Ok(compare(&stores[of_a].footage(a.id)?, &stores[of_b].footage(b.id)?));
+            let cross = |_| stores[of_a].compare_afresh(a.id, stores[of_b], b.id);
             crossings.next().map(cross).transpose()
         })?;
         Ok(common)
@@ -105,7 +105,7 @@ impl Snapshot {
         if known.is_some() || fresh.len() >= MAX_FRESH_COMPARISONS || !self.is_in_a_crowd(a.max(b))? {
             return Ok(known);
         }
-        let comparison = compare(&self.footage(a)?, &self.footage(b)?);
+        let comparison = self.compare_afresh(a, self, b)?;
         fresh.insert([a, b], comparison.clone());
         Ok(Some(comparison))
     }

@@ -1,5 +1,7 @@
 //! One run of maintenance, step by step.
 
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -12,6 +14,7 @@ use crate::db::content::ContentId;
 use crate::db::deputy::Patience;
 use crate::db::finder::Finder;
 use crate::db::graph::Disturbance;
+use crate::db::recordings::{horizon, widens_horizon};
 use crate::db::segments::STEMS;
 use crate::db::tables::{INDEX, NEAREST, REMATCH};
 use crate::db::{Db, Error, Result, Snapshot};
@@ -19,6 +22,9 @@ use crate::index::{Effort, Stages};
 use crate::store::{FolderLock, Turn};
 
 pub(super) type Observe<'a> = &'a (dyn Fn(MaintenanceProgress) -> ControlFlow<()> + Sync);
+
+/// Each content's matches with earlier ones.
+type Found = Vec<(ContentId, Compared)>;
 
 pub(super) struct Run<'a> {
     db: &'a Db,
@@ -112,11 +118,14 @@ impl<'a> Run<'a> {
     fn link_sets(&self, snapshot: Snapshot, contents: Vec<ContentId>, new_mark: u32) -> Result<()> {
         let reseeded = snapshot.seed_contents()?.map(|all| (all.start..new_mark).map(ContentId).collect());
         let contents = reseeded.unwrap_or(contents);
+        let (outdated, matches) = self.match_recordings(&snapshot, &contents, new_mark)?;
         let nearest =
             |id| if snapshot.entry(id)?.is_live { snapshot.nearest_earlier(id) } else { Ok(Vec::new()) };
         let found = self.for_each(contents, nearest)?;
         drop(snapshot);
         let (turn, mut draft) = self.db.take_turn()?;
+        outdated.map(ContentId).try_for_each(|id| draft.disconnect(id, &mut Disturbance::default()))?;
+        store_matches(&mut draft, matches)?;
         for (id, nearest) in &found {
             if nearest.is_empty() {
                 draft.view.remove(NEAREST, id);
@@ -127,30 +136,42 @@ impl<'a> Run<'a> {
         commit_mark(turn, draft, new_mark)
     }
 
+    /// The matches of these contents, and before them those of the earlier contents whose matches are outdated.
+    fn match_recordings(
+        &self,
+        snapshot: &Snapshot,
+        contents: &[ContentId],
+        new_mark: u32,
+    ) -> Result<(Range<u32>, Found)> {
+        if !snapshot.keeps_matches() {
+            return Ok((0..0, Vec::new()));
+        }
+        let old_mark = snapshot.index_state()?.matched;
+        let outdated = 0..if widens_horizon(&(old_mark..new_mark)) { old_mark } else { 0 };
+        let (mut recordings, mut backgrounds) = (Vec::new(), BTreeMap::new());
+        for id in outdated.clone().map(ContentId).chain(contents.iter().copied()) {
+            if snapshot.is_recording(id)? {
+                recordings.push(id);
+                if let Entry::Vacant(unknown) = backgrounds.entry(horizon(id, new_mark)) {
+                    unknown.insert(snapshot.background(horizon(id, new_mark))?);
+                }
+            }
+        }
+        let align = |id| {
+            self.report()?;
+            Ok((id, snapshot.earlier_alignments(id, backgrounds[&horizon(id, new_mark)])?))
+        };
+        let ids = recordings.into_par_iter().with_max_len(1);
+        Ok((outdated, self.db.shared.workers.run(|| ids.map(align).collect())?))
+    }
+
     fn match_videos(&self, snapshot: Snapshot, contents: Vec<ContentId>, new_mark: u32) -> Result<()> {
         let finder = Finder::new(&snapshot, ContentId(new_mark), Stages::default())?;
         let found = self.for_each(contents, |id| earlier_matches(&snapshot, &finder, id))?;
         drop(snapshot);
 
         let (turn, mut draft) = self.db.take_turn()?;
-        let mut disturbance = Disturbance::default();
-        for (id, matches) in found {
-            // Content may have been removed since the snapshot.
-            if !draft.entry(id)?.is_live {
-                continue;
-            }
-            draft.view.remove(REMATCH, &id);
-            let mut live = Vec::new();
-            for (earlier, comparison) in matches {
-                if draft.entry(earlier)?.is_live {
-                    live.push((draft.node(earlier)?, comparison));
-                } else {
-                    draft.view.put(REMATCH, &id, &())?;
-                }
-            }
-            draft.connect(id, live, &mut disturbance)?;
-        }
-        draft.settle(disturbance)?;
+        store_matches(&mut draft, found)?;
         commit_mark(turn, draft, new_mark)
     }
 
@@ -166,6 +187,27 @@ impl<'a> Run<'a> {
         turn.commit_files(draft.view, added, |name| in_use.iter().any(|used| used == name))?;
         Ok(self.db.shared.store.sweep(lock, &STEMS).map(drop)?)
     }
+}
+
+fn store_matches(draft: &mut Snapshot, found: Found) -> Result<()> {
+    let mut disturbance = Disturbance::default();
+    for (id, matches) in found {
+        // Content may have been removed since the snapshot.
+        if !draft.entry(id)?.is_live {
+            continue;
+        }
+        draft.view.remove(REMATCH, &id);
+        let mut live = Vec::new();
+        for (earlier, comparison) in matches {
+            if draft.entry(earlier)?.is_live {
+                live.push((draft.node(earlier)?, comparison));
+            } else {
+                draft.view.put(REMATCH, &id, &())?;
+            }
+        }
+        draft.connect(id, live, &mut disturbance)?;
+    }
+    draft.settle(disturbance)
 }
 
 pub(super) fn commit_mark(turn: Turn, mut draft: Snapshot, matched: u32) -> Result<()> {

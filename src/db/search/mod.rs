@@ -1,7 +1,7 @@
 //! Searches: what to ask, and what comes back.
 
+mod judgement;
 mod sets;
-mod sharers;
 mod signatures;
 mod stores;
 mod timed;

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use rayon::prelude::*;
-
 use super::{Hit, Query, Search};
-use crate::copy::{Background, MATCH_SCORE, Trace, align};
+use crate::copy::{Background, MATCH_SCORE, Trace};
 use crate::db::Result;
+use crate::db::alignments::Alignments;
+use crate::db::candidates::Compared;
+use crate::db::content::ContentId;
 use crate::db::sets::Sample;
-use crate::db::verdict::verdict_on;
 use crate::measure::{Measure, MeasureError, Method};
 use crate::points::PointSet;
 
@@ -28,10 +28,7 @@ impl Search<'_> {
             Query::Points(set) if set.times().is_some() => Some(snapshot.as_query(set)?),
             Query::Points(_) => None,
             Query::Video(video) => snapshot.check_video(video).map(|()| video.histograms().cloned())?,
-            Query::Item(name) => match snapshot.named(name)?.content {
-                id if snapshot.record(id)?.times_at.is_some() => snapshot.load(id)?.points().cloned(),
-                _ => None,
-            },
+            Query::Item(name) => snapshot.timed_set(snapshot.named(name)?.content)?.map(|(set, _)| set),
         };
         let Some((query, set)) = set.and_then(|set| Some((Trace::new(snapshot.space().metric, &set)?, set)))
         else {
@@ -41,7 +38,7 @@ impl Search<'_> {
         let mut sample = Sample::of(&self.stores)?.rows()?;
         sample.push(set.rows());
         let background = Background::of(snapshot.space().metric, sample);
-        let mut hits = self.across(|leg, _| leg.aligned(&query, &set, background))?;
+        let mut hits = self.judge(set.hash(), |leg| leg.alignments(&set, &query, background))?;
         if !is_by_copy {
             hits.retain(|hit| hit.is_match);
             let aligned: BTreeSet<_> = hits.iter().map(|hit| (hit.store, hit.name.clone())).collect();
@@ -53,36 +50,16 @@ impl Search<'_> {
         Ok(Some(hits))
     }
 
-    fn aligned(&self, query: &Trace, set: &PointSet, background: Background) -> Result<Vec<Hit>> {
-        let (snapshot, metric) = (self.snapshot, self.snapshot.space().metric);
+    /// With the sets of the store at hand that may be hits.
+    fn alignments(&self, set: &PointSet, trace: &Trace, background: Background) -> Result<Compared> {
+        let (snapshot, stages) = (self.snapshot, &self.stages);
         // No true bound says that two sets share no stretch.
-        let is_exact = self.exhaustive || self.recall >= 1.0;
-        let voter = background.voter(metric, query);
-        let vote = |id| {
-            let record = snapshot.record(id)?;
-            let votes = if record.times_at.is_some() { voter(snapshot.rows(&record)?) } else { 0.0 };
-            Ok(((is_exact || votes > 0.0) && !self.admitted(id)?.is_empty()).then_some((id, votes)))
-        };
-        let count = if is_exact { usize::MAX } else { self.top.saturating_add(SPARE_CANDIDATES) };
-        let sharers = self.sharers(set, count)?;
-        let stage = self.stages.begin("vote", "items");
-        let voted = sharers.par_iter().filter_map(|&id| vote(id).transpose());
-        let mut candidates = voted.collect::<Result<Vec<_>>>()?;
-        candidates.sort_by(|a, b| b.1.total_cmp(&a.1));
-        candidates.truncate(count);
-        stage.end(sharers.len(), candidates.len());
-
-        let verdicts = self.verdicts_of(set.hash())?;
-        let hits_of = |(id, _)| {
-            let Some(item) = snapshot.load(id)?.points().and_then(|set| Trace::new(metric, set)) else {
-                return Ok(Vec::new());
-            };
-            let verdict = verdict_on(&verdicts, id);
-            self.hits_of(id, align(query, &item, background), verdict, false)
-        };
-        let stage = self.stages.begin("align", "items");
-        let hits = candidates.par_iter().copied().map(hits_of).collect::<Result<Vec<_>>>()?.concat();
-        stage.end(candidates.len(), hits.len());
-        Ok(hits)
+        let count =
+            (!self.exhaustive && self.recall < 1.0).then(|| self.top.saturating_add(SPARE_CANDIDATES));
+        // A filter might leave none of those that the inverted file proposes.
+        let recall = self.filters.is_empty().then_some(self.recall);
+        let end = ContentId(snapshot.totals()?.next_content);
+        let alignments = Alignments { snapshot, set, trace, background, end, count, recall, stages };
+        alignments.run(|id| Ok(!self.admitted(id)?.is_empty()))
     }
 }

@@ -1,24 +1,18 @@
 //! The search among videos.
 
 use std::collections::btree_map::Entry;
-use std::mem;
 
 use rayon::prelude::*;
 
 use super::{Hit, Search};
-use crate::align::Spans;
-use crate::copy::{Comparison, compare, is_only_common};
+use crate::copy::compare;
 use crate::db::candidates::Compared;
 use crate::db::content::ContentId;
 use crate::db::finder::Finder;
 use crate::db::tables::HASHES;
-use crate::db::verdict::verdict_on;
-use crate::db::{Error, Result, Snapshot, Verdict};
+use crate::db::{Error, Result, Verdict};
 use crate::index::Effort;
 use crate::picture::Footage;
-
-/// Scales the score of shared pictures that are no match, so that they rank under every match.
-const OVERRULED_SCORE: f32 = 0.4;
 
 impl Search<'_> {
     /// The hits of all stores, best first.
@@ -26,19 +20,7 @@ impl Search<'_> {
         if query.is_blank() {
             return Err(Error::BlankQuery);
         }
-        let legs = (0..self.stores.len()).map(|store| self.leg(store).comparisons(query));
-        let mut compared = legs.collect::<Result<Vec<_>>>()?;
-        let query_common = self.common_in(query, &compared)?;
-        self.across(|leg, store| {
-            let (verdicts, mut hits) = (leg.verdicts_of(query.hash())?, Vec::new());
-            for (id, comparison) in mem::take(&mut compared[store]) {
-                let verdict = verdict_on(&verdicts, id);
-                let common = verdict.is_none()
-                    && is_only_common(&comparison, &query_common, &leg.snapshot.common_of(id)?);
-                hits.extend(leg.hits_of(id, comparison, verdict, common)?);
-            }
-            Ok(hits)
-        })
+        self.judge(query.hash(), |leg| leg.comparisons(query))
     }
 
     /// With the videos of the store at hand that may be hits.
@@ -57,39 +39,6 @@ impl Search<'_> {
             }
         }
         Ok(compared)
-    }
-
-    /// The hits that one comparison gives, if it is to be listed.
-    pub(super) fn hits_of(
-        &self,
-        id: ContentId,
-        comparison: Comparison,
-        verdict: Option<Verdict>,
-        common: bool,
-    ) -> Result<Vec<Hit>> {
-        let (score, is_match) = match verdict {
-            Some(Verdict::Same) => (1.0, true),
-            None if !common => (comparison.score(), comparison.is_match()),
-            _ => (comparison.score() * OVERRULED_SCORE, false),
-        };
-        let distance = 1.0 - score;
-        let is_listed = is_match || self.near_misses || (common && self.common);
-        if !self.within.map_or(is_listed, |within| distance <= within) || score == 0.0 {
-            return Ok(Vec::new());
-        }
-        let hits = self.admitted(id)?.into_iter().map(|occurrence| Hit {
-            name: occurrence.name,
-            store: 0,
-            metadata: occurrence.metadata,
-            score,
-            distance,
-            is_match,
-            common,
-            comparison: Some(comparison.clone()),
-            test: None,
-            verdict,
-        });
-        Ok(hits.collect())
     }
 
     /// With `may_end_early`, every copy will be listed, so enough plain ones end the search.
@@ -118,19 +67,5 @@ impl Search<'_> {
         let compared: Compared = all.collect::<Result<_>>()?;
         stage.end(end.0 as usize, compared.len());
         Ok(compared)
-    }
-
-    /// The query's common stretches: those that its matches show, and those known if it is stored.
-    fn common_in(&self, query: &Footage, compared: &[Compared]) -> Result<Spans> {
-        let (mut matches, mut known) = (Vec::new(), Spans::default());
-        for (number, (store, compared)) in self.stores.iter().zip(compared).enumerate() {
-            for (id, comparison) in compared.iter().filter(|(_, comparison)| comparison.is_match()) {
-                matches.push(((store.node(*id)?, number), comparison.clone()));
-            }
-            if let Some(id) = store.view.get(HASHES, &query.hash())? {
-                known = known.union(&store.common_of(id)?);
-            }
-        }
-        Ok(Snapshot::common_from(&self.stores, &matches)?.union(&known))
     }
 }

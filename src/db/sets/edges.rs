@@ -24,11 +24,15 @@ impl Snapshot {
     /// The live sets before this one that are nearest to it, with their distances by the store's own method.
     pub(in crate::db) fn nearest_earlier(&self, id: ContentId) -> Result<Vec<(ContentId, f32)>> {
         let (rows, profile) = (self.points_of(id.0)?, &self.shared.profile);
-        if !profile.is_telling(rows) {
+        if !profile.is_telling(rows) || self.is_recording(id)? {
             return Ok(Vec::new());
         }
         let is_telling = |id: ContentId| {
-            Ok::<_, Error>(!profile.has_histograms() || profile.is_telling(self.points_of(id.0)?))
+            Ok::<_, Error>(if profile.has_histograms() {
+                profile.is_telling(self.points_of(id.0)?)
+            } else {
+                !self.is_recording(id)?
+            })
         };
         let are_all_live = self.are_all_live()?;
         let hit_count = |id| Ok(((are_all_live || self.entry(id)?.is_live) && is_telling(id)?).into());

@@ -18,6 +18,7 @@ mod keeping;
 mod media;
 pub(super) mod ordeal;
 mod reader;
+mod recordings;
 #[cfg(unix)]
 mod roots;
 mod searching;

@@ -10,7 +10,7 @@ pub use self::filters::{Filters, host};
 pub use self::grouping::{Grouping, Order, Protection};
 pub use self::method::{MethodOptions, Settings};
 pub use self::reach::Reach;
-pub use self::values::{key_value, one_of};
+pub use self::values::{distance, key_value, one_of};
 
 /// A mistake in the options that clap cannot see. The tool exits with 2 for it, as clap does.
 #[derive(Debug, thiserror::Error)]

@@ -27,7 +27,17 @@ struct ErrorLine<'a> {
     error: &'a str,
 }
 
+#[derive(Serialize)]
+struct HitLine<'a> {
+    #[serde(flatten)]
+    hit: HitJson<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    store: Option<String>,
+}
+
 pub struct Printer<'a> {
+    /// The stores that hits are to name: none if only one is searched.
+    stores: &'a [Name],
     output: &'a mut Output,
     /// Whether people see each item that shares only common footage, rather than their number.
     lists_common: bool,
@@ -36,8 +46,8 @@ pub struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(output: &'a mut Output, lists_common: bool) -> Printer<'a> {
-        Printer { output, lists_common, has_printed: false, failed_queries: 0 }
+    pub fn new(output: &'a mut Output, stores: &'a [Name], lists_common: bool) -> Printer<'a> {
+        Printer { stores, output, lists_common, has_printed: false, failed_queries: 0 }
     }
 
     /// Works out the answers in parallel, and prints them in order.
@@ -52,7 +62,7 @@ impl<'a> Printer<'a> {
             if self.output.is_json {
                 self.print_json(&answer)?;
             } else if self.output.is_csv {
-                super::rows::print(&answer, self.output)?;
+                super::rows::print(&answer, self.stores, self.output)?;
             } else if let Ok(hits) = &answer.hits {
                 self.print_text(&answer.query, hits)?;
             }
@@ -63,7 +73,10 @@ impl<'a> Printer<'a> {
 
     fn print_json(&mut self, answer: &Answer) -> Result {
         Ok(match &answer.hits {
-            Ok(hits) => hits.iter().try_for_each(|hit| self.output.json(&HitJson::new(&answer.query, hit))),
+            Ok(hits) => hits.iter().try_for_each(|hit| {
+                let store = self.stores.get(hit.store).map(Name::to_string);
+                self.output.json(&HitLine { hit: HitJson::new(&answer.query, hit), store })
+            }),
             Err(error) => self.output.json(&ErrorLine { query: &answer.query.to_string(), error }),
         }?)
     }
@@ -82,7 +95,8 @@ impl<'a> Printer<'a> {
         let mut rows = Vec::new();
         for hit in listed {
             let label = if hit.is_match { style(label(hit)).green() } else { style(label(hit)).dim() };
-            let name = lines::remarked(&hit.name, lines::metadata(&hit.metadata));
+            let store = self.stores.get(hit.store).map(|store| format!("in {}", text::name(store)));
+            let name = lines::remarked(&hit.name, store.into_iter().chain(lines::metadata(&hit.metadata)));
             let figure = match hit.comparison {
                 Some(_) => format!("{:.2}", hit.score),
                 None => text::figure(hit.distance.into()),

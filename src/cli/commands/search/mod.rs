@@ -4,6 +4,7 @@ mod answer;
 mod rows;
 mod stages;
 
+use std::iter;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
@@ -40,6 +41,10 @@ pub struct Arguments {
     /// Ask with every item of another store
     #[arg(long, value_name = "STORE")]
     queries_from: Option<PathBuf>,
+
+    /// Search this store too, in one ranking; can be repeated
+    #[arg(long, value_name = "STORE")]
+    also: Vec<PathBuf>,
 
     #[command(flatten)]
     reach: Reach,
@@ -79,19 +84,31 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result<Exit> {
     let (method, filter) = (arguments.method.method()?, arguments.filters.filter());
     let snapshot = Db::open(&arguments.store)?.read()?;
     arguments.method.check_for(snapshot.space())?;
-    let items =
-        arguments.item.iter().map(|item| item_name(&snapshot, item)).collect::<crate::Result<Vec<_>>>()?;
+    let mut coordinates = snapshot.coordinates()?;
+    let mut also = Vec::new();
+    for path in &arguments.also {
+        let store = Db::open(path)?.read()?;
+        snapshot.check_comparable(&store)?;
+        coordinates.join(&store.coordinates()?)?;
+        also.push(store);
+    }
+    let stored_name = |item: &PathBuf| {
+        also.iter().fold(item_name(&snapshot, item), |name, store| name.or_else(|_| item_name(store, item)))
+    };
+    let items = arguments.item.iter().map(stored_name).collect::<crate::Result<Vec<_>>>()?;
     let other = arguments.queries_from.as_ref().map(|store| Db::open(store)?.read()).transpose()?;
     other.iter().try_for_each(|other| snapshot.check_queries_from(other))?;
-    let coordinates = snapshot.coordinates()?;
 
     let ask = |name: &Name, search: Search| {
+        let search = also.iter().fold(search, Search::also);
         arguments.ask(name.clone(), search.measure(method.clone()).only(filter.clone()))
     };
+    let named = iter::once(&arguments.store).filter(|_| !also.is_empty()).chain(&arguments.also);
+    let stores = Vec::from_iter(named.map(Name::of_file));
     if output.is_csv {
-        rows::print_header(output)?;
+        rows::print_header(&stores, output)?;
     }
-    let mut printer = Printer::new(output, arguments.reach.all);
+    let mut printer = Printer::new(output, &stores, arguments.reach.all);
     let round = QUERIES_PER_THREAD * rayon::current_num_threads();
     for paths in arguments.queries.chunks(round) {
         let mut queries = Vec::new();

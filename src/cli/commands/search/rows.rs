@@ -3,11 +3,11 @@
 use std::iter;
 
 use super::answer::Answer;
-use crate::Hit;
 use crate::cli::exit::Result;
 use crate::cli::output::Output;
 use crate::cli::sheet::{self, METADATA_COLUMNS};
 use crate::present::json::{self, rounded};
+use crate::{Hit, Name};
 
 const HIT_COLUMNS: [&str; 13] = [
     "item",
@@ -25,19 +25,22 @@ const HIT_COLUMNS: [&str; 13] = [
     "item_end",
 ];
 
-pub fn print_header(output: &mut Output) -> Result {
-    Ok(output.csv(["query"].into_iter().chain(HIT_COLUMNS).chain(METADATA_COLUMNS).chain(["error"]))?)
+/// There is a column for the store if there are `stores` to name.
+pub fn print_header(stores: &[Name], output: &mut Output) -> Result {
+    let first = iter::once("query").chain(stores.first().map(|_| "store"));
+    Ok(output.csv(first.chain(HIT_COLUMNS).chain(METADATA_COLUMNS).chain(["error"]))?)
 }
 
-pub fn print(answer: &Answer, output: &mut Output) -> Result {
+pub fn print(answer: &Answer, stores: &[Name], output: &mut Output) -> Result {
     let query = || iter::once(answer.query.to_text());
     match &answer.hits {
         Ok(hits) => hits.iter().try_for_each(|hit| {
-            output.csv(query().chain(cells(hit)).chain(sheet::metadata(&hit.metadata)).chain([String::new()]))
+            let first = query().chain(stores.get(hit.store).map(Name::to_text));
+            output.csv(first.chain(cells(hit)).chain(sheet::metadata(&hit.metadata)).chain([String::new()]))
         })?,
         Err(error) => {
-            let blanks = iter::repeat_n(String::new(), HIT_COLUMNS.len() + METADATA_COLUMNS.len());
-            output.csv(query().chain(blanks).chain([error.clone()]))?;
+            let count = usize::from(!stores.is_empty()) + HIT_COLUMNS.len() + METADATA_COLUMNS.len();
+            output.csv(query().chain(iter::repeat_n(String::new(), count)).chain([error.clone()]))?;
         }
     }
     Ok(())
