@@ -14,6 +14,7 @@ mod lane;
 mod limits;
 mod marker;
 mod media;
+mod page;
 mod reply;
 mod request;
 mod router;

@@ -9,11 +9,12 @@ use super::access::{self, Access};
 use super::api;
 use super::app::App;
 use super::error::ApiError;
-use super::media;
+use super::{media, page};
 
 pub fn new(app: App, access: Access) -> Router {
     api::routes()
         .merge(media::routes())
+        .merge(page::routes())
         .fallback(no_route)
         .method_not_allowed_fallback(wrong_method)
         // Last, so that it stands before all of the above.

@@ -1,0 +1,25 @@
+import { html } from "../dom.js";
+
+/**
+ * @param {import("../dom.js").Attributes} attributes
+ * @param {import("../dom.js").Child} content
+ * @param {(event: MouseEvent) => void} action
+ */
+export function button(attributes, content, action) {
+  const element = html("button", { type: "button", ...attributes }, content);
+  element.addEventListener("click", action);
+  // If a click left the focus here or in a field, that would take the space bar and the other keys.
+  element.addEventListener("mousedown", (event) => {
+    event.preventDefault();
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  });
+  return element;
+}
+
+/**
+ * The key that does what a button does.
+ * @param {string} key
+ */
+export function hint(key) {
+  return html("kbd", { "aria-hidden": "true" }, key);
+}

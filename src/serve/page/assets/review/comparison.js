@@ -1,0 +1,137 @@
+// Two stored items side by side. Their names show at once, and the rest as it comes.
+
+import { chosen, clusterPage, itemPage } from "../address.js";
+import { get } from "../api.js";
+import { fill, html } from "../dom.js";
+import { button, hint } from "../parts/button.js";
+import { factsTable } from "../parts/facts.js";
+import { method } from "../parts/filters.js";
+import { findingChips } from "../parts/finding.js";
+import { failure } from "../parts/message.js";
+import { pane } from "../parts/pane.js";
+import { Lock, SIDES } from "../players/lock.js";
+import { storedPlayer } from "../players/stored.js";
+import { transport } from "../players/transport.js";
+import { pairPlot } from "../plots/plane.js";
+import { label } from "../text.js";
+
+export class PairComparison {
+  #finding = html("div", { class: "row finding" }, html("span", { class: "chip" }, "Comparing…"));
+  #standing = html("span", { class: "row" });
+  #actions = { item: html("span", { class: "row" }), query: html("span", { class: "row" }) };
+  #middle = html("div", { class: "stack" });
+  #facts = html("div");
+  #standingSerial = 0;
+  #pair;
+  #signal;
+  #onKeep;
+
+  /**
+   * @param {Sides<Item>} pair
+   * @param {(side: Side) => void} onKeep
+   * @param {AbortSignal} signal
+   */
+  constructor(pair, onKeep, signal) {
+    this.#pair = pair;
+    this.#onKeep = onKeep;
+    this.#signal = signal;
+    this.players =
+      pair.item.seconds === undefined
+        ? null
+        : { item: storedPlayer(pair.item, signal), query: storedPlayer(pair.query, signal) };
+    const panes = SIDES.map((side) => {
+      const item = pair[side];
+      const caption = { label: label(item), name: item.name, href: itemPage(item, method()) };
+      return pane(side, caption, this.#actions[side], this.players?.[side].element);
+    });
+    this.#showKept(null);
+    this.#showFacts(pair);
+    this.summary = [this.#finding, this.#standing];
+    this.content = [html("div", { class: "panes" }, panes), this.#middle, this.#facts];
+  }
+
+  /**
+   * Compares the two, and gives the verdict that the server has.
+   * @returns {Promise<Verdict | null>}
+   */
+  async load() {
+    try {
+      const found = await this.#compare();
+      const { players } = this;
+      const names = { item: "the first video", query: "the second video" };
+      fill(this.#finding, findingChips(found));
+      fill(
+        this.#middle,
+        players && transport(new Lock(players, found.segments ?? [], this.#signal), names, this.#signal),
+        found.plane && html("section", { class: "card" }, pairPlot(found.plane, found)),
+      );
+      await this.#loadStanding(found);
+      return found.verdict;
+    } catch (error) {
+      return this.#failed(error);
+    }
+  }
+
+  /** Asks again for what a mark changes, and leaves the players alone. */
+  async refresh() {
+    try {
+      const found = await this.#compare();
+      await this.#loadStanding(found);
+      return found.verdict;
+    } catch (error) {
+      return this.#failed(error);
+    }
+  }
+
+  /** @returns {Promise<Pair>} */
+  #compare() {
+    return get(
+      "/api/pair",
+      { item: this.#pair.item.key, query: this.#pair.query.key, ...method() },
+      this.#signal,
+    );
+  }
+
+  /** @param {unknown} error */
+  #failed(error) {
+    fill(this.#finding);
+    if (!this.#signal.aborted)
+      fill(
+        this.#middle,
+        failure(error, () => this.load()),
+      );
+    return null;
+  }
+
+  /** @param {Sides<Item>} pair With how each stands now. */
+  async #loadStanding({ item, query }) {
+    const serial = ++this.#standingSerial;
+    const isShared = Boolean(item.cluster) && item.cluster === query.cluster;
+    /** @type {Cluster | null} */
+    const cluster = isShared
+      ? await get(`/api/clusters/${item.hash}`, { members: 1, ...chosen("keep") }, this.#signal)
+      : null;
+    if (serial !== this.#standingSerial) return;
+    const link = cluster && html("a", { href: clusterPage(item.hash) }, `In one cluster of ${cluster.size}`);
+    fill(this.#standing, link ?? html("span", { class: "soft" }, "Not in one cluster"));
+    this.#showKept(cluster);
+    this.#showFacts({ item, query });
+  }
+
+  /** @param {Cluster | null} cluster */
+  #showKept(cluster) {
+    for (const [place, side] of SIDES.entries()) {
+      const isKept = cluster?.items[0].key === this.#pair[side].key;
+      const keep = () => button({}, ["Keep this one", hint(String(place + 1))], () => this.#onKeep(side));
+      fill(
+        this.#actions[side],
+        isKept ? html("span", { class: "chip good" }, `Keep: ${cluster.reason}`) : keep(),
+      );
+    }
+  }
+
+  /** @param {Sides<Item>} pair */
+  #showFacts({ item, query }) {
+    fill(this.#facts, factsTable([item, query], ["First", "Second"]));
+  }
+}
