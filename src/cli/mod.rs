@@ -8,6 +8,7 @@ mod interrupt;
 mod lines;
 mod operand;
 mod output;
+mod own_file;
 mod plot;
 mod progress;
 mod sheet;

@@ -45,6 +45,14 @@ impl Bar {
         );
     }
 
+    pub fn show_pictures(&self, done: usize, total: usize) {
+        self.advance(
+            "Pictures {wide_bar:.cyan} {human_pos} of {human_len}  {left:18}",
+            done as u64,
+            total as u64,
+        );
+    }
+
     pub fn show_care(&self, progress: CareProgress) {
         let template = match (progress.stage, progress.total) {
             (CareStage::Waiting, _) => "Waiting for another process {spinner}",

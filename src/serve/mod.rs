@@ -30,6 +30,7 @@ use self::access::Access;
 use self::app::App;
 pub use self::limits::DEFAULT_UPLOAD_MB;
 use self::marker::Marker;
+pub use self::page::Report;
 use self::token::Token;
 use crate::{Db, Extractor};
 

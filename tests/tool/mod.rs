@@ -16,6 +16,7 @@ mod names;
 mod point_sets;
 mod provenance;
 mod redundant;
+mod report;
 mod sandbox;
 mod searching;
 mod serving;

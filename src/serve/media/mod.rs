@@ -18,6 +18,8 @@ use axum::middleware::map_response;
 use axum::response::Response;
 use axum::routing::get;
 
+pub use self::image::Image;
+pub use self::poster::Poster;
 pub use self::shelf::Shelf;
 use super::app::App;
 

@@ -3,11 +3,15 @@
 //! `assets/` is served as it is: plain ES modules and CSS, with no build step. `main.js` is where it starts, and
 //! each file of `views/` is one address. The `.d.ts` files here are only for the type checker.
 
+mod report;
+
 use axum::Router;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::Html;
 use axum::routing::get;
 use include_dir::{Dir, File, include_dir};
+
+pub use self::report::Report;
 
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/serve/page/assets");
 const INDEX: &str = include_str!("index.html");

@@ -7,17 +7,21 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use console::style;
+use serde_json::json;
 
 use super::warn_if_pending;
 use crate::cli::arguments::item_name;
 use crate::cli::exit::{Exit, Result};
 use crate::cli::lines;
 use crate::cli::output::Output;
+use crate::cli::own_file::OwnFile;
+use crate::cli::progress::Bar;
 use crate::cli::sheet::Csv;
 use crate::present::json::ClusterJson;
 use crate::present::options::{Filters, Grouping, Order, Protection};
 use crate::present::{text, wording};
-use crate::{Cluster, Db, Member, Provenance, Space};
+use crate::serve::Report;
+use crate::{Cluster, Db, Extractor, Member, Provenance, Snapshot, Space, Transcoder};
 
 /// A clip that is all over the web has the rest of its sites summed up.
 const SHOWN_SITES: usize = 8;
@@ -48,6 +52,10 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME", conflicts_with_all = ["sort", "top"])]
     item: Option<PathBuf>,
 
+    /// Write the groups to FILE instead, as a web page with thumbnails that needs no server
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["redundant", "csv"])]
+    html: Option<PathBuf>,
+
     #[command(flatten)]
     listing: redundant::Arguments,
 
@@ -63,6 +71,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
     let options = arguments.grouping.options(&arguments.protection.paths()?);
     let options = options.filter(arguments.filters.filter()).order(arguments.order.order());
     let options = options.top(arguments.top.map(NonZero::get));
+    let report = arguments.html.as_deref().map(OwnFile::report).transpose()?;
     let db = Db::open(&arguments.store)?;
     let snapshot = db.read()?;
     let holds_video = *snapshot.space() == Space::video();
@@ -78,19 +87,25 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
         drop(snapshot);
         return redundant::run(&arguments.listing, &db, &clusters, output);
     }
-    if output.is_json {
+    if let Some((file, path)) = report.zip(arguments.html.as_deref()) {
+        let summary = summary(&clusters, &arguments, &snapshot)?;
+        let title = text::plain(db.path().file_name().unwrap_or_default().display());
+        let (report, bar) = (Report { title: &title, summary: &summary, clusters: &clusters }, Bar::new());
+        let transcoder = Transcoder::new(Extractor::new());
+        file.write(&report.html(&snapshot, &transcoder, |done, total| bar.show_pictures(done, total)))?;
+        drop(bar);
+        if output.is_json {
+            output.json(&json!({ "file": path.to_string_lossy(), "clusters": clusters.len() }))?;
+        } else {
+            output.line(format_args!("{summary} Wrote {}", text::plain(path.display())))?;
+        }
+    } else if output.is_json {
         clusters.iter().try_for_each(|cluster| output.json(&ClusterJson::from(cluster)))?;
     } else if output.is_csv {
         rows::print_csv(&clusters, output)?;
     } else {
         clusters.iter().try_for_each(|cluster| print_text(cluster, output))?;
-        if clusters.is_empty() && !options.filter.is_empty() {
-            output.line("No group has an item that passes the filters.")?;
-        } else if clusters.is_empty() && arguments.item.is_some() {
-            output.line("That item is in no group.")?;
-        } else {
-            output.line(totals(&clusters, snapshot.info()?.items as usize, holds_video))?;
-        }
+        output.line(summary(&clusters, &arguments, &snapshot)?)?;
         if !holds_video && options.threshold.is_none() {
             let finding = match snapshot.threshold()? {
                 0.0 => "No groups stand apart".into(),
@@ -143,6 +158,16 @@ fn print_text(cluster: &Cluster, output: &mut Output) -> Result {
 fn origin(member: &Member) -> impl Iterator<Item = String> {
     let Provenance { site, date, .. } = member.item.provenance();
     site.map(text::plain).into_iter().chain(date.map(|date| date.day().to_string()))
+}
+
+fn summary(clusters: &[Cluster], arguments: &Arguments, snapshot: &Snapshot) -> Result<String> {
+    Ok(if clusters.is_empty() && !arguments.filters.filter().is_empty() {
+        "No group has an item that passes the filters.".into()
+    } else if clusters.is_empty() && arguments.item.is_some() {
+        "That item is in no group.".into()
+    } else {
+        totals(clusters, snapshot.info()?.items as usize, *snapshot.space() == Space::video())
+    })
 }
 
 fn totals(clusters: &[Cluster], stored: usize, holds_video: bool) -> String {

@@ -9,7 +9,7 @@ use crate::cli::exit::Result;
 use crate::cli::input::Input;
 use crate::cli::operand::Operand;
 use crate::cli::output::Output;
-use crate::cli::plot::PlotFile;
+use crate::cli::own_file::OwnFile;
 use crate::present::options::{MethodOptions, Usage};
 use crate::{Content, Descriptor, Measure, Metric, PointSet, SetReader, Space};
 
@@ -36,7 +36,7 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
     let method = arguments.method.method()?;
     let operands = [&arguments.a, &arguments.b].map(|path| Operand::new(path));
     let descriptor = arguments.descriptor(&operands)?;
-    let plot = arguments.plot.as_deref().map(PlotFile::new).transpose()?;
+    let plot = arguments.plot.as_deref().map(OwnFile::plot).transpose()?;
 
     let space = descriptor.map(Descriptor::space);
     let files = arguments.input.read(&operands.each_ref().map(|it| it.file.clone()), space.as_ref(), None)?;

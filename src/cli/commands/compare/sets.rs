@@ -5,7 +5,8 @@ use serde::Serialize;
 
 use crate::cli::exit::Result;
 use crate::cli::output::Output;
-use crate::cli::plot::{PlotFile, SetsPlot};
+use crate::cli::own_file::OwnFile;
+use crate::cli::plot::SetsPlot;
 use crate::present::json::SetsJson;
 use crate::present::text::{self, figure};
 use crate::{Comparer, Descriptor, Measure, Method, Name, Outcome, PointSet, Test};
@@ -33,7 +34,7 @@ struct Line {
 }
 
 impl Pair<'_> {
-    pub fn compare(self, method: Method, plot: Option<PlotFile>, output: &mut Output) -> Result {
+    pub fn compare(self, method: Method, plot: Option<OwnFile>, output: &mut Output) -> Result {
         let measure = method.measure().ok_or("no measure suits these sets; give --measure")?;
         let [a, b] = self.sets;
         let judge = self.descriptor.filter(|it| it.method().in_space(&it.space()) == method);

@@ -9,7 +9,8 @@ use serde::Serialize;
 
 use crate::cli::exit::Result;
 use crate::cli::output::{Output, note};
-use crate::cli::plot::{Curve, PlotFile, precision_recall};
+use crate::cli::own_file::OwnFile;
+use crate::cli::plot::{Curve, precision_recall};
 use crate::cli::table;
 use crate::present::options::{Settings, one_of};
 use crate::present::text;
@@ -49,7 +50,7 @@ struct Line<'a> {
 
 pub fn run(arguments: &Arguments, output: &mut Output) -> Result {
     let methods = arguments.settings.methods(&arguments.measure)?;
-    let plot = arguments.plot.as_deref().map(PlotFile::new).transpose()?;
+    let plot = arguments.plot.as_deref().map(OwnFile::plot).transpose()?;
     let snapshot = Db::open(&arguments.store)?.read()?;
     let labels = match &arguments.labels {
         Some(path) => labels::from_file(path, &snapshot)?,
