@@ -24,7 +24,10 @@ fn change_sets(process: &Process) -> Result<()> {
 fn change_videos(process: &Process) -> Result<()> {
     let mut batch = process.db()?.write()?;
     batch.replace("new", video(4))?;
-    batch.mark("new", "1", Verdict::Different)?;
+    // A second run would stack a second verdict.
+    if batch.verdict("new", "1")?.is_none() {
+        batch.mark("new", "1", Verdict::Different)?;
+    }
     batch.commit()
 }
 
