@@ -7,7 +7,7 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyByteArray, PyBytes, PyString};
-use simdb::{Content, Coordinates, Descriptor, Element, Extractor, SetReader, Space};
+use simdb::{Content, Coordinates, Descriptor, Extractor, SetReader, Space};
 
 use crate::array::{points_of, with_times};
 use crate::call::Call;
@@ -122,8 +122,8 @@ impl Ready {
 fn read_table(path: &Path, space: Option<&Space>) -> Result<Ready> {
     path.metadata()
         .map_err(|cause| of_io(&cause, format!("cannot read {}; check the path", path.display())))?;
-    let floats = space.map(|space| Space { element: Element::F32, ..space.clone() });
-    let sets = floats.into_iter().fold(SetReader::new(), SetReader::space).read(path).map_err(invalid)?;
+    let sets =
+        space.into_iter().fold(SetReader::new(), SetReader::query_space).read(path).map_err(invalid)?;
     let [named]: [_; 1] = sets.try_into().map_err(|sets: Vec<_>| {
         invalid(format_args!(
             "{} holds {} sets; give a file of one, or ingest it",

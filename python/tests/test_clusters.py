@@ -23,7 +23,12 @@ def test_copies_are_a_cluster_with_one_to_keep(videos, footage):
     assert (cluster.keep, cluster.size) == (str(footage / "seahorses.mp4"), 3)
     assert cluster.gain_bytes == sum(path.stat().st_size for path in footage.glob("seahorses-*"))
     assert videos.cluster_of(footage / "lava.mp4") is None
-    assert {it.name for it in videos.redundant() if it.redundant} == {it.name for it in cluster.items[1:]}
+    findings = {Path(finding.name).stem: finding for finding in videos.redundant()}
+    assert findings.keys() == {"seahorses-excerpt", "seahorses-small"}
+    assert (findings["seahorses-excerpt"].redundant, findings["seahorses-excerpt"].keep) == (
+        True,
+        cluster.keep,
+    )
     with pytest.raises(FileNotFoundError):
         videos.clusters(protect=footage / "mistyped")
 

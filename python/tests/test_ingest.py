@@ -19,14 +19,14 @@ def test_a_second_ingest_reads_nothing_again(videos, footage):
 def test_each_input_has_a_report_and_one_that_fails_stops_no_other(footage, tmp_path):
     folder = tmp_path / "in"
     folder.mkdir()
-    (folder / "junk.mp4").write_text("no video")
+    (tmp_path / "junk.mp4").write_text("no video")
     shutil.copy(footage / "lava.mp4", folder / "left-out.mp4")
     with zipfile.ZipFile(folder / "pack.zip", "w") as pack:
         pack.write(footage / "seahorses-excerpt.mp4", "clip.mp4")
     heard, threads = [], set()
     reports = simdb.ingest(
         tmp_path / "store",
-        [folder],
+        [folder, tmp_path / "junk.mp4"],
         exclude="left-*",
         on_report=heard.append,
         progress=lambda _: threads.add(threading.current_thread()),

@@ -71,8 +71,9 @@ def test_a_matrix_of_nothing_has_its_shape(walks):
 
 @pytest.mark.parametrize("measure", ["fr", "hp", "ww", "cross-match", "mmd"])
 def test_a_test_has_a_p_value(random, measure):
-    a, b = random.normal(size=(2, 60, 2))
-    assert simdb.compare(a, b + 3, measure).p_value < 0.001 < simdb.compare(a, b, measure).p_value
+    a, noise = random.normal(size=(2, 60, 2))
+    assert simdb.compare(a, a + 3, measure).p_value < 0.001
+    assert simdb.compare(a, a + noise / 100, measure).p_value > 0.5
 
 
 @pytest.mark.parametrize(

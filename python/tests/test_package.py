@@ -10,6 +10,9 @@ import pytest
 
 import simdb
 
+# These only put other fields into another form.
+FOR_DISPLAY = {"key", "origin", "changes", "role", "remarks"}
+
 
 def run(module, *arguments, **options):
     return subprocess.run(
@@ -38,9 +41,9 @@ def test_results_have_the_fields_of_the_commands_json(videos, footage, command):
 
 def assert_holds(ours, theirs):
     if isinstance(theirs, dict):
-        assert theirs.keys() <= ours.keys()
-        for key, value in theirs.items():
-            assert_holds(ours[key], value)
+        assert theirs.keys() - FOR_DISPLAY <= ours.keys()
+        for key in theirs.keys() & ours.keys():
+            assert_holds(ours[key], theirs[key])
     elif isinstance(theirs, list):
         for pair in zip(ours, theirs, strict=True):
             assert_holds(*pair)

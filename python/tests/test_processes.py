@@ -57,7 +57,7 @@ long = np.random.default_rng(0).normal(size=(2_000_000, 3)).astype(np.float32)
 many = [long[start : start + 20_000] for start in range(1000)]
 threading.Timer(0.3, print, ["started"], {"flush": True}).start()
 try:
-    eval(sys.argv[2])
+    CALL
 except KeyboardInterrupt:
     print(simdb.compare([0], [3], "chamfer").distance, len(store))
 """
@@ -74,7 +74,7 @@ except KeyboardInterrupt:
     ],
 )
 def test_ctrl_c_ends_a_call_and_the_program_goes_on(sets, call):
-    command = [sys.executable, "-c", INTERRUPTED, sets.path, call]
+    command = [sys.executable, "-c", INTERRUPTED.replace("CALL", call), sets.path]
     with sets.write() as batch, subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
         if "write" not in call:
             batch.rollback()

@@ -79,6 +79,14 @@ def test_a_video_is_a_path_its_bytes_or_decoded(videos, samples, footage):
     assert videos.search(samples / "spirals.mp4") == []
 
 
+def test_a_screenshot_finds_its_moment(videos, footage, tmp_path):
+    source, shot = footage / "seahorses.mp4", tmp_path / "shot.png"
+    on_a_page = ["-frames:v", "1", "-vf", "pad=900:700:60:120:white"]
+    subprocess.run(["ffmpeg", "-v", "error", "-ss", "10", "-i", source, *on_a_page, shot], check=True)
+    starts = {hit.item: hit.item_start for hit in videos.search(shot.read_bytes())}
+    assert starts[str(source)] == pytest.approx(10, abs=0.5)
+
+
 def test_a_query_that_says_nothing_is_not_passed_off_as_unmatched(videos, footage, tmp_path):
     black, junk, good = tmp_path / "black.mp4", tmp_path / "junk.mp4", footage / "lava.mp4"
     subprocess.run(["ffmpeg", "-v", "error", "-f", "lavfi", "-i", "color=black:64x64:d=2", black], check=True)

@@ -13,7 +13,7 @@ pub use pictures::*;
 pub use signatures::*;
 
 #[cfg(feature = "archives")]
-pub use crate::archive::audit::audit_archive;
+pub use crate::archive::audit::{Audited, audit_archive};
 use crate::{Db, Result};
 
 /// Indexes the items that are waiting, and matches none of them, as compaction does for those that it carries over.

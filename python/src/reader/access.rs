@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use pyo3::prelude::*;
-use simdb::{Db, Filter, Snapshot};
+use simdb::{ClusterOptions, Db, Filter, Snapshot, Space};
 
 use super::Reader;
 use crate::call::{Call, MAX_BRIEF_ITEMS, run};
@@ -62,13 +62,28 @@ impl Reader {
         py: Python<'_>,
         read: impl Fn(&Snapshot, &Call) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        self.scan_unless(py, false, read)
+    }
+
+    /// Like `scan`, but spares work that is known to be brief the move to another thread.
+    pub fn scan_unless<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        is_brief: bool,
+        read: impl Fn(&Snapshot, &Call) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let view = self.view()?;
         run(py, move |call| {
             view.read(|store| {
-                call.takes_long_if(|| Ok(store.info()?.items > MAX_BRIEF_ITEMS))?;
+                call.takes_long_if(|| Ok(!is_brief && store.info()?.items > MAX_BRIEF_ITEMS))?;
                 read(store, call)
             })
         })
+    }
+
+    /// Whether a few clusters can be read without grouping all items.
+    pub fn has_stored_clusters(&self, options: &ClusterOptions) -> bool {
+        options.threshold.is_none() && self.space == Space::video()
     }
 
     pub fn list(&self, py: Python<'_>, filter: Filter) -> Result<Vec<simdb::Item>> {

@@ -12,7 +12,7 @@ use pyo3::types::{PyIterator, PyList};
 use simdb::{Filter, Name, Space};
 
 pub use self::access::Kind;
-use crate::call::{Call, run_long};
+use crate::call::{Call, MAX_BRIEF_ITEMS, run_long};
 use crate::error::Result;
 use crate::given::Given;
 use crate::options::{Keywords, Options};
@@ -157,7 +157,10 @@ impl Reader {
     #[pyo3(signature = (**options))]
     fn clusters<'py>(&self, py: Python<'py>, options: Option<&Keywords<'py>>) -> PyResult<Object<'py>> {
         let options = Options::parse(options, Options::clustering)?;
-        let clusters = self.scan(py, move |store, _| Ok(store.clusters_with(&options)?))?;
+        let is_brief = options.top.is_some_and(|top| top as u64 <= MAX_BRIEF_ITEMS)
+            && options.filter.is_empty()
+            && self.has_stored_clusters(&options);
+        let clusters = self.scan_unless(py, is_brief, move |store, _| Ok(store.clusters_with(&options)?))?;
         records::container(py, "Clusters")?.call1((records::lazy(clusters),))
     }
 
@@ -169,7 +172,9 @@ impl Reader {
         options: Option<&Keywords<'py>>,
     ) -> PyResult<Option<Object<'py>>> {
         let (py, name, options) = (name.py(), name_of(name)?, Options::parse(options, Options::clustering)?);
-        let cluster = self.scan(py, move |store, _| Ok(store.cluster_of(&name, &options)?))?;
+        let is_brief = self.has_stored_clusters(&options);
+        let cluster =
+            self.scan_unless(py, is_brief, move |store, _| Ok(store.cluster_of(&name, &options)?))?;
         cluster.map(|cluster| cluster.record(py)).transpose()
     }
 
