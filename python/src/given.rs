@@ -1,6 +1,7 @@
 //! Whatever a caller gives as a video or a point set: an array, a `Video`, a path or a file's bytes.
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
@@ -15,6 +16,9 @@ use crate::error::{Result, invalid, of_decoding, of_io};
 use crate::records;
 use crate::values::Object;
 use crate::video::Video;
+
+/// A long list lets other threads have the GIL this often. Doing so for each array would wait for them each time.
+const MAX_HOLD: Duration = Duration::from_millis(20);
 
 pub enum Given {
     Ready(Ready),
@@ -59,7 +63,11 @@ impl Given {
                 PyTypeError::new_err("give a list of point sets, videos or paths, not one string").into()
             );
         }
+        let mut held_since = Instant::now();
         let convert = |one: PyResult<Object<'_>>| {
+            if held_since.elapsed() > MAX_HOLD {
+                held_since = given.py().detach(Instant::now);
+            }
             given.py().check_signals()?;
             Given::of(&one?, None, space)
         };

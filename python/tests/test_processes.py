@@ -68,7 +68,8 @@ except KeyboardInterrupt:
     [
         "simdb.compare(long, long[::-1], 'dtw')",
         "simdb.distance_matrix(many, measure='dtw')",
-        "store.search_many(many * 99, measure='fr')",
+        "store.search_many([long[:20_000]] * 99, measure='fr')",
+        "store.search_many(many * 999)",
         "store.ingest([], watch=3600)",
         "store.write()",
     ],

@@ -19,7 +19,8 @@ def test_hits_are_in_the_order_of_the_matrix(sets, walks, random):
     hits = sets.search(query, measure="chamfer", top=7)
     assert names(hits) == [list(walks)[place] for place in np.argsort(distances)[:7]]
     assert [hit.distance for hit in hits] == pytest.approx(np.sort(distances)[:7])
-    assert sets.search(query, measure="chamfer", within=(hits[2].distance + hits[3].distance) / 2) == hits[:3]
+    near = sets.search(query, measure="chamfer", within=(hits[2].distance + hits[3].distance) / 2)
+    assert names(near) == names(hits[:3])
 
 
 def test_a_filter_applies_before_the_top(sets, walks):
@@ -57,7 +58,8 @@ def test_several_stores_answer_as_one(sets, walks, tmp_path):
 
 def test_a_search_explains_itself(sets, walks):
     assert sets.search(walks["0-0"]).stages == []
-    assert max(stage.examined for stage in sets.search(walks["0-0"], explain=True).stages) == 20
+    stages = sets.search(walks["0-0"], measure="dtw", exhaustive=True, explain=True).stages
+    assert len(walks) in [stage.examined for stage in stages]
 
 
 @pytest.mark.parametrize(

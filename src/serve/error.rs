@@ -110,6 +110,7 @@ impl From<RedundancyError> for ApiError {
         match error {
             RedundancyError::Db(error) => error.into(),
             RedundancyError::Decoder(error) => error.into(),
+            #[allow(unreachable_patterns, reason = "any other user of the library needs it")]
             other => ApiError::internal(other),
         }
     }
