@@ -24,7 +24,7 @@ mod sidecar;
 mod spool;
 mod stream;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod watch;
 
 pub(crate) use checkpoint::ArchiveCheckpoint;

@@ -13,7 +13,7 @@ pub(super) const ARCHIVES: Table<Name, ArchiveNote> = Table::new(52);
 /// By the name of the video.
 pub(super) const SIDECARS: Table<Name, SidecarNote> = Table::new(53);
 /// The content that a revisit with this key stands for. It may have died since.
-const ORIGINALS: Table<OriginalKey, ContentHash> = Table::new(54);
+pub(super) const ORIGINALS: Table<OriginalKey, ContentHash> = Table::new(54);
 /// Under each of its keys, and its name.
 pub(super) const ORPHANS: Table<(OriginalKey, Name), Orphan> = Table::new(55);
 

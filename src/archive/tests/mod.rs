@@ -1,6 +1,6 @@
 //! Archives are built in code. Their videos are noise behind the right first bytes, since nothing here decodes.
 
-mod build;
+pub(crate) mod build;
 mod bundles;
 mod damage;
 mod dash;

@@ -2,7 +2,7 @@ use std::fs;
 use std::io::Read;
 
 use flate2::Compression;
-use flate2::read::{DeflateEncoder, ZlibEncoder};
+use flate2::read::DeflateEncoder;
 
 use super::build::*;
 use super::*;
@@ -29,20 +29,17 @@ fn videos_are_known_by_their_bytes_and_only_from_successful_responses() {
 
 #[test]
 fn a_body_is_decoded_as_it_is_rather_than_as_it_is_declared() {
-    let (video, mut zlib, mut bare) = (mp4(1), Vec::new(), Vec::new());
-    ZlibEncoder::new(&video[..], Compression::fast()).read_to_end(&mut zlib).unwrap();
+    let (video, mut bare) = (mp4(1), Vec::new());
     DeflateEncoder::new(&video[..], Compression::fast()).read_to_end(&mut bare).unwrap();
-    // One block that is stored as it is, and an empty last one.
-    let brotli = [&((video.len() as u32 - 1) << 4 | 1 << 20).to_le_bytes()[..3], &video, &[3]].concat();
     let (in_chunks, coded) =
         ("Transfer-Encoding: chunked\r\n", |name| format!("Content-Encoding: {name}\r\n"));
     let bodies = [
         (in_chunks.into(), chunked(&video)),
         (coded("GZIP"), gzip(&video)),
-        (coded("deflate"), zlib),
+        (coded("deflate"), zlib(&video)),
         (coded("deflate"), bare),
-        (coded("br"), brotli.clone()),
-        (coded("br, gzip") + in_chunks, chunked(&gzip(&brotli))),
+        (coded("br"), brotli(&video)),
+        (coded("br, gzip") + in_chunks, chunked(&gzip(&brotli(&video)))),
         (coded("gzip") + in_chunks + "Content-Length: 9\r\n", video.clone()),
         (coded("br"), video.clone()),
         (String::new(), gzip(&video)),

@@ -8,7 +8,7 @@ use crate::picture::synthetic::Clip;
 use crate::store::Kind;
 
 /// Each record's kind and payload, and the column's length and checksum before it.
-fn records(file: &[u8]) -> Vec<(u32, &[u8], usize, u32)> {
+pub(super) fn records(file: &[u8]) -> Vec<(u32, &[u8], usize, u32)> {
     let word = |at: usize| u32::from_le_bytes(file[at..at + 4].try_into().unwrap());
     assert_eq!((&file[..8], word(8), word(12)), (&b"simdbcol"[..], 1, crc32fast::hash(&file[..12])));
     let (mut records, mut checksums, mut at) = (Vec::new(), Vec::new(), 16);

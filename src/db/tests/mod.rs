@@ -12,6 +12,8 @@ pub(super) mod embeddings;
 mod fixtures;
 mod flips;
 mod format;
+#[cfg(all(feature = "archives", feature = "tables", unix))]
+mod frozen;
 mod groups;
 mod index;
 mod keeping;
