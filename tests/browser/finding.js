@@ -50,6 +50,14 @@ pageTest("a pasted screenshot is found at its moment", videos, async (page) => {
   await eventually(() => page.locator(".pane.query img").evaluate((it) => it.naturalWidth), 192);
 });
 
+pageTest("of equal hits, one whose file is there plays", videos, async (page) => {
+  await page.goto("/find");
+  await shown(page);
+  await hand(page, "drop", "gone.mp4");
+  await eventuallyTexts(page.locator(".tile .label").first(), ["harbour-gone.mp4"]);
+  await page.locator(".pane.item video").waitFor();
+});
+
 pageTest("a chosen file without a match is told from one that cannot be read", videos, async (page) => {
   const choose = async (name) => {
     const opened = page.waitForEvent("filechooser");

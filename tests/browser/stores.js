@@ -1,7 +1,7 @@
 // The stores that the tests browse, made once from footage that ffmpeg makes up.
 
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { SIMDB } from "./programs.js";
@@ -89,7 +89,7 @@ export const videos = once(() => {
   render("stranger.mp4", footage(12, 4));
   writeFileSync(path("notes.txt"), "No video.\n");
   simdb("ingest", "videos.simdb", "v");
-  rmSync(path("v/harbour-gone.mp4"));
+  renameSync(path("v/harbour-gone.mp4"), path("gone.mp4"));
   return "videos.simdb";
 });
 

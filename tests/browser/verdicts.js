@@ -65,6 +65,14 @@ pageTest("the copy to keep is chosen by a key, and the choice undone", ownStore,
   await page.locator(".pane.item").getByText("Keep: highest resolution").waitFor();
 });
 
+pageTest("a button that is pressed by keyboard passes the focus on", ownStore, async (page) => {
+  await open(page, PAIR);
+  await page.locator(".pane.item").getByText("Keep: highest resolution").waitFor();
+  await page.getByRole("button", { name: "Keep this one" }).press("Enter");
+  await page.locator(".pane.query").getByText("Keep: your choice").waitFor();
+  await eventuallyTexts(page.locator(":focus"), ["Boats"]);
+});
+
 pageTest("fast keys mark the pairs that were on show, in order", ownStore, async (page) => {
   await open(page, "/review");
   const [first, second, , again, skipped, fourth] = await burst(page, "sdusnd");

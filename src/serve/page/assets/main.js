@@ -4,6 +4,7 @@ import { chosen } from "./address.js";
 import { get } from "./api.js";
 import { fill, html, landmark } from "./dom.js";
 import { onKeys } from "./keys.js";
+import { heading } from "./parts/heading.js";
 import { showHelp } from "./parts/help.js";
 import { failure } from "./parts/message.js";
 import { ledger } from "./review/ledger.js";
@@ -56,7 +57,7 @@ async function buildView(signal) {
     if (!view) throw new Error("There is no such page. Check the address.");
     return await view({ info, operand, signal });
   } catch (error) {
-    return { title: "Error", content: [failure(error, render)] };
+    return { title: "Error", content: [heading("Error", null), failure(error, render)] };
   }
 }
 

@@ -88,7 +88,7 @@ function axes(points, shares, subject, draw) {
   const [xs, ys] = [range(points.map(([x]) => x)), range(points.map(([, y]) => y))];
   const plot = svg("svg", {
     class: "plane",
-    role: "img",
+    role: "group",
     "aria-label": `${subject}, on the first two principal axes`,
   });
   const redraw = () => {

@@ -125,7 +125,7 @@ function dotted(items, { nodes, rows, depth }) {
   const attributes = {
     class: "disc",
     viewBox: `${-side / 2} ${-side / 2} ${side} ${side}`,
-    role: "img",
+    role: "group",
     "aria-label": "The spanning tree",
   };
   return svg(

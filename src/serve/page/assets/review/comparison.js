@@ -123,10 +123,10 @@ export class PairComparison {
     for (const [place, side] of SIDES.entries()) {
       const isKept = cluster?.items[0].key === this.#pair[side].key;
       const keep = () => button({}, ["Keep this one", hint(String(place + 1))], () => this.#onKeep(side));
-      fill(
-        this.#actions[side],
-        isKept ? html("span", { class: "chip good" }, `Keep: ${cluster.reason}`) : keep(),
-      );
+      const actions = this.#actions[side];
+      // The button is about to go, and the name beside it takes the focus.
+      if (actions.matches(":focus-within")) actions.parentElement?.querySelector("a")?.focus();
+      fill(actions, isKept ? html("span", { class: "chip good" }, `Keep: ${cluster.reason}`) : keep());
     }
   }
 

@@ -22,6 +22,8 @@ import { count, label, size } from "../text.js";
 /** @typedef {Hits & {name: string}} Answer */
 
 const MAX_HITS = 30;
+/** Scores this close are those of copies of one video. */
+const EQUAL_SCORE = 0.02;
 
 /** The files of this tab, by the `drop` in the address. Their answers are in its storage, and outlast a reload. */
 const files = /** @type {Map<string, File>} */ (new Map());
@@ -151,7 +153,7 @@ function keepAnswer(storageKey, answer) {
  */
 function results(answer, file, info, signal) {
   const { hits } = answer;
-  const hit = hits.find(({ details }) => details.key === chosen("hit").hit) ?? hits[0];
+  const hit = hits.find(({ details }) => details.key === chosen("hit").hit) ?? firstToShow(hits);
   if (!hit) return message("search", "No match", "Nothing in this store matches this file.");
   if (info.kind === "points") {
     return html(
@@ -170,6 +172,15 @@ function results(answer, file, info, signal) {
     html("ul", { class: "tiles" }, tiles),
   ];
   return [...comparison(hit, answer, file, signal), html("section", { class: "card stack" }, list)];
+}
+
+/**
+ * The best hit, or an equal one whose file is there.
+ * @param {Hit[]} hits
+ */
+function firstToShow(hits) {
+  const least = (hits[0]?.score ?? Number.POSITIVE_INFINITY) - EQUAL_SCORE;
+  return hits.find(({ score = 0, details }) => score >= least && details.presence === "present") ?? hits[0];
 }
 
 /**
