@@ -6,6 +6,7 @@ use super::rectangles;
 use super::sample::{FRAME_SIDE, Frame, Rect, Sample, Shrinker};
 use super::video::{Video, VideoFacts};
 use super::window::{Layer, Surround, Window};
+use crate::points::median;
 
 /// The rate at which the decoder gives frames.
 pub(crate) const FRAMES_PER_SECOND: u32 = 6;
@@ -117,9 +118,7 @@ impl VideoBuilder {
 fn window_len(samples: &[Sample]) -> usize {
     // A cut is spread over two samples, so each is compared with the one two places on.
     let changes: Vec<f32> = samples.windows(3).map(|three| three[0].distance(&three[2])).collect();
-    let mut sorted = changes.clone();
-    sorted.sort_by(f32::total_cmp);
-    let cut = sorted.get(sorted.len() / 2).map_or(0.0, |usual| usual * CUT_FACTOR + CUT_LEVELS);
+    let cut = median(&mut changes.clone()).map_or(0.0, |usual| usual * CUT_FACTOR + CUT_LEVELS);
     let longest = samples.len().saturating_sub(MIN_WINDOW_SAMPLES);
     let without_cut =
         if samples.len() < MAX_WINDOW_SAMPLES + MIN_WINDOW_SAMPLES { samples.len() } else { longest };

@@ -22,7 +22,9 @@ pub(crate) fn is_blank(code: &[i8]) -> bool {
     code.iter().all(|&number| number == 0)
 }
 
-/// Sets `code` to the direction of `vector`, unless that is zero. The descriptor's stored points depend on how this rounds.
+/// Sets `code` to the direction of `vector`, unless that is zero.
+///
+/// The descriptor's stored points depend on how this rounds.
 #[inline(always)]
 pub(crate) fn encode(vector: &[f32], code: &mut [i8]) {
     const LANES: usize = 8;
