@@ -36,8 +36,7 @@ pub(super) fn run<'a>(
     inputs: &[Input<'a>],
     watcher: Watcher,
 ) -> Result<Vec<Outcome<'a>>, DecodeError> {
-    let is_cancelled = || (watcher.is_cancelled)() || extractor.cancellation.check().is_err();
-    let (watcher, dialect) = (Watcher { is_cancelled: &is_cancelled, ..watcher }, extractor.dialect());
+    let dialect = extractor.dialect();
     let session = Session::start(extractor, inputs.len(), watcher.is_cancelled, |streams| {
         command(extractor, dialect, inputs, streams)
     })?;

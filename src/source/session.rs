@@ -13,7 +13,8 @@ const TICK: Duration = Duration::from_millis(50);
 
 pub(super) struct Session<'a> {
     process: Process,
-    is_cancelled: &'a dyn Fn() -> bool,
+    /// Asks the caller, and the extractor's owner.
+    is_cancelled: Box<dyn Fn() -> bool + 'a>,
     limits: Limits,
     stalled: Duration,
     weighed: Instant,
@@ -27,6 +28,8 @@ impl<'a> Session<'a> {
         is_cancelled: &'a dyn Fn() -> bool,
         build: impl FnOnce(&mut Streams) -> io::Result<Command>,
     ) -> Result<Session<'a>, DecodeError> {
+        let cancellation = extractor.cancellation.clone();
+        let is_cancelled = Box::new(move || is_cancelled() || cancellation.check().is_err());
         if is_cancelled() {
             return Err(DecodeError::Cancelled);
         }

@@ -25,6 +25,10 @@ fn tone(from_s: f32, seconds: u32) -> String {
 }
 
 fn open(studio: &Studio, path: &Path) -> Playback {
+    open_with(studio, path, Extractor::new())
+}
+
+fn open_with(studio: &Studio, path: &Path, extractor: Extractor) -> Playback {
     let video = decode(path);
     let db = Db::create(studio.path(path.with_extension("simdb")), video.descriptor().space()).unwrap();
     let place = Place::new(path.parent().unwrap(), Path::new(path.file_name().unwrap()));
@@ -32,7 +36,7 @@ fn open(studio: &Studio, path: &Path) -> Playback {
     batch.insert(Occurrence::new("it").at(place, Stamp::of(&fs::metadata(path).unwrap())), video).unwrap();
     batch.commit().unwrap();
     let item = db.read().unwrap().item("it").unwrap().unwrap();
-    Transcoder::new(Extractor::new()).open(&item, &[], NEVER).unwrap()
+    Transcoder::new(extractor).open(&item, &[], NEVER).unwrap()
 }
 
 fn numbers(studio: &Studio, file: &[u8]) -> Vec<u32> {
@@ -164,4 +168,7 @@ fn cancelling_gives_no_piece() {
     let playback = open(&studio, &studio.clip("a.mp4"));
     let piece = playback.piece(Span { start_s: 0.0, end_s: 1.0 }, StreamFormat::Mp4, &|| true);
     assert!(matches!(piece, Err(DecodeError::Cancelled)));
+
+    let cancelled = open_with(&studio, &studio.clip("b.mp4"), Extractor::new().cancel_when(|| true));
+    assert!(matches!(cancelled.poster(64, NEVER), Err(DecodeError::Cancelled)));
 }
