@@ -1,5 +1,7 @@
 //! Lays the copy's frame on the kept one to a fraction of a pixel. A match's regions are good only
 //! to a few hundredths of the frame.
+//!
+//! The fit of a comparison cannot do it: that moves thumbnails of one fixed size, in time as well, and may turn them.
 
 use nalgebra::{SMatrix, SVector};
 
@@ -65,4 +67,28 @@ fn step(target: &Image, seen: &Image) -> Option<[[f32; 2]; 2]> {
     }
     let step = normal.cholesky()?.solve(&pull).cast::<f32>();
     Some([[step[0], step[1]], [step[2], step[3]]])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rough_place_becomes_exact_despite_another_contrast() {
+        let waves = |x: usize, y: usize| {
+            let (x, y) = (x as f32, y as f32);
+            120.0 + 40.0 * (x / 17.0).sin() * (y / 13.0).cos() + 25.0 * (x / 7.0 + y * y / 900.0).sin()
+        };
+        let kept = Image::from_fn([240, 180], waves);
+        let place = [Axis { start: 0.1, len: 0.8 }, Axis { start: 0.2, len: 0.7 }];
+        let copy = kept.resampled(place, [160, 120], 1.0);
+        let copy = copy.zip(&copy, |level, _| 0.8 * level + 30.0);
+        let rough = place.map(|axis| Axis { start: axis.start + 0.02, len: axis.len - 0.03 });
+        for (found, axis) in refined(&copy, &[0..160, 0..120], &kept, rough).unwrap().into_iter().zip(place) {
+            assert!(
+                [0.0, 1.0].iter().all(|&edge| (found.at(edge) - axis.at(edge)).abs() < 0.002),
+                "{found:?}"
+            );
+        }
+    }
 }
