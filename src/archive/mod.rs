@@ -25,6 +25,7 @@ mod spool;
 mod stream;
 #[cfg(test)]
 pub(crate) mod tests;
+mod unfinished;
 mod watch;
 
 pub(crate) use checkpoint::ArchiveCheckpoint;
@@ -32,7 +33,6 @@ pub(crate) use event::{ArchiveEvent, ArchiveRefusal, ArchivedVideo, RecordKey, R
 pub use item_bytes::{ExtractError, ItemBytes};
 pub(crate) use reader::ArchiveReader;
 pub(crate) use retrieval::Retrieval;
-pub(crate) use sidecar::{
-    ENDINGS as SIDECAR_ENDINGS, is_unfinished_download, read_sidecars, sidecar_paths, split as split_sidecar,
-};
+pub(crate) use sidecar::{ENDINGS as SIDECAR_ENDINGS, read_sidecars, sidecar_paths, split as split_sidecar};
 pub(crate) use spool::spool;
+pub(crate) use unfinished::{download_of_track, download_under_way, is_unfinished_download};

@@ -1,4 +1,4 @@
-//! The files that downloaders leave beside a video: its description, and what they have not finished.
+//! The files that downloaders leave beside a video to describe it.
 
 use std::fs::File;
 use std::io::Read;
@@ -15,24 +15,6 @@ use crate::db::{Metadata, Provenance};
 
 /// What takes the place of a video's own ending. Where they disagree, a later one wins.
 pub(crate) const ENDINGS: [&str; 3] = [".txt", ".json", ".info.json"];
-
-/// yt-dlp, browsers, aria2, and torrent clients.
-const UNFINISHED_ENDINGS: [&str; 8] =
-    ["part", "ytdl", "crdownload", "download", "partial", "aria2", "!qb", "!ut"];
-
-/// Whether a downloader is still writing this file, or gave up on it, going by its name.
-pub(crate) fn is_unfinished_download(path: &Path) -> bool {
-    is_unfinished(path.file_name().unwrap_or_default().as_encoded_bytes())
-}
-
-pub(super) fn is_unfinished(name: &[u8]) -> bool {
-    let name = String::from_utf8_lossy(name).to_lowercase();
-    let mut parts = name.split('.').skip(1).collect::<Vec<_>>().into_iter().rev();
-    let (last, before) = (parts.next().unwrap_or(""), parts.next());
-    let is_fragment = last.strip_prefix("part-frag").is_some_and(|number| number.parse::<u64>().is_ok());
-    // yt-dlp merges picture and sound into NAME.temp.EXT.
-    UNFINISHED_ENDINGS.contains(&last) || is_fragment || before == Some("temp")
-}
 
 /// The stem of a sidecar's name, and which of the [`ENDINGS`] follows it.
 pub(crate) fn split(name: &[u8]) -> Option<(&[u8], usize)> {

@@ -86,7 +86,8 @@ impl<'a> Ingest<'a> {
     /// Looks at the paths again and again, this long apart, until it is [cancelled](Ingest::cancel_when).
     ///
     /// A file is taken once two looks in a row find it the same, and a WARC is followed while it grows. A folder that
-    /// goes away is waited for. After the first files, only what has changed is reported.
+    /// goes away is waited for. After the first files, only what has changed is reported. The summary counts a
+    /// failure only if it still stands at the end.
     pub fn watch(mut self, interval: Duration) -> Self {
         self.settings.watch = Some(interval);
         self

@@ -141,6 +141,11 @@ impl Summary {
         Summary { space: Some(space), is_cancelled: true, ..Summary::default() }
     }
 
+    pub(super) fn forget_failures(&mut self) {
+        self.counts[Status::Failed as usize] = 0;
+        self.causes.retain(|(status, _), _| *status != Status::Failed);
+    }
+
     pub(super) fn add(&mut self, report: &Report) {
         if let Some(cause) = report.cause {
             *self.causes.entry((report.status, cause)).or_default() += 1;

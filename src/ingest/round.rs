@@ -19,7 +19,7 @@ use super::target::Target;
 use super::watch::{Watch, pause};
 use super::writer::Writer;
 use super::{IngestError, IngestProgress, Report, Summary, pipeline};
-use crate::db::{Db, Error, Metadata, Refusal};
+use crate::db::{Db, Error, Filter, Metadata, Refusal};
 use crate::picture::Descriptor;
 use crate::source::Extractor;
 
@@ -109,6 +109,9 @@ impl<'a> Rounds<'a> {
             self.monitor.tell(IngestProgress::Watching);
             pause(interval, listing, self.monitor);
         }
+        if let Some(snapshot) = self.target.read()?.filter(|_| !self.settings.is_dry) {
+            self.tally.keep_failures(snapshot.failures(&Filter::new()))?;
+        }
         Ok(())
     }
 
@@ -116,7 +119,7 @@ impl<'a> Rounds<'a> {
         let exclusions = Exclusions::new(&self.settings.exclusions, self.target.path())?;
         let inputs = list(&self.settings.paths, &exclusions, self.monitor);
         #[cfg(feature = "archives")]
-        let inputs = super::archives::with_sidecars(inputs);
+        let inputs = super::archives::with_sidecars(super::archives::without_waiting_tracks(inputs));
         Ok(inputs)
     }
 

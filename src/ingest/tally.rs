@@ -1,10 +1,11 @@
 //! Passes reports on to the caller, and adds them up.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::input::Input;
 use super::{Report, Status, Summary};
-use crate::db::Cause;
+use crate::db::{Cause, Name, Result};
 
 /// What one commit has to tell.
 #[derive(Default)]
@@ -41,6 +42,22 @@ pub(super) struct Tally {
     pub(super) troubled: Vec<PathBuf>,
     /// Whether to leave out what has not changed.
     pub(super) is_terse: bool,
+    /// All that was told to have failed.
+    failed: BTreeSet<Name>,
+}
+
+impl Tally {
+    /// Counts only those of its failures that the store still has. A writer that pauses fails only for a while.
+    pub(super) fn keep_failures(&mut self, standing: impl Iterator<Item = Result<Report>>) -> Result<()> {
+        self.summary.forget_failures();
+        for report in standing {
+            let report = report?;
+            if self.failed.contains(&report.name) {
+                self.summary.add(&report);
+            }
+        }
+        Ok(())
+    }
 }
 
 pub(super) struct Teller<'a> {
@@ -50,11 +67,12 @@ pub(super) struct Teller<'a> {
 
 impl Teller<'_> {
     pub(super) fn tell(&mut self, news: News) {
-        let Tally { summary, troubled, is_terse } = self.tally;
+        let Tally { summary, troubled, is_terse, failed } = self.tally;
         summary.removed += news.removed;
         troubled.extend(news.troubled);
         for (report, _) in news.reports.iter().filter(|&&(_, is_old)| !(is_old && *is_terse)) {
             summary.add(report);
+            failed.extend((report.status == Status::Failed).then(|| report.name.clone()));
             (self.on_report)(report);
         }
     }

@@ -28,7 +28,8 @@ pub(super) struct Watch {
 }
 
 struct Sighting {
-    state: (Option<Stamp>, Option<ContentHash>),
+    /// Of the file and its sidecars, and whether the listing has ruled it out.
+    state: (Option<Stamp>, Option<ContentHash>, bool),
     /// The look at which to take it, unless it changes first.
     due: u64,
     failures: u32,
@@ -42,7 +43,8 @@ impl Watch {
         // A path that leads nowhere is a drive that may come back.
         inputs.retain(|it| it.stamp.is_some() || it.mention == Mention::Found || !is_absent(&it.path));
         inputs.retain_mut(|input| {
-            let (state, last) = ((input.stamp, input.sidecars), self.files.remove(&input.path));
+            let (state, last) =
+                ((input.stamp, input.sidecars, input.settled.is_some()), self.files.remove(&input.path));
             input.is_growing = last.as_ref().is_some_and(|last| last.state.0 != state.0);
             let fresh = Sighting { state, due: self.looks + 1, failures: 0 };
             let sighting = last.filter(|last| last.state == state).unwrap_or(fresh);

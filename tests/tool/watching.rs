@@ -50,7 +50,22 @@ fn a_watch_takes_what_comes_and_outlasts_its_drive() {
     sandbox.rename("3.mp4", "drive/d.open");
     expect("d.mp4 added");
 
+    // Nor, in the end, has one whose writer only paused.
+    sandbox.write("spy.first", "");
+    let (file, record) = (std::fs::read(sandbox.path("1.mp4")).unwrap(), sandbox.response("z", 2));
+    for (name, bytes, item) in [("drive/e.mp4", file, "e.mp4"), ("drive/b.warc", record, "/z")] {
+        let (early, late) = bytes.split_at(bytes.len() / 2);
+        sandbox.append(name, early);
+        expect(&format!("{item} failed"));
+        if name.ends_with("warc") {
+            // The record that is cut off.
+            expect(" failed");
+        }
+        sandbox.append(name, late);
+        expect(&format!("{item} added"));
+    }
+
     interrupt(&watcher.0);
     assert_eq!(watcher.0.wait().unwrap().code(), Some(0));
-    assert_eq!(sandbox.stored().len(), 5);
+    assert_eq!(sandbox.stored().len(), 7);
 }

@@ -16,5 +16,5 @@ pub(super) use self::{
     crawl::Crawl,
     growth::unread_bytes,
     passage::Passage,
-    sidecars::{Description, drop_known_sidecars, settle_companions, with_sidecars},
+    sidecars::{Description, drop_known_sidecars, settle_companions, with_sidecars, without_waiting_tracks},
 };

@@ -2,9 +2,12 @@
 
 use std::array;
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::archive::{SIDECAR_ENDINGS, is_unfinished_download, read_sidecars, sidecar_paths, split_sidecar};
+use crate::archive::{
+    SIDECAR_ENDINGS, download_of_track, download_under_way, is_unfinished_download, read_sidecars,
+    sidecar_paths, split_sidecar,
+};
 use crate::db::{Batch, Cause, Metadata, Refusal, Result, SidecarNote, Snapshot, Stamp};
 use crate::ingest::Status;
 use crate::ingest::changes::{Changes, overlaid};
@@ -59,9 +62,25 @@ pub(in crate::ingest) fn settle_companions(inputs: &mut [Input]) {
         {
             input.settle(Finding::Known(Refusal::new(Cause::Sidecar, "it describes another file")));
         } else if is_unfinished_download(&input.path) {
-            input.settle(Finding::Known(Refusal::new(Cause::Unfinished, "a download that is not finished")));
+            input.settle(unfinished());
         }
     }
+}
+
+/// Settles each whole track that waits for another of its download, and will be merged with it and deleted.
+/// This needs the whole listing, of which a watch takes only what has changed.
+pub(in crate::ingest) fn without_waiting_tracks(mut inputs: Vec<Input>) -> Vec<Input> {
+    let under_way: HashSet<PathBuf> = inputs.iter().filter_map(|it| download_under_way(&it.path)).collect();
+    for input in inputs.iter_mut().filter(|input| !under_way.is_empty() && input.settled.is_none()) {
+        if download_of_track(&input.path).is_some_and(|download| under_way.contains(&download)) {
+            input.settle(unfinished());
+        }
+    }
+    inputs
+}
+
+fn unfinished() -> Finding {
+    Finding::Known(Refusal::new(Cause::Unfinished, "a download that is not finished"))
 }
 
 /// The path without its ending, and the number of that.

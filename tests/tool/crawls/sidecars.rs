@@ -52,3 +52,19 @@ fn the_provenance_of_two_urls_is_never_mixed() {
     let items = sandbox.json("list store");
     assert_eq!(Vec::from_iter(items.iter().map(|item| &item["metadata"])), [&expected; 2]);
 }
+
+#[test]
+fn a_whole_track_is_left_alone_while_its_download_goes_on() {
+    let sandbox = with_clips(1);
+    sandbox.copy("1.mp4", "dl/a.b.f137.mp4");
+    sandbox.copy("1.mp4", "dl/a.f137.mp4");
+    sandbox.write("dl/a.b.f140.m4a.part", "");
+    assert_eq!(
+        sandbox.ingest("dl", 0),
+        ["dl/a.b.f137.mp4 skipped", "dl/a.b.f140.m4a.part skipped", "dl/a.f137.mp4 added"]
+    );
+    sandbox.rename("dl/a.b.f140.m4a.part", "dl/a.b.temp.mp4");
+    assert_eq!(sandbox.ingest("dl", 0)[0], "dl/a.b.f137.mp4 skipped");
+    sandbox.rename("dl/a.b.temp.mp4", "elsewhere");
+    assert_eq!(sandbox.ingest("dl", 0)[0], "dl/a.b.f137.mp4 added");
+}
