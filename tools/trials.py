@@ -5,6 +5,7 @@ false-matches  Stores every piece and searches with every piece. A match between
                different clips is false, so no two of the clips may share footage.
 long-video     Joins the pieces into one video, and reports the memory and space that it takes and
                how many two-second excerpts are found in it. Linux only.
+screenshots    Stores every clip, and searches with five kinds of screenshot of two in every three.
 """
 
 import argparse
@@ -21,6 +22,7 @@ from pathlib import Path
 from typing import Any
 
 from harness import ROOT, build_simdb, files_in, say
+from screenshots import JPEG_QUANTISERS, KINDS
 
 PIECE_SECONDS = 4
 FRAME_RATE = 25
@@ -145,9 +147,45 @@ def long_video(simdb: Path, pieces: Path, store: Path) -> None:
     print(f"two long videos of different clips: score {found['score']:.2f}, match {found['match']}")
 
 
+def take_screenshots(clip: Path, folder: Path) -> float:
+    """Writes each kind for one random moment, unless an earlier run did, and gives that moment."""
+    rng = random.Random(clip.name)
+    at = rng.uniform(0.05, 0.9) * seconds_of(clip)
+    command = [*FFMPEG, "-threads", "1", "-ss", f"{at:.3f}", "-i", str(clip)]
+    for kind, filters in KINDS.items():
+        shot = folder / kind / f"{clip.name}.jpg"
+        shot.parent.mkdir(parents=True, exist_ok=True)
+        command += ["-vf", filters(rng), "-frames:v", "1", "-pix_fmt", "yuvj420p"]
+        command += ["-threads", "1", "-q:v", str(rng.randint(*JPEG_QUANTISERS)), str(shot)]
+    if not shot.exists():
+        subprocess.run(command, check=True)
+    return at
+
+
+def screenshots(simdb: Path, clips: list[Path], is_tuning: bool, work: Path) -> None:
+    asked = [clip for number, clip in enumerate(clips) if (number % 3 == 0) == is_tuning]
+    folder, store = work / "screenshots", work / "screenshots.simdb"
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        moments = dict(zip(asked, pool.map(lambda clip: take_screenshots(clip, folder), asked), strict=True))
+    lines_of(simdb, "ingest", store, *clips)
+    print(f"| Screenshots, {len(asked)} each | First hit | A match | Within 1 s | False matches |")
+    print("| --- | ---: | ---: | ---: | ---: |")
+    for kind in KINDS:
+        sources = {folder / kind / f"{clip.name}.jpg": clip for clip in asked}
+        hits = [hit for hit in lines_of(simdb, "search", store, "--all", *sources) if "item" in hit]
+        firsts = {hit["query"]: hit for hit in reversed(hits)}.values()
+        right = [hit for hit in firsts if sources[Path(hit["query"])] == Path(hit["item"])]
+        matches = [hit for hit in right if hit["match"]]
+        located = sum(
+            abs(hit["item_start"] - moments[Path(hit["item"])]) <= LOCATED_SECONDS for hit in matches
+        )
+        false = sum(hit["match"] and sources[Path(hit["query"])] != Path(hit["item"]) for hit in hits)
+        print(f"| {kind} | {len(right)} | {len(matches)} | {located} | {false} |", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("trial", choices=["false-matches", "long-video"])
+    parser.add_argument("trial", choices=["false-matches", "long-video", "screenshots"])
     parser.add_argument(
         "clips", type=Path, help="a folder of short videos; half an hour of them gives three hours"
     )
@@ -157,9 +195,13 @@ def main() -> None:
     parser.add_argument("--simdb", type=Path, help="the program to try; by default it is built")
     parser.add_argument("--exhaustive", action="store_true", help="compare every pair, without the index")
     parser.add_argument("--tiles", type=int, nargs=2, default=[3, 2], metavar=("ACROSS", "DOWN"))
+    parser.add_argument("--tuning", action="store_true", help="take screenshots of the other third")
     args = parser.parse_args()
 
     simdb = args.simdb or build_simdb()
+    if args.trial == "screenshots":
+        screenshots(simdb, files_in(args.clips.resolve()), args.tuning, args.work.resolve())
+        return
     pieces, tiles = args.work.resolve() / "pieces-{}x{}".format(*args.tiles), crops(*args.tiles)
     say("cutting pieces")
     with ThreadPoolExecutor(os.cpu_count()) as pool:

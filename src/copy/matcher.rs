@@ -47,6 +47,9 @@ pub(crate) fn compare(query: &Footage, item: &Footage) -> Comparison {
     if rank(query) > rank(item) {
         return compare(item, query).flipped();
     }
+    if let Some(of_each) = query.each_cut_out(|cut_out, place| compare(cut_out, item).of_cut_out(place)) {
+        return of_each.into_iter().reduce(Comparison::or_better).unwrap_or_else(Comparison::of_no_pictures);
+    }
     let mut search = Search::new([query, item]);
     let nearest = Nearest::new(item.codes(), CODE_LEN);
     for (views, least_strength) in ROUNDS {

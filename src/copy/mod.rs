@@ -13,6 +13,7 @@ mod piece;
 mod reel;
 mod report;
 mod score;
+mod still;
 mod surroundings;
 #[cfg(test)]
 mod tests;

@@ -10,7 +10,7 @@ use super::coding;
 use super::plane::{Plane, Thumbnail};
 use super::probes::Probes;
 use super::structure::{CODE_LEN, Code, describe};
-use super::window::{Surround, Window};
+use super::window::{Layer, Surround, Window};
 use crate::align::{Span, Spans};
 use crate::points::{ContentHash, is_blank};
 
@@ -161,6 +161,11 @@ impl<'a> Footage<'a> {
         });
         drop(cache);
         thumbnails.get(sample - first_sample).map_or(Plane::ZERO, Plane::from_thumbnail)
+    }
+
+    /// In the order of [`Footage::tracks_at`].
+    pub(super) fn layers_at(&self, sample: usize) -> &[Layer<'a>] {
+        &self.windows[self.window_at(sample)].window.layers
     }
 
     fn window_at(&self, sample: usize) -> usize {

@@ -20,6 +20,7 @@ mod probes;
 mod product;
 mod rectangles;
 mod sample;
+mod still;
 mod structure;
 #[cfg(test)]
 pub(crate) mod synthetic;
@@ -44,6 +45,8 @@ pub(crate) use probes::{Probes, Views};
 pub(crate) use product::multiply;
 #[cfg(feature = "ffmpeg")]
 pub(crate) use sample::FRAME_SIDE;
+#[cfg(feature = "ffmpeg")]
+pub(crate) use still::{STILL_SIDE, StillBuilder};
 pub(crate) use structure::CODE_LEN;
 pub use video::{Video, VideoFacts};
 pub(crate) use view::View;

@@ -80,12 +80,17 @@ impl Shrinker {
     }
 
     pub(super) fn shrink(&self, sample: &Sample) -> Plane {
+        self.shrink_rows(sample.rows())
+    }
+
+    /// For a square picture of any size, in whose pixels the rectangle was given.
+    pub(super) fn shrink_rows<const N: usize>(&self, rows: &[[u8; N]]) -> Plane {
         vectorized(
             #[inline(always)]
             || {
-                let mut turned = [[0.0; SIDE]; FRAME_SIDE];
+                let mut turned = [[0.0; SIDE]; N];
                 for (y, taps) in self.rows.iter().enumerate() {
-                    for (column, pixel) in turned.iter_mut().zip(taps.blend(sample.rows())) {
+                    for (column, pixel) in turned.iter_mut().zip(taps.blend(rows)) {
                         column[y] = pixel;
                     }
                 }

@@ -8,7 +8,7 @@ use super::Extractor;
 use super::access::confine;
 use super::input::{Input, Pace};
 use super::limits::{MAX_BATCH_PIXELS, MAX_GAP_SECONDS};
-use crate::picture::{Descriptor, FRAME_SIDE};
+use crate::picture::{Descriptor, FRAME_SIDE, STILL_SIDE};
 use crate::platform::process::{Channel, Streams};
 
 /// ffmpeg works on whichever input is earliest. Moving each this far behind the one before makes it
@@ -97,8 +97,9 @@ fn filters(input: &Input, n: usize) -> String {
         // The stream's format has no RGB, so the planes go one under another as a grey picture.
         _ => "gbrp,extractplanes=r+g+b[r][g][b];[r][g][b]vstack=3",
     };
+    let side = if input.has_cut_outs() { STILL_SIDE } else { FRAME_SIDE };
     // With square pixels going in, the aspect ratio that comes out shows whether ffmpeg turned the picture.
-    format!("{timing}setsar=1,scale={FRAME_SIDE}:{FRAME_SIDE}:flags=area:out_range=pc,format={planes}")
+    format!("{timing}setsar=1,scale={side}:{side}:flags=area:out_range=pc,format={planes}")
 }
 
 /// Filters that count time from the first frame, then take the frame that is on show at each tick.

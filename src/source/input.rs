@@ -57,4 +57,9 @@ impl<'a> Input<'a> {
             threads: 1,
         }
     }
+
+    /// Whether it is a picture that is searched for the parts that could be a video's frame.
+    pub(super) fn has_cut_outs(&self) -> bool {
+        matches!(self.media.kind, FileKind::Still(_)) && self.descriptor == Descriptor::Structure
+    }
 }

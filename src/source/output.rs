@@ -24,7 +24,7 @@ impl<'a> Output<'a> {
             input,
             frames: Frames::default(),
             packets: Packets::default(),
-            builder: Builder::new(input.descriptor),
+            builder: Builder::new(&input),
         }
     }
 

@@ -18,6 +18,7 @@ mod provenance;
 mod redundant;
 mod report;
 mod sandbox;
+mod screenshots;
 mod searching;
 mod serving;
 mod story;

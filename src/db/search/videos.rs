@@ -5,14 +5,14 @@ use std::collections::btree_map::Entry;
 use rayon::prelude::*;
 
 use super::{Hit, Search};
-use crate::copy::compare;
+use crate::copy::{Comparison, compare};
 use crate::db::candidates::Compared;
 use crate::db::content::ContentId;
 use crate::db::finder::Finder;
 use crate::db::tables::HASHES;
 use crate::db::{Error, Result, Verdict};
 use crate::index::Effort;
-use crate::picture::Footage;
+use crate::picture::{Footage, Region};
 
 impl Search<'_> {
     /// The hits of all stores, best first.
@@ -43,6 +43,11 @@ impl Search<'_> {
 
     /// With `may_end_early`, every copy will be listed, so enough plain ones end the search.
     fn compare_candidates(&self, query: &Footage, may_end_early: bool) -> Result<Compared> {
+        let of_cut_out =
+            |cut_out: &Footage, place| Ok((self.compare_candidates(cut_out, may_end_early)?, place));
+        if let Some(of_each) = query.each_cut_out(of_cut_out) {
+            return best_of_cut_outs(of_each);
+        }
         let end = ContentId(self.snapshot.totals()?.next_content);
         let is_wanted = |id| Ok(!self.admitted(id)?.is_empty());
         if !self.exhaustive && self.recall < 1.0 {
@@ -68,4 +73,17 @@ impl Search<'_> {
         stage.end(end.0 as usize, compared.len());
         Ok(compared)
     }
+}
+
+/// Each cut-out of a picture asks the index alone, so that the page around a player takes none of its votes.
+fn best_of_cut_outs(of_each: Vec<Result<(Compared, Region)>>) -> Result<Compared> {
+    let mut best = Compared::new();
+    for found in of_each {
+        let (compared, place) = found?;
+        for (id, comparison) in compared {
+            let both = best.remove(&id).into_iter().chain([comparison.of_cut_out(place)]);
+            best.extend(both.reduce(Comparison::or_better).map(|better| (id, better)));
+        }
+    }
+    Ok(best)
 }

@@ -75,7 +75,7 @@ fn is_large(rect: Rect) -> bool {
 }
 
 /// Intersection over union.
-fn overlap(a: Rect, b: Rect) -> f32 {
+pub(super) fn overlap(a: Rect, b: Rect) -> f32 {
     let shared = a.region().intersect(b.region()).area();
     shared / (a.area() + b.area() - shared)
 }

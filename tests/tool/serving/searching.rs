@@ -9,12 +9,13 @@ use serde_json::json;
 use super::server::{Server, list};
 use super::{wait_until, with_copies};
 use crate::tool::sandbox::{assert_says, column, footage};
+use crate::tool::screenshots::screenshot;
 
 #[test]
 fn an_upload_finds_where_it_comes_from() {
     let sandbox = with_copies();
     sandbox.render("clip.mp4", &format!("{},trim=2:5,setpts=PTS-STARTPTS", footage(1, 6)));
-    sandbox.render("still.png", &format!("{},trim=1:2,setpts=PTS-STARTPTS,fps=1", footage(3, 3)));
+    sandbox.render("shot.png", &screenshot(2));
     sandbox.render("black.mp4", "color=black:duration=2");
     let server = Server::start(&sandbox, "");
     let upload =
@@ -36,7 +37,7 @@ fn an_upload_finds_where_it_comes_from() {
     let mut lines = upload("progress=true", "clip.mp4").lines();
     assert_eq!(lines.pop().unwrap()["result"], answer);
     assert!(!lines.is_empty() && lines.iter().all(|line| line["stage"].is_string()));
-    assert_eq!(upload("", "still.png").json()["hits"][0]["item"], "videos/lone.mp4");
+    assert_says(&upload("", "shot.png").json()["hits"][0]["item"].to_string(), "videos/news");
 
     upload("", "black.mp4").assert_fails(422, "blank");
     upload("", "spy").assert_fails(422, "not a video");
