@@ -7,10 +7,10 @@ use std::ops::{ControlFlow, Deref};
 use serde::Serialize;
 
 use super::content::ContentId;
-use super::deputy::Patience;
-use super::echo::Echo;
 use super::graph::Disturbance;
+use super::maintenance::Patience;
 use super::records::{self, OccurrenceRecord, PlaceRecord, RootId, RootRecord};
+use super::schema::Echo;
 use super::tables::{FAILURES, HASHES, NAMES, OCCURRENCES, ROOT_IDS, ROOTS, TOTALS};
 use super::{
     Content, Db, Error, MaintenanceProgress, Metadata, Name, Occurrence, Place, Result, Root, Snapshot,

@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::echo::Echo;
-use super::reading::Records;
 use super::records::{self, ContentRecord, POINTS, THUMBNAILS, VideoRecord};
+use super::schema::{Echo, Records};
 use super::tables::{CONTENTS, ContentEntry, HASHES};
 use super::{Error, Result, Snapshot};
 use crate::copy::Trace;

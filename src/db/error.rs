@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::evaluation::MAX_LABELLED_ITEMS;
+use super::pairs::MAX_LABELLED_ITEMS;
 use super::{Name, RootError};
 use crate::index::MalformedBlock;
 use crate::measure::MeasureError;

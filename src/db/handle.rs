@@ -6,11 +6,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::clusters::{GroupingCache, PreviewCache};
-use super::deputy::Deputy;
+use super::maintenance::Deputy;
 use super::profile::Profile;
-use super::reading::Records;
 use super::records;
 use super::register::RegisterCache;
+use super::schema::Records;
 use super::segments::IndexCache;
 use super::sets::{NewestCache, SeedCache, Shelves};
 use super::workers::Workers;

@@ -17,7 +17,7 @@ pub(super) struct Profile {
     pub(super) method: Method,
     /// How far matches and edges reach under that method. Without them, ε₀ is taken from the data.
     pub(super) radii: Option<Radii>,
-    /// Whether its points are a model's directions. Timed sets of those are [recordings](super::recordings).
+    /// Whether its points are a model's directions. Timed sets of those are recordings; see `graph/recordings.rs`.
     pub(super) has_embeddings: bool,
     descriptor: Option<Descriptor>,
 }

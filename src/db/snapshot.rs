@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::content::ContentId;
 use super::handle::Shared;
-use super::reading::Records;
 use super::records::{self, OccurrenceRecord, RootId, RootRecord};
+use super::schema::Records;
 use super::tables::{HASHES, NAMES, OCCURRENCES, ROOTS, TOTALS, Totals};
 use super::{Content, Error, Item, Name, Occurrence, Result, Root};
 use crate::points::{ContentHash, Space};

@@ -8,8 +8,8 @@ use super::damage::{Damage, Loss, LossKind};
 use super::progress::{CareStage, Meter, Observer};
 use super::survey::Survey;
 use crate::db::content::ContentId;
-use crate::db::reading::Records;
 use crate::db::records::POINTS;
+use crate::db::schema::Records;
 use crate::db::tables::{
     COMMON, CONTENTS, HASHES, MATCHES, NEAREST, REMATCH, ROOT_IDS, ROOTS, Totals, VERDICTS, WITNESSES,
 };

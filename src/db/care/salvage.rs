@@ -5,9 +5,8 @@ use std::ops::{Range, RangeBounds};
 
 use super::damage::Damage;
 use super::progress::{CareStage, Observer};
-use crate::db::echo::EchoHead;
-use crate::db::reading::Records;
 use crate::db::records::{self, Change, ContentRecord, POINTS};
+use crate::db::schema::{EchoHead, Records};
 use crate::db::{Error, Result};
 use crate::points::Space;
 use crate::store::{ColumnId, Flaw, Kind, Offset, RawColumn, Shape, decode, encode};

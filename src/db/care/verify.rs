@@ -9,8 +9,8 @@ use super::ledger::Line;
 use super::progress::{CareProgress, CareStage, Observer, go_on};
 use super::survey::{Survey, found_name};
 use crate::db::content::ContentId;
-use crate::db::reading::Records;
 use crate::db::records::{self, COLUMNS, OccurrenceRecord, POINTS, THUMBNAILS};
+use crate::db::schema::Records;
 use crate::db::{Db, Result};
 use crate::store::{Disk, OsDisk, Store};
 

@@ -1,7 +1,10 @@
 //! Clusters as a caller sees them: the stored groups, with excerpts attached and a copy to keep.
 
+mod common;
 mod cursor;
+mod edges;
 mod grouping;
+mod groups;
 mod keep;
 mod members;
 mod origin;
@@ -18,8 +21,11 @@ mod tree;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+pub use self::common::{CommonFootage, Sighting};
 pub use self::cursor::{Cursor, CursorError};
+pub use self::edges::Edge;
 pub(super) use self::grouping::GroupingCache;
+pub use self::groups::GroupedItem;
 pub use self::keep::{Keep, KeepReason};
 use self::members::Assembler;
 pub use self::page::{Page, PageOptions};

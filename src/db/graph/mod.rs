@@ -13,6 +13,7 @@ mod guests;
 mod links;
 mod matches;
 mod ranks;
+mod recordings;
 mod seats;
 mod witnesses;
 
@@ -22,6 +23,7 @@ use std::mem;
 pub(super) use self::groups::QUOTA;
 pub use self::ranks::ClusterOrder;
 pub(super) use self::ranks::{Footing, Ladder, Rank, Stakes};
+pub(super) use self::recordings::{horizon, widens_horizon};
 pub(super) use self::seats::{MemberKey, Names, Seat, Tally, Weight};
 use super::content::ContentId;
 use super::{Result, Snapshot};

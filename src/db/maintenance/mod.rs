@@ -8,6 +8,7 @@
 mod blocks;
 #[cfg(feature = "internals")]
 mod bulk;
+mod deputy;
 mod run;
 
 use std::ops::ControlFlow;
@@ -15,8 +16,8 @@ use std::thread;
 use std::time::Duration;
 
 pub(super) use self::blocks::Block;
+pub(super) use self::deputy::{Deputy, Patience};
 use self::run::{Observe, Run, Step};
-use super::deputy::Patience;
 use super::segments::STEMS;
 use super::{Db, Result};
 

@@ -9,12 +9,10 @@ use rayon::prelude::*;
 
 use super::MaintenanceProgress;
 use super::blocks::{BLOCK_CONTENTS, Block};
-use crate::db::candidates::Compared;
+use super::deputy::Patience;
+use crate::db::candidates::{Compared, Finder};
 use crate::db::content::ContentId;
-use crate::db::deputy::Patience;
-use crate::db::finder::Finder;
-use crate::db::graph::Disturbance;
-use crate::db::recordings::{horizon, widens_horizon};
+use crate::db::graph::{Disturbance, horizon, widens_horizon};
 use crate::db::segments::STEMS;
 use crate::db::tables::{INDEX, NEAREST, REMATCH};
 use crate::db::{Db, Error, Result, Snapshot};

@@ -6,8 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Census, Grams, text_of};
 use crate::db::content::ContentId;
-use crate::db::reading::Records;
 use crate::db::records::{self, Change, ContentRecord, OccurrenceId, OccurrenceRecord, POINTS, RootId};
+use crate::db::schema::Records;
 use crate::db::tables::NAMES;
 use crate::db::{Date, Provenance, Result, Snapshot};
 use crate::store::{Offset, View};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Mismatch;
 use super::plan::Plan;
-use crate::db::crawls::{ARCHIVES, ORPHANS, SIDECARS};
+use crate::db::notes::crawls::{ARCHIVES, ORPHANS, SIDECARS};
 use crate::db::{ArchiveNote, Batch, Failure, Name, Orphan, Place, Result, SidecarNote};
 
 /// The notes on archives and sidecars that are moving.

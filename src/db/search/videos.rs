@@ -6,9 +6,8 @@ use rayon::prelude::*;
 
 use super::{Hit, Search};
 use crate::copy::{Comparison, compare};
-use crate::db::candidates::Compared;
+use crate::db::candidates::{Compared, Finder};
 use crate::db::content::ContentId;
-use crate::db::finder::Finder;
 use crate::db::tables::HASHES;
 use crate::db::{Error, Result, Verdict};
 use crate::index::Effort;

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::sets::{groups, jittered, remove, scattered, store_of};
-use crate::db::deputy::Patience;
+use crate::db::maintenance::Patience;
 use crate::points::{Random, fixtures::noise};
 use crate::{ClusterOptions, Db, Error, PointSet, Space};
 

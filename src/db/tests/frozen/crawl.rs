@@ -9,7 +9,7 @@ use std::time::{Duration, UNIX_EPOCH};
 use super::bundle::{Bundle, MODIFIED_S};
 use crate::archive::ArchiveCheckpoint;
 use crate::archive::tests::build::*;
-use crate::db::crawls::{ARCHIVES, ORIGINALS, ORPHANS, SIDECARS};
+use crate::db::notes::crawls::{ARCHIVES, ORIGINALS, ORPHANS, SIDECARS};
 use crate::db::tables::FAILURES;
 use crate::db::{Db, Name, Occurrence, Place, RelocateOptions, Result, Root, Stamp};
 use crate::picture::Video;

@@ -1,6 +1,24 @@
-//! A named occurrence of some content: as it is given, and as it is read back.
+//! A named occurrence of some content, as it is given and as it is read back, and the types of its parts.
 
-use super::{Metadata, Name, Place, Stamp, Value};
+mod date;
+mod inside;
+mod metadata;
+mod name;
+mod place;
+mod provenance;
+mod thumbnail;
+
+#[cfg(feature = "archives")]
+pub(crate) use self::inside::{Coding, Piece, Spot};
+pub use self::{
+    date::{Date, DateError},
+    inside::Inside,
+    metadata::{Metadata, Value},
+    name::Name,
+    place::{Place, Root, Stamp},
+    provenance::Provenance,
+    thumbnail::Thumbnail,
+};
 use crate::picture::VideoFacts;
 use crate::points::ContentHash;
 

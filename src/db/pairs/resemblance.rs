@@ -1,7 +1,7 @@
 //! Two videos or point sets, compared by any measure and without a store.
 
-use super::{Content, Result};
 use crate::copy::Comparison;
+use crate::db::{Content, Result};
 use crate::measure::{Comparer, Measure, MeasureError, Method, Test};
 use crate::picture::Descriptor;
 use crate::points::{PointSet, Space};
@@ -78,7 +78,7 @@ impl Content {
     }
 
     /// The method with the defaults of this content's space, if all the others are of its kind.
-    pub(super) fn method_among<'a>(
+    pub(in crate::db) fn method_among<'a>(
         &self,
         method: Method,
         others: impl IntoIterator<Item = &'a Content>,
@@ -95,7 +95,11 @@ impl Content {
     }
 
     /// The comparison by [`Measure::Copy`]: of pictures where there are any, and else of timed points.
-    pub(super) fn shared_with(&self, item: &Content, method: &Method) -> Result<Comparison, MeasureError> {
+    pub(in crate::db) fn shared_with(
+        &self,
+        item: &Content,
+        method: &Method,
+    ) -> Result<Comparison, MeasureError> {
         match (self, item) {
             (Content::Video(query), Content::Video(item)) if query.histograms().is_none() => {
                 Ok(query.compare(item))
@@ -104,7 +108,7 @@ impl Content {
         }
     }
 
-    pub(super) fn plain_points(&self) -> Result<&PointSet, MeasureError> {
+    pub(in crate::db) fn plain_points(&self) -> Result<&PointSet, MeasureError> {
         self.points().ok_or(MeasureError::NoHistograms)
     }
 }

@@ -1,6 +1,6 @@
 //! What a stored video shows, also when its file is gone.
 
-use super::{Name, Result, Snapshot};
+use crate::db::{Name, Result, Snapshot};
 use crate::picture::{SAMPLES_PER_SECOND, SIDE};
 
 /// One stored moment of a video.

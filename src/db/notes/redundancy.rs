@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::tables::REDUNDANCY;
-use super::{Batch, Result, Snapshot};
+use crate::db::tables::REDUNDANCY;
+use crate::db::{Batch, Result, Snapshot};
 use crate::points::ContentHash;
 
 /// Whether the kept file makes a copy needless, or what the copy has that the kept file lacks.

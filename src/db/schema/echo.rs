@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::records::{self, POINTS, THUMBNAILS};
-use super::{Result, Snapshot};
+use crate::db::{Result, Snapshot};
 use crate::points::Space;
 use crate::store::{Kind, Offset, decode, encode};
 
@@ -14,26 +14,26 @@ const FULL_BYTES: usize = 64 << 10;
 
 /// What an echo says before the payloads that it repeats.
 #[derive(Serialize, Deserialize)]
-pub(super) struct EchoHead {
+pub(in crate::db) struct EchoHead {
     /// Its own offset, which tells it from the same bytes inside a payload.
-    pub(super) at: Offset,
-    pub(super) space: Space,
+    pub(in crate::db) at: Offset,
+    pub(in crate::db) space: Space,
     /// The part of the points column whose small records it repeats, all of them.
-    pub(super) span: Range<Offset>,
-    pub(super) ends_batch: bool,
+    pub(in crate::db) span: Range<Offset>,
+    pub(in crate::db) ends_batch: bool,
     /// Each record's offset, kind and length.
     records: Vec<(Offset, u32, usize)>,
 }
 
 impl EchoHead {
     /// The head of an echo at this offset, and the payloads after it.
-    pub(super) fn parse(at: Offset, echo: &[u8]) -> Option<(EchoHead, &[u8])> {
+    pub(in crate::db) fn parse(at: Offset, echo: &[u8]) -> Option<(EchoHead, &[u8])> {
         let (head_bytes, rest) = echo.split_first_chunk()?;
         let (head, payloads) = rest.split_at_checked(u32::from_le_bytes(*head_bytes) as usize)?;
         Some((decode(head).filter(|head: &EchoHead| head.at == at)?, payloads))
     }
 
-    pub(super) fn records<'a>(
+    pub(in crate::db) fn records<'a>(
         &self,
         mut payloads: &'a [u8],
     ) -> impl Iterator<Item = (Offset, Kind, &'a [u8])> {
@@ -44,7 +44,7 @@ impl EchoHead {
 }
 
 /// The small records that a batch has appended since its last echo.
-pub(super) struct Echo {
+pub(in crate::db) struct Echo {
     start: Offset,
     records: Vec<(Offset, u32, usize)>,
     payloads: Vec<u8>,
@@ -53,16 +53,16 @@ pub(super) struct Echo {
 }
 
 impl Echo {
-    pub(super) fn new(draft: &Snapshot) -> Echo {
+    pub(in crate::db) fn new(draft: &Snapshot) -> Echo {
         Echo { start: draft.view.end(POINTS), records: Vec::new(), payloads: Vec::new(), is_continued: false }
     }
 
-    pub(super) fn is_full(&self) -> bool {
+    pub(in crate::db) fn is_full(&self) -> bool {
         self.payloads.len() >= FULL_BYTES
     }
 
     /// Appends a small record to the points column, and remembers it.
-    pub(super) fn append(
+    pub(in crate::db) fn append(
         &mut self,
         draft: &mut Snapshot,
         kind: Kind,
@@ -76,7 +76,7 @@ impl Echo {
     }
 
     /// Appends the echo. In a store of videos it goes with the thumbnails, which then suffice for a repair.
-    pub(super) fn write(&mut self, draft: &mut Snapshot, ends_batch: bool) -> Result<()> {
+    pub(in crate::db) fn write(&mut self, draft: &mut Snapshot, ends_batch: bool) -> Result<()> {
         if self.records.is_empty() && !self.is_continued {
             return Ok(());
         }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Cancellation, Content, Error, Result};
+use crate::db::{Cancellation, Content, Error, Result};
 use crate::measure::{Comparer, Measure, Method};
 use crate::points::ContentHash;
 

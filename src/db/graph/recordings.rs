@@ -3,11 +3,10 @@
 
 use std::ops::Range;
 
-use super::alignments::Alignments;
-use super::candidates::Compared;
-use super::content::ContentId;
-use super::{Result, Snapshot};
 use crate::copy::{Background, Comparison, align, compare};
+use crate::db::candidates::{Alignments, Compared};
+use crate::db::content::ContentId;
+use crate::db::{Result, Snapshot};
 use crate::index::{DEFAULT_RECALL, LINKS_PER_ITEM, Stages};
 use crate::measure::MeasureError;
 
@@ -22,36 +21,40 @@ const FEW_SETS: u32 = 16;
 
 /// How many of the first contents a content is judged by, once those before `mark` are matched. So the result
 /// depends on the order of the items alone, and not on where batches end.
-pub(super) fn horizon(id: ContentId, mark: u32) -> u32 {
+pub(in crate::db) fn horizon(id: ContentId, mark: u32) -> u32 {
     let count = (id.0 + 1).max(mark.min(BACKGROUND_SETS));
     if count <= FEW_SETS { count } else { 1 << count.ilog2() }
 }
 
 /// Whether moving the mark over these contents changes the horizon of those before them.
-pub(super) fn widens_horizon(contents: &Range<u32>) -> bool {
+pub(in crate::db) fn widens_horizon(contents: &Range<u32>) -> bool {
     horizon(ContentId(0), contents.start) != horizon(ContentId(0), contents.end)
 }
 
 impl Snapshot {
     /// Whether maintenance stores matches: of videos, or of recordings.
-    pub(super) fn keeps_matches(&self) -> bool {
+    pub(in crate::db) fn keeps_matches(&self) -> bool {
         self.holds_video() || self.shared.profile.has_embeddings
     }
 
-    pub(super) fn is_recording(&self, id: ContentId) -> Result<bool> {
+    pub(in crate::db) fn is_recording(&self, id: ContentId) -> Result<bool> {
         // Only a recording has a length among these.
         Ok(self.shared.profile.has_embeddings && self.entry(id)?.footage_s > 0.0)
     }
 
     /// Of the contents before `horizon`, which is not 0.
-    pub(super) fn background(&self, horizon: u32) -> Result<Background> {
+    pub(in crate::db) fn background(&self, horizon: u32) -> Result<Background> {
         let numbers = (0..horizon).step_by(horizon.div_ceil(BACKGROUND_SETS) as usize);
         let sets = numbers.map(|number| self.points_of(number)).collect::<Result<Vec<_>>>()?;
         Ok(Background::of(self.space().metric, sets))
     }
 
     /// The matches of a live recording with those before it. Other content has none.
-    pub(super) fn earlier_alignments(&self, id: ContentId, background: Background) -> Result<Compared> {
+    pub(in crate::db) fn earlier_alignments(
+        &self,
+        id: ContentId,
+        background: Background,
+    ) -> Result<Compared> {
         let is_live = |id| Ok(self.entry(id)?.is_live);
         let timed = if is_live(id)? { self.timed_set(id)? } else { None };
         let Some((set, trace)) = &timed else { return Ok(Compared::new()) };
@@ -64,7 +67,7 @@ impl Snapshot {
     }
 
     /// Compares a video or a timed set of this store with one of `other`, which may be this store too.
-    pub(super) fn compare_afresh(
+    pub(in crate::db) fn compare_afresh(
         &self,
         query: ContentId,
         other: &Snapshot,

@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use super::content::ContentId;
-use super::segments::IndexState;
-use super::{Result, Snapshot};
+use crate::db::content::ContentId;
+use crate::db::segments::IndexState;
+use crate::db::{Result, Snapshot};
 use crate::index::{Column, Likeness, Lists, Look, Model, Reach, Stages, Tail};
 use crate::points::{Rows, Sink, Sweep};
 use crate::store::Blocks;
 
-pub(super) struct Finder<'a> {
-    pub(super) snapshot: &'a Snapshot,
-    pub(super) state: IndexState,
-    pub(super) model: Option<Arc<Model>>,
-    pub(super) stages: Stages,
+pub(in crate::db) struct Finder<'a> {
+    pub(in crate::db) snapshot: &'a Snapshot,
+    pub(in crate::db) state: IndexState,
+    pub(in crate::db) model: Option<Arc<Model>>,
+    pub(in crate::db) stages: Stages,
     /// For each segment.
     lists: Vec<Blocks<'a>>,
     tail: Arc<Tail>,
@@ -21,7 +21,7 @@ pub(super) struct Finder<'a> {
 
 impl<'a> Finder<'a> {
     /// For searches among the contents before `end`, or fewer.
-    pub(super) fn new(snapshot: &'a Snapshot, end: ContentId, stages: Stages) -> Result<Finder<'a>> {
+    pub(in crate::db) fn new(snapshot: &'a Snapshot, end: ContentId, stages: Stages) -> Result<Finder<'a>> {
         let state = snapshot.index_state()?;
         let lists =
             state.segments.iter().map(|segment| Ok(snapshot.file_of(segment, Column::Lists)?.blocks()?));
@@ -29,17 +29,17 @@ impl<'a> Finder<'a> {
         Ok(Finder { snapshot, model: snapshot.model(&state)?, state, stages, lists, tail })
     }
 
-    pub(super) fn reach(&self) -> Option<&Reach> {
+    pub(in crate::db) fn reach(&self) -> Option<&Reach> {
         self.model.as_ref()?.reach.as_ref()
     }
 
     /// Whether a scan up to `end` has nothing to read but lists and a tail that is ready.
-    pub(super) fn is_ready(&self, end: ContentId) -> bool {
+    pub(in crate::db) fn is_ready(&self, end: ContentId) -> bool {
         end.0 <= self.tail.items().end
     }
 
     /// For each query, the contents before `end` that it hits most strongly, of those that `is_wanted` accepts.
-    pub(super) fn glance(
+    pub(in crate::db) fn glance(
         &self,
         queries: &[Rows<'_>],
         end: ContentId,
@@ -59,7 +59,7 @@ impl<'a> Finder<'a> {
 
     /// Gives the sink the hits in the segments, and in the contents after them and before `end`. Returns the
     /// number of pairs of points that were compared.
-    pub(super) fn scan(
+    pub(in crate::db) fn scan(
         &self,
         probes: Sweep<'_>,
         margin: i32,

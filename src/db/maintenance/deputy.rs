@@ -7,7 +7,7 @@ use std::thread::{self, JoinHandle};
 
 use rayon::ThreadPoolBuilder;
 
-use super::{Db, Error, Result};
+use crate::db::{Db, Error, Result};
 use crate::store::held;
 
 /// Any commit waits for the indexing of so many points, or the matching of so many contents: tenths of a second.
@@ -18,18 +18,18 @@ const PATIENCE_FACTOR: u64 = 64;
 
 /// How much work a commit waits for.
 #[derive(Clone, Copy)]
-pub(super) struct Patience {
+pub(in crate::db) struct Patience {
     /// The points of one build of the index.
-    pub(super) points: u64,
+    pub(in crate::db) points: u64,
     /// The contents that someone else is matching.
-    pub(super) contents: u64,
+    pub(in crate::db) contents: u64,
 }
 
 impl Patience {
-    pub(super) const ENDLESS: Patience = Patience { points: u64::MAX, contents: u64::MAX };
+    pub(in crate::db) const ENDLESS: Patience = Patience { points: u64::MAX, contents: u64::MAX };
 
     /// That of a batch which added so much.
-    pub(super) fn after(contents: u64, points: u64) -> Patience {
+    pub(in crate::db) fn after(contents: u64, points: u64) -> Patience {
         Patience {
             points: MIN_PATIENCE_POINTS.max(points.saturating_mul(PATIENCE_FACTOR)),
             contents: MIN_PATIENCE_CONTENTS.max(contents.saturating_mul(PATIENCE_FACTOR)),
@@ -39,7 +39,7 @@ impl Patience {
 
 /// Dropping it waits for its work, or a short-lived program would start the same build again and again.
 #[derive(Default)]
-pub(super) struct Deputy {
+pub(in crate::db) struct Deputy {
     duty: Arc<Mutex<Duty>>,
     thread: Mutex<Option<JoinHandle<()>>>,
 }
@@ -53,12 +53,12 @@ struct Duty {
 }
 
 impl Deputy {
-    pub(super) fn is_busy(&self) -> bool {
+    pub(in crate::db) fn is_busy(&self) -> bool {
         held(&self.duty).is_busy
     }
 
     /// Has all that is committed by now maintained. The error may be that of an earlier request, which it tries again.
-    pub(super) fn ask(&self, db: &Db) -> Result<()> {
+    pub(in crate::db) fn ask(&self, db: &Db) -> Result<()> {
         let (mut thread, mut duty) = (held(&self.thread), held(&self.duty));
         duty.is_asked = true;
         // A thread that has panicked is finished, and still down as busy.

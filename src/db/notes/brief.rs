@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use super::reading::Records;
-use super::records::{self, ContentRecord, OccurrenceRecord, RootId};
-use super::tables::{HASHES, NAMES};
-use super::{Content, Metadata, Name, Result, Root, Snapshot, Stamp};
+use crate::db::records::{self, ContentRecord, OccurrenceRecord, RootId};
+use crate::db::schema::Records;
+use crate::db::tables::{HASHES, NAMES};
+use crate::db::{Content, Metadata, Name, Result, Root, Snapshot, Stamp};
 use crate::points::ContentHash;
 
-/// Part of an [`Item`](super::Item), for one look-up in the catalog instead of four.
+/// Part of an [`Item`](crate::db::Item), for one look-up in the catalog instead of four.
 pub(crate) struct Brief {
     pub(crate) metadata: Metadata,
     pub(crate) stamp: Option<Stamp>,

@@ -3,10 +3,10 @@
 use std::cell::Cell;
 use std::collections::btree_map::{BTreeMap, Entry};
 
-use super::Result;
-use super::content::ContentId;
 use super::finder::Finder;
 use crate::copy::{Comparison, compare};
+use crate::db::Result;
+use crate::db::content::ContentId;
 use crate::index::{Effort, Shortcut, Shortlist, Votes, WholeQuery};
 use crate::picture::{CODE_LEN, Footage, Probes, Views};
 use crate::points::{CodeList, Rows, Sink};
@@ -15,12 +15,12 @@ use crate::points::{CodeList, Rows, Sink};
 const AS_LONG_SHARE: f32 = 0.85;
 
 /// One query's comparisons, by the item.
-pub(super) type Compared = BTreeMap<ContentId, Comparison>;
+pub(in crate::db) type Compared = BTreeMap<ContentId, Comparison>;
 
 impl Finder<'_> {
     /// Compares the query with the likeliest of the contents before `end` that `is_wanted` accepts, and
     /// adds the results to `compared`. Those that it has already are not compared again.
-    pub(super) fn compare(
+    pub(in crate::db) fn compare(
         &self,
         query: &Footage,
         end: ContentId,

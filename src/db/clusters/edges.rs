@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::content::ContentId;
-use super::tables::MATCHES;
-use super::{Name, Result, Snapshot};
+use crate::db::content::ContentId;
+use crate::db::tables::MATCHES;
+use crate::db::{Name, Result, Snapshot};
 
 /// Two items that maintenance has compared and found near.
 #[derive(Clone, Debug, PartialEq)]

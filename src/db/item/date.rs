@@ -40,12 +40,12 @@ pub struct DateError;
 
 impl Date {
     /// Whether it starts no earlier than `first` does.
-    pub(super) fn is_since(self, first: Date) -> bool {
+    pub(in crate::db) fn is_since(self, first: Date) -> bool {
         self.start >= first.start
     }
 
     /// Whether it starts before `last` is over.
-    pub(super) fn is_until(self, last: Date) -> bool {
+    pub(in crate::db) fn is_until(self, last: Date) -> bool {
         let length: Span = match last.unit {
             Unit::Second => 1.second(),
             Unit::Day => 1.day(),
@@ -55,7 +55,7 @@ impl Date {
         self.start < last.start.saturating_add(length)
     }
 
-    pub(super) fn year(self) -> i16 {
+    pub(in crate::db) fn year(self) -> i16 {
         self.start.year()
     }
 

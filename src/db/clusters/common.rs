@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::content::ContentId;
-use super::tables::COMMON;
-use super::{Error, Name, Result, Snapshot};
 use crate::align::{Span, Spans};
 use crate::copy::{Segment, carry_to_item};
+use crate::db::content::ContentId;
+use crate::db::tables::COMMON;
+use crate::db::{Error, Name, Result, Snapshot};
 
 /// Two stretches are one piece of footage if a match lays more than this share of each on the other.
 /// So a video in which an advert follows an intro does not make the two into one.

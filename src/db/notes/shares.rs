@@ -1,7 +1,7 @@
 //! What an ingest on another machine remembers of its files.
 
-use super::tables::{FAILURES, MEMBER_COUNTS};
-use super::{Batch, Result, Snapshot};
+use crate::db::tables::{FAILURES, MEMBER_COUNTS};
+use crate::db::{Batch, Result, Snapshot};
 
 impl Batch<'_> {
     /// Takes a worker's failures, which are the newer ones, and its counts of sets.

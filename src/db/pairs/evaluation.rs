@@ -5,13 +5,13 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::content::ContentId;
-use super::{Cancellation, Error, Name, Result, Snapshot};
 use crate::copy::compare;
+use crate::db::content::ContentId;
+use crate::db::{Cancellation, Error, Name, Result, Snapshot};
 use crate::measure::{Measure, Method, Ranking, leave_one_out};
 
 /// Every pair is compared, and this many items make 200 million pairs, or 800 MB.
-pub(super) const MAX_LABELLED_ITEMS: usize = 20_000;
+pub(in crate::db) const MAX_LABELLED_ITEMS: usize = 20_000;
 
 /// What [`Snapshot::evaluate`] found.
 #[derive(Clone, Debug, PartialEq)]

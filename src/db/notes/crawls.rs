@@ -5,17 +5,17 @@ use std::mem;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Batch, Failure, Inside, Metadata, Name, Place, Result, Root, Snapshot, Stamp};
+use crate::db::{Batch, Failure, Inside, Metadata, Name, Place, Result, Root, Snapshot, Stamp};
 use crate::points::ContentHash;
 use crate::store::{Table, View};
 
-pub(super) const ARCHIVES: Table<Name, ArchiveNote> = Table::new(52);
+pub(in crate::db) const ARCHIVES: Table<Name, ArchiveNote> = Table::new(52);
 /// By the name of the video.
-pub(super) const SIDECARS: Table<Name, SidecarNote> = Table::new(53);
+pub(in crate::db) const SIDECARS: Table<Name, SidecarNote> = Table::new(53);
 /// The content that a revisit with this key stands for. It may have died since.
-pub(super) const ORIGINALS: Table<OriginalKey, ContentHash> = Table::new(54);
+pub(in crate::db) const ORIGINALS: Table<OriginalKey, ContentHash> = Table::new(54);
 /// Under each of its keys, and its name.
-pub(super) const ORPHANS: Table<(OriginalKey, Name), Orphan> = Table::new(55);
+pub(in crate::db) const ORPHANS: Table<(OriginalKey, Name), Orphan> = Table::new(55);
 
 /// Something that a revisit can know its original by.
 pub(crate) type OriginalKey = [u8; 16];
@@ -130,7 +130,7 @@ impl Snapshot {
     }
 
     /// Takes over the notes of an older generation, but none that would keep a trace of what was removed.
-    pub(super) fn carry_crawls(&mut self, old: &View) -> Result<()> {
+    pub(in crate::db) fn carry_crawls(&mut self, old: &View) -> Result<()> {
         for entry in old.stream(ARCHIVES, &()) {
             let (file, mut note) = entry?;
             for id in mem::take(&mut note.provisional) {

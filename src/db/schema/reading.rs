@@ -5,13 +5,13 @@ use serde::de::DeserializeOwned;
 use super::records::{
     self, ContentRecord, OccurrenceRecord, POINTS, PlaceRecord, RootRecord, THUMBNAILS, VideoRecord,
 };
-use super::{Content, Occurrence, Place, Result};
+use crate::db::{Content, Occurrence, Place, Result};
 use crate::picture::Video;
 use crate::points::{PointSet, Rows, Space};
 use crate::store::{ColumnId, Kind, Offset, View, decode};
 
 /// The primary columns.
-pub(super) trait Records {
+pub(in crate::db) trait Records {
     /// A record's payload, checked, as `parse` reads it. `None` from `parse` is damage.
     fn read<'a, T>(
         &'a self,

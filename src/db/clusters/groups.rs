@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::content::ContentId;
-use super::tables::MATCHES;
-use super::{Item, Result, Snapshot, Verdict};
 use crate::cluster::Partition;
 use crate::copy::is_only_common;
+use crate::db::content::ContentId;
+use crate::db::tables::MATCHES;
+use crate::db::{Item, Result, Snapshot, Verdict};
 use crate::points::ContentHash;
 
 /// An item with its cluster and its group; see [`Snapshot::groups`].
@@ -15,7 +15,7 @@ use crate::points::ContentHash;
 pub struct GroupedItem {
     /// Its name, facts and metadata.
     pub item: Item,
-    /// The [id](super::Cluster::id) of its cluster, or its own hash if it is in none.
+    /// The [id](crate::db::Cluster::id) of its cluster, or its own hash if it is in none.
     pub cluster: ContentHash,
     /// The least hash in its group.
     pub group: ContentHash,
@@ -26,7 +26,7 @@ impl Snapshot {
     ///
     /// A cluster has only copies of one video. A group also has whatever shares footage with a member, and so on:
     /// excerpts, overlaps, and compilations with all their sources. Common footage, such as an intro, joins nothing.
-    /// `threshold` is that of [`ClusterOptions`](super::ClusterOptions). It goes by the last maintenance.
+    /// `threshold` is that of [`ClusterOptions`](crate::db::ClusterOptions). It goes by the last maintenance.
     pub fn groups(&self, threshold: Option<f32>) -> Result<Vec<GroupedItem>> {
         let mut partition = Partition::new(self.totals()?.next_content as usize);
         let mut join = |ids: [ContentId; 2]| _ = partition.join(ids.map(|id| id.0 as usize));

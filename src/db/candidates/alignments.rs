@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::candidates::Compared;
-use super::content::ContentId;
+use super::Compared;
 use super::finder::Finder;
-use super::{Result, Snapshot};
 use crate::copy::{Background, Trace, align};
+use crate::db::content::ContentId;
+use crate::db::{Result, Snapshot};
 use crate::index::{Effort, Stages, Votes};
 use crate::points::{CODE_LEN, CodeList, PointSet, Sink};
 
@@ -14,23 +14,26 @@ use crate::points::{CODE_LEN, CodeList, PointSet, Sink};
 const MIN_PROBES: usize = 96;
 
 /// One timed set's search for those that it aligns with.
-pub(super) struct Alignments<'a> {
-    pub(super) snapshot: &'a Snapshot,
-    pub(super) set: &'a PointSet,
-    pub(super) trace: &'a Trace,
-    pub(super) background: Background,
+pub(in crate::db) struct Alignments<'a> {
+    pub(in crate::db) snapshot: &'a Snapshot,
+    pub(in crate::db) set: &'a PointSet,
+    pub(in crate::db) trace: &'a Trace,
+    pub(in crate::db) background: Background,
     /// Among the contents before this.
-    pub(super) end: ContentId,
+    pub(in crate::db) end: ContentId,
     /// This many of the sets with the most votes are aligned. Without a number all are, whatever their votes.
-    pub(super) count: Option<usize>,
+    pub(in crate::db) count: Option<usize>,
     /// That of the inverted file. Without one, every set is read.
-    pub(super) recall: Option<f32>,
-    pub(super) stages: &'a Stages,
+    pub(in crate::db) recall: Option<f32>,
+    pub(in crate::db) stages: &'a Stages,
 }
 
 impl Alignments<'_> {
     /// Near misses too.
-    pub(super) fn run(&self, is_wanted: impl Fn(ContentId) -> Result<bool> + Sync) -> Result<Compared> {
+    pub(in crate::db) fn run(
+        &self,
+        is_wanted: impl Fn(ContentId) -> Result<bool> + Sync,
+    ) -> Result<Compared> {
         let Alignments { snapshot, trace, background, count, .. } = *self;
         let voter = background.voter(snapshot.space().metric, trace);
         let vote = |id| {
@@ -84,7 +87,7 @@ impl Alignments<'_> {
 
 impl Snapshot {
     /// `None` unless the content has two different times.
-    pub(super) fn timed_set(&self, id: ContentId) -> Result<Option<(PointSet, Trace)>> {
+    pub(in crate::db) fn timed_set(&self, id: ContentId) -> Result<Option<(PointSet, Trace)>> {
         if self.record(id)?.times_at.is_none() {
             return Ok(None);
         }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::tables::FAILURES;
-use super::{Batch, Name, Result, Snapshot, Stamp};
+use crate::db::tables::FAILURES;
+use crate::db::{Batch, Name, Result, Snapshot, Stamp};
 use crate::points::ContentHash;
 
 /// Why an input was skipped or failed. It displays as a few words.
@@ -123,7 +123,7 @@ impl Batch<'_> {
 
 #[cfg(test)]
 impl Failure {
-    pub(super) fn example(stamp: Stamp) -> Failure {
+    pub(in crate::db) fn example(stamp: Stamp) -> Failure {
         let refusal = Refusal::new(Cause::Damaged, "no frames");
         Failure { refusal, stamp: Some(stamp), is_skipped: false, suffix_bytes: 0 }
     }

@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::content::ContentId;
 use super::finder::Finder;
-use super::{Error, Name, Result, Snapshot};
+use crate::db::content::ContentId;
+use crate::db::{Error, Name, Result, Snapshot};
 use crate::index::{Likeness, Look, Stages};
 use crate::picture::{CODE_LEN, Descriptor, Video};
 use crate::points::Rows;
