@@ -11,6 +11,10 @@ const SPEED_STEPS: i32 = 26;
 /// Most copies play at their own speed, so another speed has to gain this much more.
 const OTHER_SPEED_MARGIN: f32 = 1.08;
 
+/// A slow line can also dwell on the few columns that happen to suit best. Its margin grows by this much for each
+/// unit of speed that it lacks.
+const DWELLING_MARGIN: f32 = 0.15;
+
 /// The tables' columns lie this much closer than their rows, since copies are sampled out of step.
 pub(crate) const COLUMNS_PER_SAMPLE: usize = 2;
 
@@ -38,23 +42,32 @@ impl Line {
 pub(crate) fn best_line(gains: &[Vec<f32>]) -> Option<Line> {
     let step = 2f32.powf(1.0 / SPEED_STEPS as f32);
     let slopes = (1..=SPEED_STEPS).flat_map(|steps| [step.powi(steps), step.powi(-steps)]);
-    let (mut slope, (mut most, mut first_column)) = (1.0, best_start(gains, 1.0)?);
-    most *= OTHER_SPEED_MARGIN;
-    for other in slopes {
-        let (gain, column) = best_start(gains, other)?;
-        // A slow line covers more rows with the same columns, which is no more evidence.
-        let gain = gain * other.min(1.0);
+    let (mut most, first_column) = best_start(gains, 1.0)?;
+    let mut best = stretch(gains, 1.0, first_column);
+    let steady_rows = best.rows.len() as f32;
+    for slope in slopes {
+        let (gain, first_column) = best_start(gains, slope)?;
+        let gain = gain / (OTHER_SPEED_MARGIN + DWELLING_MARGIN * (1.0 - slope).max(0.0));
         if gain > most {
-            (slope, most, first_column) = (other, gain, column);
+            let line = stretch(gains, slope, first_column);
+            // A slow line covers more rows with the same columns, which is no more evidence.
+            let gain = gain * (steady_rows / line.rows.len() as f32).max(slope).min(1.0);
+            if gain > most {
+                (best, most) = (line, gain);
+            }
         }
     }
+    (!best.rows.is_empty()).then_some(best)
+}
+
+/// The best run of the line that has this column in row 0.
+fn stretch(gains: &[Vec<f32>], slope: f32, first_column: isize) -> Line {
     let gain_at = |row: usize| {
         let column = usize::try_from(first_column + advance(row, slope) as isize).ok();
         column.and_then(|column| gains[row].get(column)).map_or(f32::NEG_INFINITY, |&gain| gain)
     };
-    let rows = best_run((0..gains.len()).map(gain_at));
     let whole = Line { rows: 0..gains.len(), start: first_column as f32 / COLUMNS_PER_SAMPLE as f32, slope };
-    (!rows.is_empty()).then(|| whole.over(rows))
+    whole.over(best_run((0..gains.len()).map(gain_at)))
 }
 
 /// The run of values with the greatest sum; empty if none is positive.
@@ -133,6 +146,16 @@ mod tests {
                 "{found:?}"
             );
         }
+    }
+
+    /// In a fixed view every line gains something.
+    #[test]
+    fn a_slow_line_wins_by_its_rows_and_not_by_their_number() {
+        let planted = Line { rows: 0..40, start: 30.0, slope: 0.5 };
+        let mut gains = table(&planted, 1);
+        gains.iter_mut().flatten().for_each(|gain| *gain += 2.0);
+        assert!((best_line(&gains).unwrap().slope - 0.5).abs() < 0.03);
+        assert_eq!(best_line(&vec![vec![0.2; 30]; 40]).unwrap().slope, 1.0);
     }
 
     #[test]

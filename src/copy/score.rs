@@ -66,7 +66,9 @@ fn same_scene(evidence: &Evidence, setting: &Setting) -> f32 {
 /// Among the many lines through a fixed view, a short one, or one of odd speed, agrees by chance.
 fn same_moment(evidence: &Evidence, setting: &Setting) -> f32 {
     let odd_speed = if (0.95..1.05).contains(&setting.speed) { 0.0 } else { 2.0 };
-    6.7 * fisher(0.9 * evidence.change) * (evidence.count.min(30) as f32).sqrt()
+    // A slow line meets fewer moments of the second video than it has samples.
+    let moments = evidence.count as f32 * setting.speed.min(1.0);
+    6.7 * fisher(0.9 * evidence.change) * moments.min(30.0).sqrt()
         - 11.0
         - odd_speed
         - luck(&setting.lengths[..1])

@@ -41,6 +41,18 @@ fn speeds_from_half_to_double_are_measured() {
 }
 
 #[test]
+fn an_excerpt_in_slow_motion_has_its_speed_and_its_ends() {
+    let original = fixed_view(1, 24.0).mixed(&Clip::moving(2, 24.0).faster(0.3), 0.3).excerpt(0.0, 24.0);
+    for speed in [0.5, 0.65, 0.8] {
+        let found = compare(&original.excerpt(9.0, 5.0).faster(speed), &original);
+        let [segment] = found.segments() else { panic!("{found:?}") };
+        assert_near(segment.transform.speed / speed, 1.0, 0.05);
+        assert_near(segment.item.start_s, 9.0, 0.35);
+        assert_near(segment.item.end_s, 14.0, 0.35);
+    }
+}
+
+#[test]
 fn dropped_inserted_and_reordered_parts_give_a_segment_each() {
     for original in [Clip::moving(1, 14.0), fixed_view(1, 14.0)] {
         let (start, end) = (original.excerpt(0.0, 5.0), original.excerpt(9.0, 5.0));
