@@ -1,18 +1,19 @@
 //! Measures what two lined-up runs of pictures have in common.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
+use super::agreements::{GAP_SAMPLES, Lapse};
 use super::doubt::doubt;
+use super::moments::{Moments, NEARBY, Products};
 use super::reel::{Reel, evenly};
 use crate::align::{Line, best_run};
-use crate::picture::{Blur, Plane, mean};
-
-/// Where the mean pictures differ by this share of their contrast, one has a caption or logo.
-const OVERLAY_MISFIT: f32 = 1.0 / 3.0;
+use crate::picture::{Plane, mean};
 
 /// Change under this variance, in square grey levels, is mostly rounding and compression noise.
 const NOISE_VARIANCE: f32 = 0.1;
+
+/// So is change of up to this many times the variance in the picture's calmest places.
+const GRAIN_FACTOR: f32 = 4.0;
 
 /// Sharp edges also flicker, by up to this share of their contrast.
 const NOISE_SHARE: f32 = 0.04;
@@ -23,7 +24,14 @@ pub(super) const BARE_CORNERS: f32 = 0.45;
 /// The directions of the detail are looked at at this many moments.
 const SLOPE_ROWS: usize = 4;
 
-static NEARBY: LazyLock<Blur> = LazyLock::new(|| Blur::new(1.5));
+/// A step that agrees less than this speaks against a match.
+const DISAGREEMENT: f32 = 0.3;
+
+/// One that gains this much clearly agrees, which chance seldom does.
+const CLEAR_GAIN: f32 = 0.4;
+
+/// Fewer steps than this may be one cut or glitch.
+const MIN_STEPS: usize = 4;
 
 pub(super) struct Evidence {
     /// The number of samples that were compared.
@@ -61,16 +69,10 @@ impl Evidence {
     /// `rows` is not empty.
     pub(super) fn gather(reels @ [first, second]: &[Reel; 2], line: &Line, rows: &[usize]) -> Evidence {
         let details_at = |row: usize| [first.detail(row as f32), second.detail(line.at(row))];
-        let mut details = Moments::new();
-        rows.iter().for_each(|&row| details.add(&details_at(row)));
-        let [aa, bb, ab] = details.products().map(|products| NEARBY.apply(&products));
+        let details = Moments::of(rows.iter().map(|&row| details_at(row)));
+        let products @ [aa, bb, ab] = &details.products_nearby();
         let agreement = Plane::from_fn(|x, y| ab.0[y][x] / (aa.0[y][x] * bb.0[y][x] + 1e-3).sqrt());
-
-        let [a, b] = details.means();
-        let misfit = NEARBY.apply(&a.zip(&b, |a, b| (a - b) * (a - b)));
-        let clear = Plane::from_fn(|x, y| {
-            (1.0 - misfit.0[y][x] / (aa.0[y][x] + bb.0[y][x] + 0.1) / OVERLAY_MISFIT).max(0.0)
-        });
+        let clear = details.clear(products);
         let (corners, balance) = directions(evenly(rows, SLOPE_ROWS).map(details_at), &clear);
 
         let mut bands: Vec<[Plane; 2]> =
@@ -109,20 +111,38 @@ impl Evidence {
     /// The rows to keep, if change clearly agrees in part of the run and clearly does not in the rest.
     /// That is a shared intro before two takes in one studio, or a jump cut in one of the videos.
     pub(super) fn rows_in_step(&self) -> Option<Range<usize>> {
-        const CLEAR_AGREEMENT: f32 = 0.7;
-        const DISAGREEMENT: f32 = 0.3;
-        const MIN_STEPS: usize = 4;
-        let gains: Vec<f32> =
-            self.steps.iter().map(|step| step.say * (step.agreement - DISAGREEMENT)).collect();
+        let gains = Vec::from_iter(self.steps.iter().map(Step::gain));
         let run = best_run(gains.iter().copied());
-        let clear_steps =
-            gains[run.clone()].iter().filter(|&&gain| gain > CLEAR_AGREEMENT - DISAGREEMENT).count();
-        let is_against = |gains: &[f32]| gains.iter().sum::<f32>() < -DISAGREEMENT * (MIN_STEPS - 1) as f32;
+        let clear_steps = gains[run.clone()].iter().filter(|&&gain| gain > CLEAR_GAIN).count();
         let start = if is_against(&gains[..run.start]) { run.start } else { 0 };
         let end = if is_against(&gains[run.end..]) { run.end } else { gains.len() };
         (clear_steps >= MIN_STEPS && end - start < gains.len())
             .then(|| self.steps[start].row - 1..self.steps[end - 1].row + 1)
     }
+
+    /// A stretch whose change disagrees, in a run that has a cut, or some other step that clearly agrees.
+    pub(super) fn lapse(&self) -> Option<Lapse> {
+        let gains = Vec::from_iter(self.steps.iter().map(Step::gain));
+        let run =
+            best_run(gains.iter().map(|&gain| if gain > CLEAR_GAIN { f32::NEG_INFINITY } else { -gain }));
+        if run.len() < GAP_SAMPLES || !is_against(&gains[run.clone()]) {
+            return None;
+        }
+        let all = self.steps[0].row - 1..self.steps.last()?.row + 1;
+        let rows = self.steps[run.start].row - 1..self.steps[run.end - 1].row + 1;
+        let has_clear_step = gains.iter().any(|&gain| gain > CLEAR_GAIN);
+        has_clear_step.then(|| Lapse::new(all, rows, [&gains[..run.start], &gains[run.end..]], self.picture))
+    }
+}
+
+impl Step {
+    fn gain(&self) -> f32 {
+        self.say * (self.agreement - DISAGREEMENT)
+    }
+}
+
+fn is_against(gains: &[f32]) -> bool {
+    gains.iter().sum::<f32>() < -DISAGREEMENT * (MIN_STEPS - 1) as f32
 }
 
 /// The corners and the balance.
@@ -173,15 +193,16 @@ fn even_out(bands: &mut [[Plane; 2]], clear: &Plane) {
 /// The motion, and the agreement of change. That is taken in units of each pixel's own change, so
 /// that a ticking clock counts by its area and no more.
 fn change(mut bands: Vec<[Plane; 2]>, clear: &Plane) -> (f32, f32) {
-    let mut moments = Moments::new();
-    bands.iter().for_each(|pair| moments.add(pair));
+    let moments = Moments::of(bands.iter());
     let (means, products) = (moments.means(), moments.products());
     let [a, b] = [0, 1].map(|side| {
         NEARBY.apply(&products[side].zip(&means[side], |square, mean| (square - mean * mean).max(0.0)))
     });
     let motion = a.dot(clear).max(b.dot(clear)).sqrt();
 
-    let floor = NOISE_VARIANCE + 0.05 * mean(|x, y| (a.0[y][x] * b.0[y][x]).sqrt());
+    // A harmonic mean is that of the calmest places, which show how grainy the worse copy is.
+    let grain = mean(|x, y| 1.0 / (a.0[y][x].max(b.0[y][x]) + 0.01)).recip();
+    let floor = NOISE_VARIANCE + GRAIN_FACTOR * grain + 0.05 * mean(|x, y| (a.0[y][x] * b.0[y][x]).sqrt());
     let weight = Plane::from_fn(|x, y| (clear.0[y][x] / ((a.0[y][x] + b.0[y][x]) / 2.0 + floor)).sqrt());
     for (band, mean) in bands.iter_mut().flat_map(|pair| pair.iter_mut().zip(&means)) {
         band.update(|x, y, pixel| (pixel - mean.0[y][x]) * weight.0[y][x]);
@@ -195,56 +216,4 @@ fn change(mut bands: Vec<[Plane; 2]>, clear: &Plane) -> (f32, f32) {
     let total =
         |part: fn(&Products) -> f32| each.iter().map(|it| part(it) / (it.size() + usual)).sum::<f32>();
     (motion, total(|it| it.cross) / total(Products::size))
-}
-
-/// Means over the pixels of two planes.
-struct Products {
-    squares: [f32; 2],
-    cross: f32,
-}
-
-impl Products {
-    fn of([a, b]: &[Plane; 2]) -> Products {
-        Products { squares: [a.dot(a), b.dot(b)], cross: a.dot(b) }
-    }
-
-    fn size(&self) -> f32 {
-        (self.squares[0] * self.squares[1]).sqrt().max(1e-6)
-    }
-
-    fn correlation(&self) -> f32 {
-        self.cross / self.size()
-    }
-}
-
-/// Sums over time at each pixel of two planes.
-struct Moments {
-    count: f32,
-    sums: [Plane; 2],
-    /// Of the first with itself, the second with itself, and the two.
-    products: [Plane; 3],
-}
-
-impl Moments {
-    fn new() -> Moments {
-        Moments { count: 0.0, sums: [Plane::ZERO; 2], products: [Plane::ZERO; 3] }
-    }
-
-    fn add(&mut self, [a, b]: &[Plane; 2]) {
-        self.count += 1.0;
-        for (sums, plane) in self.sums.iter_mut().zip([a, b]) {
-            sums.update(|x, y, sum| sum + plane.0[y][x]);
-        }
-        for (sums, (a, b)) in self.products.iter_mut().zip([(a, a), (b, b), (a, b)]) {
-            sums.update(|x, y, sum| sum + a.0[y][x] * b.0[y][x]);
-        }
-    }
-
-    fn means(&self) -> [Plane; 2] {
-        self.sums.each_ref().map(|sums| sums.map(|sum| sum / self.count))
-    }
-
-    fn products(&self) -> [Plane; 3] {
-        self.products.each_ref().map(|sums| sums.map(|sum| sum / self.count))
-    }
 }

@@ -7,7 +7,7 @@ use super::comparison::{Comparison, MATCH_SCORE};
 use super::overlay::Overlay;
 use super::piece::{self, Piece};
 use super::report;
-use super::score::{MIN_SAMPLES, continues};
+use super::score::MIN_SAMPLES;
 use crate::picture::{Affine, CODE_LEN, Footage, Video, Views};
 use crate::points::Nearest;
 
@@ -112,7 +112,7 @@ impl<'a> Search<'a> {
         }
         let mut neighbours =
             self.pieces.iter().filter(|other| other.leads_to(&piece) || piece.leads_to(other));
-        if neighbours.any(|other| continues(&piece.evidence, other.evidence.picture)) {
+        if neighbours.any(|other| piece.belongs_beside(other.evidence.picture)) {
             piece.score = piece.score.max(MATCH_SCORE);
         }
         if piece.score >= MATCH_SCORE {

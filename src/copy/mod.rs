@@ -1,5 +1,6 @@
 //! Decides whether two videos show the same footage.
 
+mod agreements;
 mod anchors;
 mod common;
 mod comparison;
@@ -8,6 +9,7 @@ mod equations;
 mod evidence;
 mod link;
 mod matcher;
+mod moments;
 mod overlay;
 mod piece;
 mod reel;

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
+use super::agreements::{Agreements, GAP_SAMPLES, Lapse};
+use super::comparison::MATCH_SCORE;
 use super::evidence::Evidence;
 use super::overlay::Overlay;
 use super::reel::{Reel, evenly};
-use super::score::{Setting, score};
-use crate::align::{Line, best_line, best_run};
+use super::score::{Setting, continues, score};
+use crate::align::{Line, best_line};
 use crate::picture::{Footage, Grain, Region, Scale};
 
 /// The second video is searched this many samples to each side of the anchor.
@@ -20,9 +22,6 @@ const MIN_LINE_AGREEMENT: f32 = 0.33;
 /// The fit along a line uses this many of its moments.
 const FIT_ROWS: usize = 4;
 
-/// A run of this many samples that disagree is other footage, not a glitch.
-const GAP_SAMPLES: usize = 5;
-
 /// A piece goes on from another if it starts within this many samples of the other's line.
 const DRIFT_SAMPLES: f32 = 1.5;
 
@@ -35,6 +34,7 @@ pub(super) struct Piece<'a> {
     pub(super) line: Line,
     pub(super) evidence: Evidence,
     pub(super) score: f32,
+    agreements: Agreements,
 }
 
 /// Fits the two pictures at one pair of samples.
@@ -87,8 +87,7 @@ impl<'a> Piece<'a> {
         let mut line = line_through(&reels)?;
 
         let rough = overlay.map;
-        let fit_rows: Vec<usize> =
-            evenly(&agreeing(&overlay, &reels, &line), FIT_ROWS).map(|(row, _)| row).collect();
+        let fit_rows = Vec::from_iter(evenly(&Agreements::along(&overlay, &reels, &line).rows, FIT_ROWS));
         let agreement = overlay.fit(&mut line, &fit_rows, Scale::Fine, 5);
         if agreement < MIN_LINE_AGREEMENT || !overlay.is_plausible() || !(0.4..=2.5).contains(&line.slope) {
             return None;
@@ -101,11 +100,27 @@ impl<'a> Piece<'a> {
             reels = reels_of(&overlay, columns);
         }
 
-        let piece = Piece::weigh(overlay, &reels, &line, overlay.grain(samples))?;
-        match piece.evidence.rows_in_step() {
-            Some(rows) => Piece::weigh(overlay, &reels, &line.over(rows), overlay.grain(samples)),
-            None => Some(piece),
+        let weigh = |rows| Piece::weigh(overlay, &reels, &line.over(rows), overlay.grain(samples));
+        let mut piece = weigh(line.rows.clone())?;
+        if let Some(rows) = piece.evidence.rows_in_step() {
+            piece = weigh(rows)?;
         }
+
+        // One cut from a shared intro makes all that follows seem to change alike, so that has to stand on its own.
+        let falls = |lapse: &Lapse| {
+            weigh(lapse.rows.clone()).is_none_or(|it| !it.belongs_beside(lapse.best_agreement))
+        };
+        while piece.score >= MATCH_SCORE {
+            let of_pictures = piece.agreements.lapse(&reels, &line).filter(falls);
+            let Some(lapse) = of_pictures.or_else(|| piece.evidence.lapse().filter(falls)) else { break };
+            piece = weigh(lapse.better_side)?;
+        }
+        Some(piece)
+    }
+
+    /// Whether it is part of a match that it adjoins, whose pictures agree so well.
+    pub(super) fn belongs_beside(&self, matched_picture: f32) -> bool {
+        self.score >= MATCH_SCORE || continues(&self.evidence, matched_picture)
     }
 
     /// Scores the part of `line` along which the pictures agree.
@@ -115,9 +130,9 @@ impl<'a> Piece<'a> {
         line: &Line,
         grain: Grain,
     ) -> Option<Piece<'a>> {
-        let agreements = agreeing(&overlay, reels, line);
-        let line = line.over(agreements.first()?.0..agreements.last()?.0 + 1);
-        let evidence = Evidence::gather(reels, &line, &without_glitches(&agreements));
+        let agreements = Agreements::along(&overlay, reels, line);
+        let line = line.over(*agreements.rows.first()?..agreements.rows.last()? + 1);
+        let evidence = Evidence::gather(reels, &line, &agreements.telling_rows(&reels[0]));
 
         let (row, time) = (line.rows.start, line.start);
         let pictures =
@@ -130,7 +145,7 @@ impl<'a> Piece<'a> {
             share: shares[0].max(shares[1]),
             steadiness: second.steadiness(time),
         };
-        Some(Piece { score: score(&evidence, &setting), overlay, line, evidence })
+        Some(Piece { score: score(&evidence, &setting), overlay, line, evidence, agreements })
     }
 
     /// The samples of both videos, `share` of the way through the piece.
@@ -157,35 +172,4 @@ fn line_through([first, second]: &[Reel; 2]) -> Option<Line> {
     let Line { rows, start, slope } = best_line(&first.gains(second))?;
     let rows = first.samples.start + rows.start..first.samples.start + rows.end;
     Some(Line { rows, start: second.samples.start as f32 + start, slope })
-}
-
-/// The line's best run of rows that has no gap in it, each with its agreement. Rows that are
-/// blank in both videos are left out.
-fn agreeing(overlay: &Overlay, [first, second]: &[Reel; 2], line: &Line) -> Vec<(usize, f32)> {
-    let shown = line.rows.clone().filter(|&row| overlay.shows(row, line.at(row)));
-    let agreement_at = |row: usize| (row, first.detail(row as f32).correlation(&second.detail(line.at(row))));
-    let agreements: Vec<(usize, f32)> = shown.map(agreement_at).collect();
-    let sorted = sorted(&agreements);
-    let good = sorted.iter().rev().nth(2.min(sorted.len() / 2)).map_or(0.0, |good| good / 2.0);
-    let mut misses = 0;
-    let run = best_run(agreements.iter().map(|&(_, agreement)| {
-        misses = if agreement < good { misses + 1 } else { 0 };
-        if misses >= GAP_SAMPLES { f32::NEG_INFINITY } else { agreement - good }
-    }));
-    agreements[run].to_vec()
-}
-
-/// Leaves out up to a quarter of the rows, if they agree far worse than most: blends at cuts, and
-/// frames that only one video has.
-fn without_glitches(agreements: &[(usize, f32)]) -> Vec<usize> {
-    let sorted = sorted(agreements);
-    let (quartile, median) = (sorted[sorted.len() / 4], sorted[sorted.len() / 2]);
-    let least = if sorted.len() < 6 { -1.0 } else { quartile.min(0.997 - 2.5 * (1.0 - median)) };
-    agreements.iter().filter(|&&(_, agreement)| agreement >= least).map(|&(row, _)| row).collect()
-}
-
-fn sorted(agreements: &[(usize, f32)]) -> Vec<f32> {
-    let mut sorted: Vec<f32> = agreements.iter().map(|&(_, agreement)| agreement).collect();
-    sorted.sort_by(f32::total_cmp);
-    sorted
 }

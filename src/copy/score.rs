@@ -52,15 +52,18 @@ pub(super) fn continues(evidence: &Evidence, matched_picture: f32) -> bool {
 }
 
 fn same_scene(evidence: &Evidence, setting: &Setting) -> f32 {
+    /// No agreement of change makes up for less than this. The most heavily edited copies have 0.4.
+    const MIN_PICTURE: f32 = 0.3;
     let change = fisher(evidence.change) * (evidence.count.clamp(2, 32) as f32 - 2.0).sqrt();
     let corners = (evidence.corners + 0.02).ln();
     // The first lines of any two rolls of credits come in alike.
     let brief_and_bare = if evidence.count < 12 && evidence.corners < BARE_CORNERS / 2.0 { 1.5 } else { 0.0 };
-    2.8 * change + 3.4 * fisher(evidence.picture) + 1.6 * corners
+    let odds = 2.8 * change + 3.4 * fisher(evidence.picture) + 1.6 * corners
         - 4.0 * setting.grain.ln()
         - 5.5
         - brief_and_bare
-        - luck(&setting.lengths)
+        - luck(&setting.lengths);
+    odds.min(100.0 * (evidence.picture - MIN_PICTURE))
 }
 
 /// Among the many lines through a fixed view, a short one, or one of odd speed, agrees by chance.

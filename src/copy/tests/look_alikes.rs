@@ -50,6 +50,49 @@ fn two_takes_in_one_studio_share_only_their_intro() {
     assert_near(found.query_coverage(), 0.5, 0.1);
 }
 
+/// A channel's backdrop around a cover, which is all that differs between its videos.
+fn cover(seed: u32) -> Clip {
+    Clip::still(seed, 6.0).inside(&Clip::still(50, 6.0), region(0.1, 0.1, 0.6, 0.6)).copy(seed)
+}
+
+/// The second ends between two samples.
+fn intros() -> [Clip; 3] {
+    [Clip::moving(9, 4.0), Clip::moving(9, 4.2), Clip::still(9, 4.0)]
+}
+
+#[test]
+fn an_intro_does_not_vouch_for_the_fixed_view_after_it() {
+    let coverages = intros().map(|intro| {
+        [cover, |seed| Clip::still(seed, 6.0), |take| fixed_view(take, 6.0)]
+            .map(|rest| compare(&intro.then(&rest(1)), &intro.then(&rest(2))).query_coverage())
+    });
+    assert!(coverages.as_flattened().iter().all(|it| (0.3..=0.5).contains(it)), "{coverages:?}");
+}
+
+#[test]
+fn a_captioned_copy_of_an_intro_and_a_still_picture_is_whole() {
+    for episode in intros().map(|intro| intro.then(&cover(1))) {
+        assert_eq!(relation(&dressed(&episode), &episode), Some(Relation::Same));
+    }
+}
+
+#[test]
+fn shared_footage_vouches_for_no_still_picture_on_either_side() {
+    let (advert, end_card) = (Clip::moving(9, 4.0), Clip::moving(8, 4.0));
+    let [a, b] = [1, 2].map(|seed| cover(seed).then(&advert).then(&cover(seed)));
+    assert_near(compare(&a, &b).query_coverage(), 4.0 / 16.0, 0.1);
+    let [a, b] = [1, 2].map(|seed| advert.then(&cover(seed)).then(&end_card));
+    assert_near(compare(&a, &b).query_coverage(), 8.0 / 14.0, 0.1);
+}
+
+#[test]
+fn the_last_of_a_shared_shot_makes_no_match_of_what_follows() {
+    for rest in [cover, |seed| Clip::still(seed, 6.0)] {
+        let [a, b] = [1, 2].map(|seed| Clip::moving(9, 0.35).then(&rest(seed)));
+        assert_eq!(relation(&a, &b), None);
+    }
+}
+
 #[test]
 fn stills_match_by_their_picture() {
     assert_eq!(relation(&Clip::still(1, 5.0).copy(1), &Clip::still(1, 5.0)), Some(Relation::Same));
