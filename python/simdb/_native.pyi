@@ -51,6 +51,8 @@ __all__ = [
     "create",
     "distance_matrix",
     "ingest",
+    "ingest_in_shares",
+    "ingest_share",
     "main",
     "open",
     "repair",
@@ -76,6 +78,15 @@ def open(path: StrPath, timeout: float = 60.0) -> Store: ...
 def ingest(
     store: StrPath, paths: StrPath | Iterable[StrPath], **options: Unpack[IngestOptions]
 ) -> Reports: ...
+def ingest_in_shares(
+    store: StrPath,
+    paths: StrPath | Iterable[StrPath],
+    scratch: StrPath,
+    count: int,
+    work: Callable[[list[Path]], dict[Path, str]],
+    **options: Unpack[IngestOptions],
+) -> Reports: ...
+def ingest_share(share: StrPath, **options: Unpack[IngestOptions]) -> None: ...
 def verify(path: StrPath, *, progress: Callable[[Progress], object] | None = None) -> Verification: ...
 def repair(path: StrPath, *, progress: Callable[[Progress], object] | None = None) -> Repair: ...
 def compare(

@@ -18,6 +18,7 @@ mod process;
 mod reader;
 mod records;
 mod search;
+mod shares;
 mod store;
 mod values;
 mod video;
@@ -49,6 +50,7 @@ mod _native {
         process::set_threads,
         reader::Reader,
         run_command,
+        shares::{ingest_in_shares, ingest_share},
         store::{Snapshot, Store},
         video::Video,
     };
