@@ -1,4 +1,4 @@
-//! The exact top 10 of a store against its exhaustive search, for `tools/measure_speed.py`.
+//! The exact top 10 of a store against its exhaustive search, for `tools/speed.py exact`.
 //!
 //! It takes files that each hold a set as blank-separated text, and prints a Markdown table. Both searches
 //! run on one snapshot, whose summaries are already in memory.
@@ -22,7 +22,7 @@ const METHODS: [(Measure, Normalize); 5] = [
 
 fn main() -> Result<(), Box<dyn Error>> {
     let sets = std::env::args().skip(1).map(|path| read(&path)).collect::<Result<Vec<_>, _>>()?;
-    let first = sets.first().ok_or("run tools/measure_speed.py --sets FOLDER, which starts this program")?;
+    let first = sets.first().ok_or("run tools/speed.py exact --signs FOLDER, which starts this program")?;
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
     let folder = tempfile::tempdir()?;
     let db = Db::create(folder.path().join("sets.simdb"), Space::euclidean(first.dimension()))?;

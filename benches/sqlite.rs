@@ -1,4 +1,4 @@
-//! The store against SQLite holding the same blobs: `tools/sqlite_speed [FOLDER]`.
+//! The store against SQLite holding the same blobs: `tools/speed.py sqlite`. An argument is the folder to work in.
 //!
 //! SQLite runs in WAL mode with synchronous FULL, and otherwise with its defaults. It has one table, prepared
 //! statements, and one transaction for each batch and for each run of reads. The two take turns, so a change

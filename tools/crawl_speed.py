@@ -25,6 +25,7 @@ import urllib.parse
 from collections.abc import Iterator
 from pathlib import Path
 
+from footage import make_pairs
 from harness import ROOT, build_simdb, files_in, python_with, say
 
 WARCIO = ["warcio==1.7.5", "requests"]
@@ -40,13 +41,6 @@ with capture_http(sys.argv[1]):
         session.get(url).raise_for_status()
 """
 
-# Blotches that drift into new ones, unlike those of any other seed.
-FOOTAGE = (
-    "color=size=16x12:rate=2:duration=11,format=yuv420p,"
-    "geq=lum='255*mod(abs(sin(X*12.9898+Y*78.233+N*37.719+{seed}*4.581))*43758.5453,1)':cb=128:cr=128,"
-    "scale=160:120,framerate=24:scene=100,trim=duration=10,split[a][b];[a]scale=640:360[a];[b]scale=426:240[b]"
-)
-
 # Of the large archive, for each gigabyte.
 PAGES_PER_GB = 100_000
 VIDEOS_PER_GB = 30
@@ -57,18 +51,6 @@ Clusters = set[frozenset[str]]
 class QuietHandler(http.server.SimpleHTTPRequestHandler):
     def log_message(self, *_: object) -> None:
         pass
-
-
-def make_videos(folder: Path, pair_count: int) -> None:
-    """Originals, each with a smaller copy."""
-    folder.mkdir(parents=True)
-    for seed in range(pair_count):
-        command: list[str | Path] = ["ffmpeg", "-nostdin", "-v", "error"]
-        command += ["-filter_complex", FOOTAGE.format(seed=seed)]
-        for label in "ab":
-            command += ["-map", f"[{label}]", "-c:v", "libx264", "-preset", "superfast"]
-            command += [folder / f"{seed}-{label}.mp4"]
-        subprocess.run(command, check=True)
 
 
 @contextlib.contextmanager
@@ -214,7 +196,7 @@ def main() -> None:
         folder = (arguments.folder or work / "videos").resolve()
         if not arguments.folder:
             say("making videos")
-            make_videos(folder, arguments.pairs)
+            make_pairs(folder, arguments.pairs)
         is_right = compare(simdb, folder, work, arguments.runs)
         if arguments.gigabytes:
             is_right &= measure_memory(simdb, folder, work, arguments.gigabytes)

@@ -23,18 +23,23 @@ def files_in(folder: Path) -> list[Path]:
     return sorted(path.resolve() for path in folder.rglob("*") if path.is_file())
 
 
+def build(bench: str) -> dict[str, Path]:
+    """Release builds of a benchmark, the tool and Python's extension, by name. They share one library."""
+    subprocess.run([ROOT / "tools/setup", "python"], check=True)
+    command = "cargo build --release --locked --workspace --all-features --lib --message-format json --bench"
+    environment = os.environ | {"PYO3_BUILD_EXTENSION_MODULE": "1"}
+    lines = subprocess.check_output([*command.split(), bench], cwd=ROOT, env=environment).splitlines()
+    built = [it for it in map(json.loads, lines) if it["reason"] == "compiler-artifact"]
+    programs = (it for it in built if it["executable"] or it["target"]["kind"] == ["cdylib"])
+    return {it["target"]["name"]: Path(it["filenames"][0]) for it in programs}
+
+
 def build_simdb() -> Path:
-    target = ROOT / "target"
-    subprocess.run([ROOT / "tools/setup"], check=True)
-    subprocess.run(["cargo", "build", "--release", "--locked", "--target-dir", target], cwd=ROOT, check=True)
-    return target / "release/simdb"
+    return build("interfaces")["simdb"]
 
 
-def build_bench(name: str, features: str = "") -> str:
-    command = f"cargo bench --locked --no-default-features --bench {name} --no-run --message-format json"
-    arguments = [*command.split(), "--features", features]
-    lines = subprocess.run(arguments, cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout.splitlines()
-    return str(next(path for line in lines if (path := json.loads(line).get("executable"))))
+def build_bench(name: str) -> str:
+    return str(build(name)[name])
 
 
 def peers_environment() -> dict[str, str]:

@@ -21,7 +21,7 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default=ROOT / "target/index-speed", help="the work folder")
     arguments = parser.parse_args()
     python = python_with(arguments.work / "venv", PEERS)
-    own = [build_bench("scale", "internals"), "glance", str(arguments.items), str(arguments.work)]
+    own = [build_bench("scale"), "glance", str(arguments.items), str(arguments.work)]
     with (arguments.work / "simdb.md").open("w") as table:
         subprocess.run(own, stdout=table, check=True)
     peers = [str(python), str(ROOT / "tools/index_peers.py"), str(arguments.work), arguments.only]

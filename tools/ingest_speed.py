@@ -156,7 +156,7 @@ def main() -> None:
     if arguments.short:
         clips = [clip for folder in arguments.short for clip in files_in(folder)]
         cases.append((f"{len(clips)} short clips", arguments.short, clips))
-    print(f"{'input':<20}{'simdb CPU s':>12}{'vPDQ CPU s':>12}{'ratio':>8}")
+    print("| Input | simdb, CPU s | vPDQ, CPU s | Ratio |\n| --- | ---: | ---: | ---: |")
     for name, paths, files in cases:
         # Taking turns spreads any other load on the machine over both.
         runs = [
@@ -164,7 +164,7 @@ def main() -> None:
             for _ in range(arguments.runs)
         ]
         ours, theirs = map(min, zip(*runs, strict=True))
-        print(f"{name:<20}{ours:>12.2f}{theirs:>12.2f}{ours / theirs:>8.2f}", flush=True)
+        print(f"| {name} | {ours:.2f} | {theirs:.2f} | {ours / theirs:.2f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import argparse
 import subprocess
 from pathlib import Path
 
-from harness import ROOT, build_bench, files_in, peers_environment, python_with
+from harness import ROOT, build_bench, peers_environment, python_with
 
 PEERS = ["aeon==1.6.0", "dtaidistance==2.5.1", "numpy==2.3.5", "scipy==1.17.1", "threadpoolctl==3.8.0"]
 
@@ -18,18 +18,11 @@ ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "NUMBA_NUM_TH
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--sets", type=Path, help="also time the exact top 10 among the .tsd files in this folder"
-    )
     parser.add_argument("--work", type=Path, default=ROOT / "target/measure-speed", help="the work folder")
     arguments = parser.parse_args()
     python = python_with(arguments.work / "venv", PEERS)
     peers = [str(python), str(ROOT / "tools/measure_peers.py"), build_bench("measures")]
     subprocess.run(peers, env=peers_environment() | ONE_THREAD, check=True)
-    if arguments.sets:
-        print(flush=True)
-        files = [path for path in files_in(arguments.sets) if path.suffix == ".tsd"]
-        subprocess.run([build_bench("nearest"), *files], check=True)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Time the server's pages in a small and a large store, and then load it with clients during an ingest.
 
-Prints Markdown tables, and exits with 1 if a request fails or a verdict is lost. The stores are generated once, under
-$SIMDB_SCALE_DIR or target/scale. Memory is read from /proc, so this needs Linux.
+Prints Markdown tables, and exits with 1 if a request fails or a verdict is lost. The stores are generated
+once, under $SIMDB_SCALE_DIR or target/scale. Memory is read from /proc, so this needs Linux.
 """
 
 import argparse
@@ -23,6 +23,7 @@ from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import Any
 
+from footage import BLOTCHES
 from harness import build_bench, build_simdb, say
 
 ROUNDS = 60
@@ -32,11 +33,7 @@ MARK_SHARE = 0.02
 SEARCH_SHARE = 0.01
 
 # Footage that never repeats, written as ten clips a second.
-CRAWLER = (
-    "color=size=16x12:rate=2,format=yuv420p,"
-    "geq=lum='255*mod(abs(sin(X*12.9898+Y*78.233+N*37.719))*43758.5453,1)':cb=128:cr=128,"
-    "scale=160:120,framerate=12:scene=100,realtime=speed=30"
-)
+CRAWLER = BLOTCHES.format(seed=0) + ",framerate=12:scene=100,realtime=speed=30"
 
 
 class RefusedError(Exception):
@@ -127,7 +124,7 @@ def time_pages(simdb: Path, stores: dict[int, Path]) -> None:
             few_ms, many_ms = (statistics.median(times) for times in zip(*rounds, strict=True))
             print(f"| {view} | {rows} | {few_ms:.2f} | {many_ms:.2f} | {many_ms / few_ms:.2f} |")
         few_ms, many_ms = cold_ms
-        print(f"| The first page after the start, once | | | {few_ms:.2f} | {many_ms:.2f} | {many_ms / few_ms:.2f} |")
+        print(f"| The first page, cold | | | {few_ms:.2f} | {many_ms:.2f} | {many_ms / few_ms:.2f} |")
 
 
 @dataclass
@@ -153,7 +150,9 @@ def browse(port: int, number: int, items: int, until: float, tally: Tally) -> No
             elif draw < MARK_SHARE + SEARCH_SHARE:
                 client.fetch(f"/api/search?item={name}")
             else:
-                client.fetch(chance.choice([*pages, "/api/info", "/api/review?limit=2", pair, item, f"{item}/poster"]))
+                client.fetch(
+                    chance.choice([*pages, "/api/info", "/api/review?limit=2", pair, item, f"{item}/poster"])
+                )
         except (RefusedError, HTTPException, OSError) as error:
             tally.errors.append(repr(error))
             client = Client(port)
@@ -174,7 +173,9 @@ def load(simdb: Path, source: Path, items: int, seconds: float, work: Path) -> b
     with (
         serving(simdb, store) as (port, pid),
         running([*crawler.split(), "-reset_timestamps", "1", clips / "%05d.mkv"]),
-        running([simdb, "ingest", store, clips, "--watch", "--interval", "0.5", "--json"], subprocess.DEVNULL) as ingest,
+        running(
+            [simdb, "ingest", store, clips, "--watch", "--interval", "0.5", "--json"], subprocess.DEVNULL
+        ) as ingest,
         ThreadPoolExecutor(CLIENTS) as threads,
     ):
         until = time.monotonic() + seconds
@@ -188,14 +189,18 @@ def load(simdb: Path, source: Path, items: int, seconds: float, work: Path) -> b
     with serving(simdb, store) as (port, _):
         checker = Client(port)
         lost = sum(checker.json(pair)["verdict"] != verdict for pair, verdict in tally.verdicts.items())
-    is_sound = subprocess.run([simdb, "verify", store], stdout=subprocess.DEVNULL, check=False).returncode == 0
+    is_sound = (
+        subprocess.run([simdb, "verify", store], stdout=subprocess.DEVNULL, check=False).returncode == 0
+    )
     percentiles = statistics.quantiles(tally.times_ms, n=100)
-    print(f"\n| {CLIENTS} clients for {seconds:.0f} s, on {items:,} videos | |\n| --- | --- |")
+    print(f"\n| {CLIENTS} clients for {seconds:.0f} s, on {items:,} videos | Figure |\n| --- | --- |")
     print(f"| Videos ingested meanwhile | {added:,} |")
     print(f"| Requests; errors | {len(tally.times_ms):,}; {len(tally.errors)} |")
     print(f"| Median; 99th percentile | {percentiles[49]:.0f} ms; {percentiles[98]:.0f} ms |")
     print(f"| Pairs judged; verdicts missing after a restart | {len(tally.verdicts):,}; {lost} |")
-    print(f"| The server's own memory every {seconds / MEMORY_SAMPLES:.0f} s, in MB | {', '.join(memory_mb)} |")
+    print(
+        f"| The server's own memory every {seconds / MEMORY_SAMPLES:.0f} s, in MB | {', '.join(memory_mb)} |"
+    )
     for error in tally.errors[:10]:
         say(error)
     return is_sound and added > 0 and ingest.returncode == 0 and not tally.errors and not lost
@@ -210,7 +215,7 @@ def main() -> None:
     parser.add_argument("--loaded", type=int, default=5000, help="the videos in the store under load")
     parser.add_argument("--seconds", type=float, default=60, help="the length of the load; 0 for none")
     arguments = parser.parse_args()
-    simdb, scale = arguments.simdb or build_simdb(), arguments.scale or build_bench("scale", "internals")
+    simdb, scale = arguments.simdb or build_simdb(), arguments.scale or build_bench("scale")
     time_pages(simdb, {items: generated(scale, items) for items in (arguments.small, arguments.large)})
     if arguments.seconds > 0:
         source = generated(scale, arguments.loaded)

@@ -58,6 +58,11 @@ impl Archive {
         video(&self.reel(item, self.span_s(item)), [self.seed, item as u64])
     }
 
+    /// The item as it would be if all films were as short as can be.
+    pub fn short_video(&self, item: usize) -> Video {
+        video(&self.reel(item, self.span_in(item, MIN_S)), [self.seed, item as u64])
+    }
+
     /// A new copy of what the item shows, made from its original. Each `salt` gives another.
     pub fn copy_of(&self, item: usize, edit: Edit, salt: u64) -> Video {
         self.excerpt_of(item, f32::INFINITY, edit, salt)

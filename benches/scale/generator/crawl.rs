@@ -12,7 +12,7 @@ const PLANTED_ITEMS: usize = PLANTED_CLUSTERS * PLANTED_COPIES;
 const SITES: [&str; 4] = ["a.example", "b.example", "c.example", "d.example"];
 const TOPICS: [&str; 4] = ["harbour", "kitchen", "parade", "summit"];
 
-/// The planted clusters, and then the items of an [`Archive`].
+/// The planted clusters, and then the items of an [`Archive`]. Those are short, since all must be matched.
 pub struct Crawl {
     seed: u64,
     item_count: usize,
@@ -41,7 +41,7 @@ impl Items for Crawl {
         // Each planted film is the first of an archive of its own.
         let planted = || Archive::new(self.seed + 1 + (item / PLANTED_COPIES) as u64, 1);
         match item.checked_sub(PLANTED_ITEMS) {
-            Some(number) => Archive::new(self.seed, self.item_count).video(number).into(),
+            Some(number) => Archive::new(self.seed, self.item_count).short_video(number).into(),
             None => planted().copy_of(0, Edit::Mild, item as u64).into(),
         }
     }
