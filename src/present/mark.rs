@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::options::Usage;
 use super::text;
-use crate::{Batch, Name, Verdict};
+use crate::{Batch, ContentHash, Name, Snapshot, Verdict};
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -23,6 +23,8 @@ pub enum Mark {
 pub struct Marking {
     mark: Mark,
     names: Vec<Name>,
+    /// The content that the person saw under each name. Empty if any will do.
+    hashes: Vec<ContentHash>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -30,6 +32,8 @@ pub struct Marking {
 pub struct MarkingJson {
     pub mark: Mark,
     pub items: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hashes: Vec<String>,
 }
 
 impl Marking {
@@ -38,7 +42,24 @@ impl Marking {
         if names.len() != wanted {
             return Err(Usage::new(format!("this mark takes {}", text::count(wanted, "item"))));
         }
-        Ok(Marking { mark, names })
+        Ok(Marking { mark, names, hashes: Vec::new() })
+    }
+
+    pub fn expecting(self, hashes: Vec<ContentHash>) -> Result<Marking, Usage> {
+        if !hashes.is_empty() && hashes.len() != self.names.len() {
+            return Err(Usage::new(format!("`hashes`: give {}, one for each item", self.names.len())));
+        }
+        Ok(Marking { hashes, ..self })
+    }
+
+    /// An item that has other content now than is expected.
+    pub fn replaced(&self, snapshot: &Snapshot) -> crate::Result<Option<&Name>> {
+        for (name, hash) in self.names.iter().zip(&self.hashes) {
+            if snapshot.item(name)?.is_some_and(|item| item.hash != *hash) {
+                return Ok(Some(name));
+            }
+        }
+        Ok(None)
     }
 
     /// Records it, and gives the mark that takes it back, if there is one.
@@ -55,11 +76,15 @@ impl Marking {
             Mark::Retire => batch.set_retired(&names[0], true).map(|()| Some(Mark::Unretire)),
             Mark::Unretire => batch.set_retired(&names[0], false).map(|()| None),
         };
-        Ok(undo?.map(|mark| Marking { mark, names: names.clone() }))
+        Ok(undo?.map(|mark| Marking { mark, ..self.clone() }))
     }
 
     pub fn json(&self, spell: impl Fn(&Name) -> String) -> MarkingJson {
-        MarkingJson { mark: self.mark, items: self.names.iter().map(spell).collect() }
+        MarkingJson {
+            mark: self.mark,
+            items: self.names.iter().map(spell).collect(),
+            hashes: self.hashes.iter().map(ToString::to_string).collect(),
+        }
     }
 
     /// What was done, with the names on lines of their own.

@@ -122,6 +122,12 @@ fn commit(mut batch: Batch, requests: &[Request], recent: &mut Recent) -> crate:
             outcomes.push(Ok(undo.clone()));
             continue;
         }
+        // The writer that the mark waited for may be the one that replaced it.
+        if let Some(name) = marking.replaced(&batch)? {
+            let message = format!("{name} has other content now; look at it again");
+            outcomes.push(Err(ApiError::new(StatusCode::CONFLICT, message)));
+            continue;
+        }
         let outcome = match marking.apply(&mut batch) {
             Err(fault @ Error::Store(_)) => return Err(fault),
             outcome => outcome.map_err(ApiError::from),

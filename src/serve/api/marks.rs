@@ -5,13 +5,13 @@ use axum::extract::State;
 use axum::http::HeaderMap;
 use serde::Serialize;
 
-use crate::Name;
 use crate::present::key;
 use crate::present::mark::{Marking, MarkingJson};
 use crate::serve::app::App;
 use crate::serve::body;
-use crate::serve::error::Result;
+use crate::serve::error::{ApiError, Result};
 use crate::serve::reply::Json;
+use crate::{ContentHash, Name};
 
 #[derive(Serialize)]
 struct Answer {
@@ -21,8 +21,11 @@ struct Answer {
 }
 
 pub async fn mark(State(app): State<App>, headers: HeaderMap, body: Body) -> Result {
-    let MarkingJson { mark, items } = body::json(body).await?;
-    let marking = Marking::new(mark, items.iter().map(|item| key::name(item)).collect())?;
+    let MarkingJson { mark, items, hashes } = body::json(body).await?;
+    let hashes: Result<Vec<ContentHash>> =
+        hashes.iter().map(|hash| hash.parse::<ContentHash>().map_err(ApiError::bad_request)).collect();
+    let marking =
+        Marking::new(mark, items.iter().map(|item| key::name(item)).collect())?.expecting(hashes?)?;
     // A key that is used again for another mark must not swallow that.
     let exact = Json::of(&marking.json(key::of))?.to_string();
     let identity =

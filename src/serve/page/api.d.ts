@@ -147,6 +147,7 @@ interface StorePlane {
 interface Mark {
   mark: Verdict | "unmark" | "keep" | "unkeep";
   items: string[];
+  hashes: string[];
 }
 
 interface Redundant {

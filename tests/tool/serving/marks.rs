@@ -75,6 +75,23 @@ fn a_request_that_is_repeated_counts_once() {
 }
 
 #[test]
+fn a_mark_on_content_that_was_replaced_is_refused() {
+    let sandbox = with_sets();
+    let server = Server::start(&sandbox, "");
+    let [a, b, c] = ["a1", "b1", "c"].map(|id| server.get(&format!("/api/items/$/sets.csv#{id}")).json());
+    let send = |hashes: serde_json::Value| {
+        let body = json!({ "mark": "same", "items": [a["key"], c["key"]], "hashes": hashes });
+        server.post("/api/marks", body.to_string())
+    };
+    send(json!([a["hash"], b["hash"]])).assert_fails(409, "other content");
+    send(json!([a["hash"]])).assert_fails(400, "one for each");
+    assert!(server.get("/api/pair?query=$/sets.csv#a1&item=$/sets.csv#c").json()["verdict"].is_null());
+    let undo = send(json!([a["hash"], c["hash"]])).json()["undo"].clone();
+    assert_eq!(undo["hashes"], json!([a["hash"], c["hash"]]));
+    server.post("/api/marks", undo.to_string()).json();
+}
+
+#[test]
 fn no_verdict_is_lost_during_an_ingest() {
     let sandbox = with_copies();
     (10..18).for_each(|seed| sandbox.render(&format!("later/{seed}.mp4"), &footage(seed, 2)));

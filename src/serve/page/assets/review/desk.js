@@ -93,7 +93,7 @@ export class Desk {
     if (!this.#shown || this.#same.disabled) return;
     const { item, query } = this.#shown.pair;
     const words = `${verdict === "same" ? "Same" : "Different"}: ${label(query)} and ${label(item)}`;
-    this.#mark({ mark: verdict, items: [item.key, query.key] }, words, { item, query });
+    this.#mark(verdict, [item, query], words, { item, query });
     if (this.#isReview) return this.#move(1);
     this.#showVerdict(verdict);
     this.#refresh();
@@ -103,17 +103,19 @@ export class Desk {
   #keep(side) {
     if (!this.#shown) return;
     const { pair } = this.#shown;
-    this.#mark({ mark: "keep", items: [pair[side].key] }, `Keep: ${label(pair[side])}`, pair);
+    this.#mark("keep", [pair[side]], `Keep: ${label(pair[side])}`, pair);
     this.#refresh();
   }
 
   /**
-   * @param {Mark} mark
+   * @param {Mark["mark"]} mark
+   * @param {Item[]} items Their hashes keep the mark from whatever an ingest stores under their names meanwhile.
    * @param {string} words
    * @param {Sides<Item>} pair
    */
-  #mark(mark, words, pair) {
-    ledger.add(mark, words, pair);
+  #mark(mark, items, words, pair) {
+    const body = { mark, items: items.map(({ key }) => key), hashes: items.map(({ hash }) => hash) };
+    ledger.add(body, words, pair);
     this.#queue.regrouped();
     fill(this.#lastAction, foreign(words));
   }
