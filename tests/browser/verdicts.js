@@ -148,8 +148,11 @@ pageTest("a held key, a double click, typing and the help give no stray verdict"
   await page.keyboard.press("d");
   await page.keyboard.press("Escape");
   await page.getByRole("searchbox").pressSequentially("dusk");
+  await page.getByRole("button", { name: "Different" }).focus();
+  for (let repeat = 0; repeat < 3; repeat++) await page.keyboard.down("Enter");
+  await page.keyboard.up("Enter");
   await saved(page);
-  assert.deepEqual(marks, ["same", "same"]);
+  assert.deepEqual(marks, ["same", "same", "different"]);
 });
 
 pageTest(
