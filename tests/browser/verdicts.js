@@ -56,6 +56,18 @@ pageTest(
   },
 );
 
+pageTest(
+  "a cluster that is parted while its pair loads is no failure",
+  videos,
+  async (page, { allowFailedRequests }) => {
+    allowFailedRequests();
+    await page.route("/api/clusters/*", (route) => route.fulfill({ status: 404, json: { error: "parted" } }));
+    await open(page, PAIR);
+    await page.getByText("Not in one cluster").waitFor();
+    await page.getByRole("button", { name: "Play" }).waitFor();
+  },
+);
+
 pageTest("the copy to keep is chosen by a key, and the choice undone", ownStore, async (page, { store }) => {
   await open(page, PAIR);
   await page.keyboard.press("2");

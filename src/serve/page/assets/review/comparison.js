@@ -1,7 +1,7 @@
 // Two stored items side by side. Their names show at once, and the rest as it comes.
 
 import { chosen, clusterPage, itemPage } from "../address.js";
-import { get } from "../api.js";
+import { Failure, get } from "../api.js";
 import { fill, html } from "../dom.js";
 import { button, hint } from "../parts/button.js";
 import { factsTable } from "../parts/facts.js";
@@ -107,15 +107,26 @@ export class PairComparison {
   async #loadStanding({ item, query }) {
     const serial = ++this.#standingSerial;
     const isShared = Boolean(item.cluster) && item.cluster === query.cluster;
-    /** @type {Cluster | null} */
-    const cluster = isShared
-      ? await get(`/api/clusters/${item.hash}`, { members: 1, ...chosen("keep") }, this.#signal)
-      : null;
+    const cluster = isShared ? await this.#clusterOf(item) : null;
     if (serial !== this.#standingSerial) return;
     const link = cluster && html("a", { href: clusterPage(item.hash) }, `In one cluster of ${cluster.size}`);
     fill(this.#standing, link ?? html("span", { class: "soft" }, "Not in one cluster"));
     this.#showKept(cluster);
     this.#showFacts({ item, query });
+  }
+
+  /**
+   * Null if a verdict has parted it since the two were compared.
+   * @param {Item} item
+   * @returns {Promise<Cluster | null>}
+   */
+  async #clusterOf(item) {
+    try {
+      return await get(`/api/clusters/${item.hash}`, { members: 1, ...chosen("keep") }, this.#signal);
+    } catch (error) {
+      if (error instanceof Failure && error.status === 404) return null;
+      throw error;
+    }
   }
 
   /** @param {Cluster | null} cluster */
