@@ -22,6 +22,8 @@ export class PairComparison {
   #middle = html("div", { class: "stack" });
   #facts = html("div");
   #standingSerial = 0;
+  /** Ends the clock and its keys when the two are loaded again, after a failure. */
+  #playing = new AbortController();
   #pair;
   #signal;
   #onKeep;
@@ -59,10 +61,13 @@ export class PairComparison {
       const found = await this.#compare();
       const { players } = this;
       const names = { item: "the first video", query: "the second video" };
+      this.#playing.abort();
+      this.#playing = new AbortController();
+      const signal = AbortSignal.any([this.#signal, this.#playing.signal]);
       fill(this.#finding, findingChips(found));
       fill(
         this.#middle,
-        players && transport(new Lock(players, found.segments ?? [], this.#signal), names, this.#signal),
+        players && transport(new Lock(players, found.segments ?? [], signal), names, signal),
         found.plane && html("section", { class: "card" }, pairPlot(found.plane, found)),
       );
       await this.#loadStanding(found);
