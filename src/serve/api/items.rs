@@ -10,7 +10,7 @@ use crate::serve::app::App;
 use crate::serve::error::Result;
 use crate::serve::limits::{DEFAULT_ITEMS, MAX_ITEMS};
 use crate::serve::reply::Json;
-use crate::serve::request::{Named, Options, item, up_to};
+use crate::serve::request::{Named, NoOptions, Options, item, up_to};
 use crate::{ContentHash, Drives, Error, Item, Name, Presence, Snapshot};
 
 /// An item, with how it stands now.
@@ -59,7 +59,7 @@ struct Answer<'a> {
     next: Option<String>,
 }
 
-pub async fn one(State(app): State<App>, Named(name): Named) -> Result {
+pub async fn one(State(app): State<App>, Named(name): Named, _: Options<NoOptions>) -> Result {
     app.read(move |snapshot| Json::of(&Details::named(snapshot, &name, &mut Drives::new())?.json())).await
 }
 

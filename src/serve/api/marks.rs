@@ -11,6 +11,7 @@ use crate::serve::app::App;
 use crate::serve::body;
 use crate::serve::error::{ApiError, Result};
 use crate::serve::reply::Json;
+use crate::serve::request::{NoOptions, Options};
 use crate::{ContentHash, Name};
 
 #[derive(Serialize)]
@@ -20,7 +21,7 @@ struct Answer {
     undo: Option<MarkingJson>,
 }
 
-pub async fn mark(State(app): State<App>, headers: HeaderMap, body: Body) -> Result {
+pub async fn mark(State(app): State<App>, _: Options<NoOptions>, headers: HeaderMap, body: Body) -> Result {
     let MarkingJson { mark, items, hashes } = body::json(body).await?;
     let hashes: Result<Vec<ContentHash>> =
         hashes.iter().map(|hash| hash.parse::<ContentHash>().map_err(ApiError::bad_request)).collect();

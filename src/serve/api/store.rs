@@ -7,6 +7,7 @@ use crate::present::json::InfoJson;
 use crate::serve::app::App;
 use crate::serve::error::Result;
 use crate::serve::reply::Json;
+use crate::serve::request::{NoOptions, Options};
 use crate::{Descriptor, Measure, Method};
 
 #[derive(Serialize)]
@@ -22,7 +23,7 @@ struct Answer<'a> {
 }
 
 /// Every view starts with it, so it reads nothing that grows with the store.
-pub async fn info(State(app): State<App>) -> Result {
+pub async fn info(State(app): State<App>, _: Options<NoOptions>) -> Result {
     let (store, max_upload_bytes, waiting_marks) =
         (app.db.path().into(), app.max_upload_bytes, app.marker.waiting());
     app.read(move |snapshot| {

@@ -18,6 +18,8 @@ fn a_mistake_is_named() {
         ("clusters?after=x", "`after`"),
         ("clusters?min_length=long", "`min_length`: give a length"),
         ("clusters?limt=1", "no parameter `limt`; this route takes members, limit"),
+        ("info?limit=1", "this route takes none"),
+        ("items/a?limit=1", "this route takes none"),
         ("clusters/12", "hash"),
         ("items?limit=1001", "`limit`"),
         ("items/%FF", "key"),
