@@ -1,5 +1,6 @@
 //! A limit on how much of one kind of work runs at once.
 
+use std::borrow::Borrow;
 use std::sync::Arc;
 
 use axum::http::StatusCode;
@@ -43,7 +44,7 @@ impl Lane {
 
 /// Runs blocking work, which is cancelled if the future is dropped. It holds its place until it has really ended.
 pub async fn run_in<T>(
-    place: OwnedSemaphorePermit,
+    place: impl Borrow<OwnedSemaphorePermit> + Send + 'static,
     work: impl FnOnce(IsCancelled) -> Result<T> + Send + 'static,
 ) -> Result<T>
 where

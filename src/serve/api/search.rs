@@ -1,6 +1,7 @@
 //! Searches by a stored item, and by an uploaded clip, screenshot or table.
 
 use std::fs::File;
+use std::sync::Arc;
 
 use axum::body::Body;
 use axum::extract::State;
@@ -17,7 +18,7 @@ use crate::serve::app::App;
 use crate::serve::body::Incoming;
 use crate::serve::error::{ApiError, Result};
 use crate::serve::job::{Progress, Stage};
-use crate::serve::lane::run_in;
+use crate::serve::lane::{IsCancelled, run_in};
 use crate::serve::limits::MAX_ITEMS;
 use crate::serve::reply::Json;
 use crate::serve::request::{Options, item};
@@ -73,9 +74,9 @@ pub async fn by_item(State(app): State<App>, Options(asked): Options<ByItem>) ->
     let (method, is_followed, progress) = (terms.check(&app)?, terms.progress, Progress::new());
     let reporter = progress.clone();
     let job = async move {
-        app.job(move |snapshot, _| {
+        app.job(move |snapshot, is_cancelled| {
             reporter.tell(Stage::Searching, 0, 0);
-            terms.answer(snapshot, Query::Item(item), method)
+            terms.answer(snapshot, Query::Item(item), method, is_cancelled)
         })
         .await
     };
@@ -95,12 +96,12 @@ pub async fn by_upload(
     }
     let (method, is_followed, progress) = (terms.check(&app)?, terms.progress, Progress::new());
     let incoming = Incoming::new(body, app.max_upload_bytes)?;
-    // The place lasts as long as the file, and so bounds both the disk and the decoders.
-    let (place, file) = (app.uploads.enter().await?, incoming.spool().await?);
+    // The place lasts until the answer, and so bounds the files, the decoders and the decoded queries.
+    let (place, file) = (Arc::new(app.uploads.enter().await?), incoming.spool().await?);
     let reporter = progress.clone();
     let job = async move {
         let (db, extractor, decoding) = (app.db.clone(), app.extractor.clone(), reporter.clone());
-        let content = run_in(place, move |is_cancelled| {
+        let content = run_in(place.clone(), move |is_cancelled| {
             decoding.tell(Stage::Decoding, 0, 0);
             let on_progress = |done, total| decoding.tell(Stage::Decoding, done, total);
             Ok(match Descriptor::of(db.space()) {
@@ -110,7 +111,8 @@ pub async fn by_upload(
         });
         let content = content.await?;
         reporter.tell(Stage::Searching, 0, 0);
-        app.job(move |snapshot, _| terms.answer(snapshot, (&content).into(), method)).await
+        app.job(move |snapshot, is_cancelled| terms.answer(snapshot, (&content).into(), method, is_cancelled))
+            .await
     };
     Ok(progress.answer(is_followed, job).await)
 }
@@ -124,14 +126,14 @@ impl Terms {
         selection::method(&self.method, app.db.space())
     }
 
-    fn answer(&self, snapshot: &Snapshot, query: Query, method: Method) -> Result {
+    fn answer(&self, snapshot: &Snapshot, query: Query, method: Method, is_cancelled: IsCancelled) -> Result {
         let (name, seconds) = match &query {
             Query::Item(name) => (name.clone(), snapshot.item(name)?.and_then(|it| Some(it.facts?.seconds))),
             Query::Video(video) => (UPLOAD.into(), Some(video.facts().seconds)),
             _ => (UPLOAD.into(), None),
         };
-        let hits =
-            self.reach.apply(snapshot.search(query)).measure(method).only(self.filters.filter()).run()?;
+        let search = self.reach.apply(snapshot.search(query)).measure(method).only(self.filters.filter());
+        let hits = search.cancel_when(is_cancelled).run()?;
         let mut drives = Drives::new();
         let details = hits.iter().map(|hit| Details::named(snapshot, &hit.name, &mut drives));
         let details = details.collect::<Result<Vec<_>>>()?;
