@@ -90,7 +90,10 @@ def video_jobs(store: Path, folder: Path, scratch: Path) -> list[Job]:
             "words?q=3-a",
         ),
         Job(
-            "Compare", ["compare videos", a, b], ["compare", a, b], lambda: len(simdb.compare(a, b).segments)
+            "Compare",
+            ["compare videos", a, b],
+            ["compare", a, b],
+            lambda: len(simdb.compare(a, b).segments or []),
         ),
         Job(
             "Common footage", ["common", store], ["common", store], lambda: len(db.common_footage()), "common"

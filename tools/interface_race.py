@@ -75,11 +75,11 @@ class Race:
             if response.status != 200:
                 sys.exit(f"error: {path} gave {response.status}: {answer.decode()}")
 
-        calls = [
-            job.library and partial(self.ask_library, job.library),
-            job.tool and partial(timed, partial(self.ask_tool, job.tool)),
-            job.python and partial(timed, job.python),
-            job.http and partial(timed, partial(ask_server, job.http, job.body)),
+        calls: list[Callable[[], Run] | None] = [
+            partial(self.ask_library, job.library) if job.library else None,
+            partial(timed, partial(self.ask_tool, job.tool)) if job.tool else None,
+            partial(timed, job.python) if job.python else None,
+            partial(timed, partial(ask_server, job.http, job.body)) if job.http else None,
         ]
         runs: dict[str, list[Run]] = {}
         start, rounds = time.monotonic(), 0
