@@ -59,7 +59,7 @@ pub(in crate::db) struct Tally {
     /// As `RANKS` has it.
     pub(in crate::db) ranked_as: Option<Stakes>,
     /// The length of the points column when the cluster last changed. It tells a reader that what it remembers is stale.
-    pub(super) changed_at: u64,
+    pub(in crate::db) changed_at: u64,
 }
 
 /// A key that lists a cluster's members by their role, and then the smallest first.

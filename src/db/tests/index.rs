@@ -64,7 +64,10 @@ fn outcome(db: &Db) -> Outcome {
         view.scan(COMMON, &()).unwrap(),
         view.scan(WITNESSES, &()).unwrap(),
     );
-    let tables = (tables, view.scan(SEATS, &()).unwrap(), view.scan(TALLIES, &()).unwrap());
+    let mut tallies = view.scan(TALLIES, &()).unwrap();
+    // That names a commit, and so depends on the batches.
+    tallies.iter_mut().for_each(|(_, tally)| tally.changed_at = 0);
+    let tables = (tables, view.scan(SEATS, &()).unwrap(), tallies);
     let names =
         fs::read_dir(db.path()).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
     let mut names: Vec<_> = names.filter(|name| name.ends_with(".col")).collect();
