@@ -83,7 +83,9 @@ impl Held {
             ("nearest", &[file, measure]) => {
                 store.search(&self.sets[file][0]).measure(measure.parse::<Measure>()?).top(10).run()?.len()
             }
-            ("clusters", &[top]) => store.clusters_with(&ClusterOptions::new().top(top.parse()?))?.len(),
+            ("clusters", &[top]) => {
+                store.clusters_with(&ClusterOptions::new().top(top.parse::<usize>()?))?.len()
+            }
             ("list", &[]) => store.items()?.collect::<simdb::Result<Vec<_>>>()?.len(),
             ("words", &[words]) => {
                 store.items_where(&Filter::new().words(words)).collect::<simdb::Result<Vec<_>>>()?.len()
