@@ -217,3 +217,22 @@ fn change(mut bands: Vec<[Plane; 2]>, clear: &Plane) -> (f32, f32) {
         |part: fn(&Products) -> f32| each.iter().map(|it| part(it) / (it.size() + usual)).sum::<f32>();
     (motion, total(|it| it.cross) / total(Products::size))
 }
+
+#[cfg(test)]
+impl Evidence {
+    /// Of one rich picture that agrees so well, and nowhere differs.
+    pub(super) fn of_one_picture(picture: f32) -> Evidence {
+        Evidence {
+            count: 1,
+            picture,
+            agreement: Plane::ZERO,
+            corners: 1.0,
+            balance: 1.0,
+            doubt: 0.0,
+            spread: 0.0,
+            motion: 0.0,
+            change: 0.0,
+            steps: Vec::new(),
+        }
+    }
+}

@@ -143,6 +143,7 @@ impl<'a> Piece<'a> {
             speed: line.slope,
             lengths: overlay.videos.map(Footage::shown_count),
             share: shares[0].max(shares[1]),
+            second_area: overlay.shared()[1].intersect(Region::WHOLE).area(),
             steadiness: second.steadiness(time),
         };
         Some(Piece { score: score(&evidence, &setting), overlay, line, evidence, agreements })

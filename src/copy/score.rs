@@ -27,6 +27,8 @@ pub(super) struct Setting {
     pub(super) lengths: [usize; 2],
     /// The larger of the two shares of a picture that were compared.
     pub(super) share: f32,
+    /// The share of the second video's frame that was compared.
+    pub(super) second_area: f32,
     /// How well the second video agrees with itself a sample later.
     pub(super) steadiness: f32,
 }
@@ -100,6 +102,9 @@ fn same_still(evidence: &Evidence, setting: &Setting) -> f32 {
     const MIN_CORNERS: f32 = 0.02;
     /// Different videos often share a still panel, such as a channel's logo box.
     const MIN_SHARE: f32 = 0.6;
+    /// Among all the details of a video, some plain shape fits one picture by chance.
+    const DETAIL_AREA: f32 = 0.5;
+    const DETAIL_LUCK: f32 = 6.0;
     let is_picture = setting.lengths[0] < MIN_SAMPLES;
     if !is_picture && evidence.count < MIN_SAMPLES {
         return f32::NEG_INFINITY;
@@ -117,7 +122,8 @@ fn same_still(evidence: &Evidence, setting: &Setting) -> f32 {
         if allowance > FAST_ALLOWANCE { f32::INFINITY } else { undoubted },
         50.0 * (setting.share - MIN_SHARE),
     ];
-    tests.into_iter().fold(f32::INFINITY, f32::min)
+    let luck = if is_picture && setting.second_area < DETAIL_AREA { DETAIL_LUCK } else { 0.0 };
+    tests.into_iter().fold(f32::INFINITY, f32::min) - luck
 }
 
 /// What the best stretch of long videos gains by chance, over that of the short clips that the weights
@@ -130,4 +136,26 @@ fn luck(lengths: &[usize]) -> f32 {
 /// Stretches a correlation so that its steps near 1 count for more.
 fn fisher(correlation: f32) -> f32 {
     correlation.clamp(-0.3, 0.985).atanh()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::copy::comparison::MATCH_SCORE;
+
+    #[test]
+    fn a_picture_of_a_detail_must_agree_more_closely_than_one_of_the_frame() {
+        let matches = |picture, second_area| {
+            let setting = Setting {
+                grain: 1.0,
+                speed: 1.0,
+                lengths: [1, 30],
+                share: 1.0,
+                second_area,
+                steadiness: 1.0,
+            };
+            score(&Evidence::of_one_picture(picture), &setting) >= MATCH_SCORE
+        };
+        assert_eq!([matches(0.92, 1.0), matches(0.92, 0.3), matches(0.96, 0.3)], [true, false, true]);
+    }
 }
