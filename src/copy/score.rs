@@ -74,7 +74,7 @@ fn same_moment(evidence: &Evidence, setting: &Setting) -> f32 {
     // A slow line meets fewer moments of the second video than it has samples.
     let moments = evidence.count as f32 * setting.speed.min(1.0);
     6.7 * fisher(0.9 * evidence.change) * moments.min(30.0).sqrt()
-        - 11.0
+        - 11.5
         - odd_speed
         - luck(&setting.lengths[..1])
 }
