@@ -65,7 +65,7 @@ fn damage_is_named_repaired_and_made_good_from_a_backup() {
     thumbnails[100] ^= 1;
     sandbox.write("store/thumbnails-0001.col", thumbnails);
     let verified = sandbox.run("verify store --json").ending(1);
-    assert_says(&verified.stderr, "Run `simdb repair store`");
+    assert_says(&verified.stderr, "run `simdb repair store`");
     let lost = json!([{ "name": "videos/a.mp4", "lost": "content" }]);
     assert_eq!(verified.lines()[0]["affected"], lost);
     assert_eq!(sandbox.run("repair store --json").ending(3).lines()[0]["losses"], lost);

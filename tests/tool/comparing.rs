@@ -62,7 +62,11 @@ fn mistakes_name_the_way_out() {
     sandbox.write("narrow.csv", "1,2\n3,4\n");
     for (line, code, words) in [
         ("a.csv b.csv --measure fr --band 3", 2, "--band is only for the measure dtw"),
-        ("a.csv b.csv --measure bcs --metric l1", 2, "leave out --metric"),
+        (
+            "a.csv b.csv --measure bcs --metric l1",
+            2,
+            "--metric is of no use to the measure bcs; leave it out",
+        ),
         ("a.csv b.csv --sample 3 --every 2", 2, "cannot be used with"),
         ("a.csv large.csv --measure cross-match", 1, "--sample 2000"),
         ("a.csv narrow.csv", 1, "points of 3 numbers cannot be compared with points of 2"),
