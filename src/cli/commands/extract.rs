@@ -29,6 +29,7 @@ pub struct Arguments {
     store: PathBuf,
 
     /// Stored videos, by name, such as 'crawl.warc.gz#https://example.org/a.mp4'
+    #[allow(rustdoc::bare_urls, reason = "this is help for a terminal")]
     #[arg(required = true, value_name = "NAME")]
     names: Vec<PathBuf>,
 
