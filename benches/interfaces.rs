@@ -58,8 +58,9 @@ impl Held {
                 sets.len()
             }
             ["compare videos", a, b] => {
-                let extractor = Extractor::new();
-                extractor.from_path(a)?.compare(&extractor.from_path(b)?).segments().len()
+                let videos = Extractor::new().from_paths(&[a.into(), b.into()]);
+                let videos = videos.into_iter().collect::<std::result::Result<Vec<_>, _>>()?;
+                videos[0].compare(&videos[1]).segments().len()
             }
             ["compare sets", file, measure] => {
                 let [a, b] = [0, 1].map(|number| &self.sets[file][number]);

@@ -43,7 +43,8 @@ def make_sets(work: Path, count: int, seed: int) -> Path:
         walk = random.standard_normal((random.integers(20, 61), DIMENSION)).cumsum(axis=0)
         sets += [walk + random.normal(0, 0.3, walk.shape) for _ in range(SETS_PER_GROUP)]
     path = work / f"sets-{count}.npz"
-    np.savez(path, *(points.astype(np.float32) for points in sets))
+    ids = np.repeat(np.arange(len(sets)), [len(points) for points in sets])
+    np.savez(path, features=np.concatenate(sets).astype(np.float32), id=ids)
     return path
 
 
@@ -113,7 +114,8 @@ def video_jobs(store: Path, folder: Path, scratch: Path) -> list[Job]:
 
 def set_jobs(store: Path, file: Path, scratch: Path) -> list[Job]:
     db, new = simdb.open(store), scratch / "new.simdb"
-    sets = list(np.load(file).values())
+    arrays = np.load(file)
+    sets = np.split(arrays["features"], np.flatnonzero(np.diff(arrays["id"])) + 1)
     a, b = (file.with_suffix(f".{number}.npy") for number in range(2))
     np.save(a, sets[0])
     np.save(b, sets[1])
