@@ -5,21 +5,19 @@ results of the same size. They keep their store open, as the server does; the to
 process. Python's results are left as it returns them, and HTTP's are read but not parsed.
 """
 
-import contextlib
-import http.client
-import json
 import re
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from harness import say
 from interface_jobs import Job, Words, make_sets, make_videos, set_jobs, video_jobs
+from server import Client, serving
 
 # Rounds go on for this long, and are at least this many.
 JOB_SECONDS = 1.5
@@ -55,31 +53,17 @@ class Race:
         if done.returncode != 0:
             sys.exit(f"error: simdb {words[0]} failed: {done.stderr.decode()}")
 
-    @contextlib.contextmanager
-    def serving(self, store: Path) -> Iterator[int]:
-        command: Words = [self.tool, "serve", store, "--port", "0", "--json"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
-            assert server.stdout
-            try:
-                yield json.loads(server.stdout.readline())["port"]
-            finally:
-                server.terminate()
-
     def run(self, job: Job, port: int) -> dict[str, float]:
-        connection = http.client.HTTPConnection("127.0.0.1", port)
+        client = Client(port)
 
-        def ask_server(path: str, body: bytes | None) -> None:
-            connection.request("GET" if body is None else "POST", f"/api/{path}", body)
-            response = connection.getresponse()
-            answer = response.read()
-            if response.status != 200:
-                sys.exit(f"error: {path} gave {response.status}: {answer.decode()}")
+        def ask_server() -> None:
+            client.fetch(f"/api/{job.http}", job.body)
 
         calls: list[Callable[[], Run] | None] = [
             partial(self.ask_library, job.library) if job.library else None,
             partial(timed, partial(self.ask_tool, job.tool)) if job.tool else None,
             partial(timed, job.python) if job.python else None,
-            partial(timed, partial(ask_server, job.http, job.body)) if job.http else None,
+            partial(timed, ask_server) if job.http else None,
         ]
         runs: dict[str, list[Run]] = {}
         start, rounds = time.monotonic(), 0
@@ -90,7 +74,7 @@ class Race:
                     self.scratch.mkdir()
                     runs.setdefault(interface, []).append(call())
             rounds += 1
-        connection.close()
+        client.connection.close()
         if len(sizes := {size for each in runs.values() for _, size in each if size is not None}) > 1:
             sys.exit(f"error: the interfaces disagree on {job.name}: {sizes}")
         return {interface: min(seconds for seconds, _ in each) for interface, each in runs.items()}
@@ -102,7 +86,7 @@ class Race:
         if source.is_file():
             self.ask_library(["read", source])
         print(f"\n| {title}, ms | {' | '.join(INTERFACES)} | Python ÷ library |\n| --- |{' ---: |' * 5}")
-        with self.serving(store) as port:
+        with serving(Path(self.tool), store) as (port, _):
             for job in filter(lambda job: re.search(self.only, job.name), jobs(store, source, self.scratch)):
                 seconds = self.run(job, port)
                 cells = [milliseconds(seconds[it]) if it in seconds else "" for it in INTERFACES]
