@@ -60,6 +60,8 @@ pub enum KeepReason {
     NotGif,
     /// Its picture has the most pixels, not counting bars or a backdrop.
     Resolution,
+    /// The copies with more pixels have far too few bytes to fill them.
+    NotStarved,
     /// It has no bars or backdrop around the picture.
     NotFramed,
     /// Its file is not cut off or damaged.
@@ -92,6 +94,7 @@ impl fmt::Display for KeepReason {
             KeepReason::NotCropped => "not cropped",
             KeepReason::NotFramed => "no borders",
             KeepReason::Resolution => "highest resolution",
+            KeepReason::NotStarved => "larger ones are overcompressed",
             KeepReason::Undamaged => "not damaged",
             KeepReason::Sound => "has sound",
             KeepReason::BitRate => "highest bit rate",
@@ -160,7 +163,11 @@ pub(super) fn choose(copies: &[Merits], keep: Keep) -> (usize, KeepReason) {
     field.prefer(KeepReason::NotGif, |copy| copy.codec() != Some("gif"));
     let area_slack = |most: f64| most * AREA_SLACK_SHARE;
     let rivals = richest(field.left.iter().map(|&(_, copy)| copy).collect());
+    let most_pixels = field.best(|copy| copy.pixels());
     field.prefer_about(KeepReason::Resolution, |copy| copy.real_pixels(&rivals), area_slack);
+    if field.best(|copy| copy.pixels()) < most_pixels - area_slack(most_pixels) {
+        field.reason = KeepReason::NotStarved;
+    }
     field.prefer_about(KeepReason::NotFramed, |copy| copy.standing.picture_share.into(), area_slack);
     field.prefer(KeepReason::Undamaged, |copy| copy.facts.is_none_or(|facts| !facts.partial));
     field.prefer(KeepReason::Sound, |copy| copy.facts.is_some_and(|facts| facts.has_sound));
@@ -202,8 +209,12 @@ impl Field<'_> {
         merit: impl Fn(&Merits) -> f64,
         slack: impl Fn(f64) -> f64,
     ) {
-        let best = self.left.iter().map(|(_, copy)| merit(copy)).fold(0.0, f64::max);
+        let best = self.best(&merit);
         self.retain(reason, |copy| merit(copy) >= best - slack(best));
+    }
+
+    fn best(&self, merit: impl Fn(&Merits) -> f64) -> f64 {
+        self.left.iter().map(|(_, copy)| merit(copy)).fold(0.0, f64::max)
     }
 
     fn retain(&mut self, reason: KeepReason, is_good: impl Fn(&Merits) -> bool) {

@@ -147,3 +147,15 @@ fn of_two_mirror_images_the_older_file_is_kept() {
     }
     assert_eq!(kept(&store, &ClusterOptions::default()), ("source".into(), KeepReason::Earliest));
 }
+
+#[test]
+fn a_copy_that_beats_a_larger_starved_one_is_not_said_to_be_the_largest() {
+    let plain = Clip::moving(1, 8.0).video();
+    let sized = |number, width, size_bytes| {
+        remuxed(&plain, number, |it| (it.width, it.height, it.size_bytes) = (width, width, size_bytes))
+    };
+    let (starved, middle, small) = (sized(1, 2000, 40_000), sized(2, 400, 90_000), sized(3, 200, 100_000));
+    let store = Scratch::with(&[("a", &starved), ("b", &middle), ("c", &small)]);
+    let cluster = cluster(&store, &ClusterOptions::default());
+    assert_eq!((cluster.keep().item.name.to_string(), cluster.reason), ("b".into(), KeepReason::NotStarved));
+}
