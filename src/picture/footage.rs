@@ -125,6 +125,11 @@ impl<'a> Footage<'a> {
         &self.tracks[number as usize]
     }
 
+    /// All but the frame's.
+    pub(crate) fn into_inner_tracks(mut self) -> Vec<Track> {
+        self.tracks.split_off(1)
+    }
+
     /// The frame's track first.
     pub(crate) fn tracks_at(&self, sample: usize) -> impl Iterator<Item = &Track> + Clone {
         self.windows[self.window_at(sample)].tracks.iter().map(|&track| &self.tracks[track])

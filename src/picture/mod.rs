@@ -36,7 +36,7 @@ pub(crate) use builder::SAMPLES_PER_SECOND;
 pub use builder::VideoBuilder;
 pub use colours::HistogramBuilder;
 pub use descriptor::Descriptor;
-pub(crate) use footage::Footage;
+pub(crate) use footage::{Footage, Track};
 pub(crate) use lens::{Grain, Lens, Scale};
 pub(crate) use likeness::Radii;
 pub(crate) use plane::{Plane, SIDE, mean, moments, sum_of};

@@ -7,12 +7,14 @@ use super::Settings;
 use super::error::Result;
 use super::lane::{IsCancelled, Lane};
 use super::limits::{
-    MAX_CHECKS, MAX_FILE_READS, MAX_JOBS, MAX_OPENINGS, MAX_PIECES, MAX_POSTERS, MAX_READS, MAX_TABLE_BYTES,
-    MAX_UPLOADS, MIN_READS,
+    DEFAULT_GROUPS, DEFAULT_MEMBERS, MAX_CHECKS, MAX_FILE_READS, MAX_JOBS, MAX_OPENINGS, MAX_PIECES,
+    MAX_POSTERS, MAX_READS, MAX_TABLE_BYTES, MAX_UPLOADS, MIN_READS,
 };
 use super::marker::Marker;
 use super::media::Shelf;
-use crate::{Db, Descriptor, Extractor, Filter, Snapshot, Transcoder};
+use crate::{
+    ClusterOptions, ClusterOrder, Db, Descriptor, Extractor, Filter, PageOptions, Snapshot, Transcoder,
+};
 
 #[derive(Clone)]
 pub struct App {
@@ -56,9 +58,18 @@ impl App {
         }
     }
 
-    /// Has the store read what words and filters need, before anybody asks. A fault will show to whoever does.
+    /// Has the store read the largest clusters, and what words and filters need, before anybody asks. A fault will show
+    /// to whoever does.
     pub async fn warm_up(self) {
-        self.job(|snapshot, _| Ok(snapshot.census(&Filter::new())?)).await.ok();
+        let options = ClusterOptions::new().protect(self.protected.iter());
+        let page = PageOptions::new().limit(DEFAULT_GROUPS).members(DEFAULT_MEMBERS);
+        let work = move |snapshot: &Snapshot, _: IsCancelled| {
+            for order in [ClusterOrder::Gain, ClusterOrder::Size] {
+                snapshot.cluster_page(&options.clone().order(order), &page)?;
+            }
+            Ok(snapshot.census(&Filter::new())?)
+        };
+        self.job(work).await.ok();
     }
 
     /// Short work on the store as of its last commit.

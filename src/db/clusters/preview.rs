@@ -10,11 +10,14 @@ use super::Cluster;
 use super::members::Assembler;
 use super::roll::{Revision, Roll};
 use crate::db::content::ContentId;
-use crate::db::{ClusterOptions, Item, Result};
+use crate::db::{ClusterOptions, ClusterOrder, Item, Result};
 use crate::store::held;
 
 /// Those of a hundred pages, in some megabytes.
 const KEPT_PREVIEWS: usize = 2048;
+
+/// A row is kept with at least so many members, so that it serves lists of any usual width.
+const KEPT_MEMBERS: usize = 12;
 
 /// A cluster, or an item that is in none, as a [page](super::Page) lists it.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,17 +39,21 @@ pub struct Preview {
 #[derive(Default)]
 pub(in crate::db) struct PreviewCache(Mutex<HashMap<(ContentId, bool), (Occasion, Preview)>>);
 
-/// The state of a cluster, the options, and the number of members shown.
-type Occasion = (Revision, ClusterOptions, usize);
+/// The state of a cluster, and the options that bear on its row.
+type Occasion = (Revision, ClusterOptions);
 
 impl Preview {
     pub(super) fn new(mut cluster: Cluster, members: usize) -> Preview {
         let (size, gain_bytes) = (cluster.members.len() as u64, cluster.gain_bytes());
         let (sites, earliest) = (cluster.sites(), cluster.earliest().map(|member| member.item.clone()));
         cluster.members[1..].sort_by_key(|member| !member.is_selected);
-        cluster.members.truncate(members.max(1));
-        cluster.members.shrink_to_fit();
-        Preview { cluster, size, gain_bytes, sites, earliest }
+        Preview { cluster, size, gain_bytes, sites, earliest }.showing(members)
+    }
+
+    fn showing(mut self, members: usize) -> Preview {
+        self.cluster.members.truncate(members.max(1));
+        self.cluster.members.shrink_to_fit();
+        self
     }
 }
 
@@ -59,27 +66,26 @@ impl Assembler<'_> {
     ) -> Result<Option<Preview>> {
         let snapshot = self.snapshot;
         let kept = || held(&snapshot.shared.previews.0);
-        let (key, occasion) =
-            ((head, self.options.filter.is_empty()), (roll.revision(head)?, self.options.clone(), members));
-        let known =
-            kept().get(&key).filter(|it| !snapshot.is_draft && it.0 == occasion).map(|it| it.1.clone());
-        if let Some(known) = known
-            && known
-                .cluster
-                .members
-                .iter()
-                .all(|member| self.drives.presence(&member.item) == member.presence)
+        let key = (head, self.options.filter.is_empty());
+        let occasion = (roll.revision(head)?, self.options.clone().order(ClusterOrder::default()).top(None));
+        let known = kept()
+            .get(&key)
+            .filter(|(then, row)| *then == occasion && row.cluster.members.len() >= members)
+            .map(|(_, row)| row.clone().showing(members));
+        if let Some(known) = known.filter(|_| !snapshot.is_draft)
+            && known.cluster.members.iter().all(|it| self.drives.presence(&it.item) == it.presence)
         {
             return Ok(Some(known));
         }
-        let preview = self.assemble(&*roll.roster(head)?)?.map(|cluster| Preview::new(cluster, members));
-        if let Some(large) = preview.as_ref().filter(|it| !snapshot.is_draft && it.size > members as u64) {
+        let Some(cluster) = self.assemble(&*roll.roster(head)?)? else { return Ok(None) };
+        let row = Preview::new(cluster, members.max(KEPT_MEMBERS));
+        if !snapshot.is_draft && row.size > row.cluster.members.len() as u64 {
             let mut kept = kept();
             if kept.len() >= KEPT_PREVIEWS {
                 kept.clear();
             }
-            kept.insert(key, (occasion, large.clone()));
+            kept.insert(key, (occasion, row.clone()));
         }
-        Ok(preview)
+        Ok(Some(row.showing(members)))
     }
 }

@@ -1,6 +1,7 @@
 //! How the contents of a cluster compare, going by their stored matches.
 
-use std::collections::BTreeMap;
+use std::cell::OnceCell;
+use std::collections::HashMap;
 
 use super::roster::Roster;
 use crate::align::{Span, Spans};
@@ -9,7 +10,7 @@ use crate::db::content::ContentId;
 use crate::db::graph::Node;
 use crate::db::tables::RETIRED;
 use crate::db::{Name, Result, Snapshot};
-use crate::picture::SAMPLES_PER_SECOND;
+use crate::picture::{SAMPLES_PER_SECOND, Track};
 
 /// A copy is cropped if it shows less than this share of what another shows. The fit is good to a few
 /// hundredths on each side.
@@ -43,85 +44,126 @@ pub(super) struct Standing {
 
 /// What is known of one content on its own.
 struct Extent {
+    id: ContentId,
     footage_s: f32,
     extra: Spans,
     picture_share: f32,
+    /// Read at the first need, since most copies have the same framing.
+    inner_tracks: OnceCell<Vec<Track>>,
+}
+
+type Extents = HashMap<ContentId, Extent>;
+
+/// What the matches of one content say about it.
+#[derive(Default)]
+struct Testimony {
+    matches: usize,
+    insets: usize,
+    altered: usize,
+    is_cropped: bool,
+    /// Its footage and its picture's share, as measured against the longest video.
+    by_longest: Option<(f32, f32)>,
 }
 
 impl Snapshot {
     pub(super) fn standings(&self, roster: &Roster) -> Result<Vec<Standing>> {
         let extents = self.extents(roster)?;
-        let longest =
-            roster.nodes().max_by(|a, b| extents[&a.id].footage_s.total_cmp(&extents[&b.id].footage_s));
-
-        let mut standings = Vec::new();
-        for (place, node) in roster.nodes().enumerate() {
-            let own = &extents[&node.id];
-            let mut standing = Standing {
+        let mut testimonies = self.testimonies(roster, &extents)?;
+        let standing = |(place, node): (usize, Node)| {
+            let (own, said) = (&extents[&node.id], testimonies.remove(&node.id).unwrap_or_default());
+            let (footage_s, picture_share) = said.by_longest.unwrap_or((own.footage_s, own.picture_share));
+            Ok(Standing {
                 node,
                 is_core: place < roster.core.len(),
-                footage_s: own.footage_s,
+                footage_s,
                 extra_s: own.extra.seconds(),
-                picture_share: own.picture_share,
-                is_inset: false,
-                is_cropped: false,
-                is_altered: false,
+                picture_share,
+                is_inset: 2 * said.insets > said.matches,
+                is_cropped: said.is_cropped,
+                is_altered: 2 * said.altered > said.matches,
                 is_retired: self.view.get(RETIRED, &node.hash)?.is_some(),
                 choice: self.choice_of(node.hash)?,
-            };
-            let (mut matches, mut insets, mut altered) = (0, 0, 0);
-            for (other, comparison) in self.matches_of(node.id)? {
-                let Some((theirs, best)) = extents.get(&other.id).zip(comparison.segments().first()) else {
-                    continue;
-                };
-                let Transform { query_region, item_region, .. } = best.transform;
-                let [own_area, their_area] =
-                    [query_region, item_region].map(|[.., width, height]| width * height);
-                let own_share = (own_area / own.picture_share).min(1.0);
-                let their_share = (their_area / theirs.picture_share).min(1.0);
-                // With the same framing, one of the two only has something in its bars, such as a logo.
-                let is_reframed = !is_same_region(query_region, item_region);
-                // Other footage around the picture is not a part of it that this copy lost.
-                standing.is_cropped |= is_reframed
-                    && their_share < UNCROPPED_SHARE * own_share
-                    && !comparison.item.shows_more
-                    && !self.has_inset(other, best.item, item_region)?;
-                let shows_around = is_reframed && own_share < UNCROPPED_SHARE * their_share;
-                let is_inset = comparison.query.shows_more
-                    || (shows_around && self.has_inset(node, best.query, query_region)?);
-                if Some(other) == longest {
-                    standing.footage_s = theirs.footage_s + unshared_s(&comparison, own, theirs);
-                    standing.picture_share = theirs.picture_share * own_area / their_area;
-                }
-                matches += 1;
-                insets += usize::from(is_inset);
-                altered += usize::from(is_altered(best.transform));
+            })
+        };
+        roster.nodes().enumerate().map(standing).collect()
+    }
+
+    /// Reads each match within the cluster once, for both of its ends.
+    fn testimonies(&self, roster: &Roster, extents: &Extents) -> Result<HashMap<ContentId, Testimony>> {
+        let all = || roster.nodes().map(|node| &extents[&node.id]);
+        let longest = all().max_by(|a, b| a.footage_s.total_cmp(&b.footage_s)).map(|it| it.id);
+        let mut testimonies = HashMap::<_, Testimony>::new();
+        let mut hear = |own: &Extent, theirs: &Extent, comparison: &Comparison| {
+            let said = testimonies.entry(own.id).or_default();
+            self.hear_match(said, own, theirs, comparison, Some(theirs.id) == longest)
+        };
+        for own in all() {
+            for (other, comparison) in self.earlier_matches_of(own.id)? {
+                let Some(theirs) = extents.get(&other) else { continue };
+                hear(own, theirs, &comparison)?;
+                hear(theirs, own, &comparison.flipped())?;
             }
-            standings.push(Standing {
-                is_inset: 2 * insets > matches,
-                is_altered: 2 * altered > matches,
-                ..standing
-            });
         }
-        Ok(standings)
+        Ok(testimonies)
+    }
+
+    fn hear_match(
+        &self,
+        said: &mut Testimony,
+        own: &Extent,
+        theirs: &Extent,
+        comparison: &Comparison,
+        is_with_longest: bool,
+    ) -> Result<()> {
+        let Some(best) = comparison.segments().first() else { return Ok(()) };
+        let Transform { query_region, item_region, .. } = best.transform;
+        let [own_area, their_area] = [query_region, item_region].map(|[.., width, height]| width * height);
+        let own_share = (own_area / own.picture_share).min(1.0);
+        let their_share = (their_area / theirs.picture_share).min(1.0);
+        // With the same framing, one of the two only has something in its bars, such as a logo.
+        let is_reframed = !is_same_region(query_region, item_region);
+        // Other footage around the picture is not a part of it that this copy lost.
+        said.is_cropped = said.is_cropped
+            || (is_reframed
+                && their_share < UNCROPPED_SHARE * own_share
+                && !comparison.item.shows_more
+                && !self.has_inset(theirs, best.item, item_region)?);
+        let shows_around = is_reframed && own_share < UNCROPPED_SHARE * their_share;
+        let is_inset =
+            comparison.query.shows_more || (shows_around && self.has_inset(own, best.query, query_region)?);
+        if is_with_longest {
+            let footage_s = theirs.footage_s + unshared_s(comparison, own, theirs);
+            said.by_longest = Some((footage_s, theirs.picture_share * own_area / their_area));
+        }
+        said.matches += 1;
+        said.insets += usize::from(is_inset);
+        said.altered += usize::from(is_altered(best.transform));
+        Ok(())
     }
 
     /// Whether `region` is a picture with edges of its own in the middle of `span`.
-    fn has_inset(&self, node: Node, span: Span, region: [f32; 4]) -> Result<bool> {
-        let footage = self.footage(node.id)?;
+    fn has_inset(&self, video: &Extent, span: Span, region: [f32; 4]) -> Result<bool> {
+        let tracks = match video.inner_tracks.get() {
+            Some(tracks) => tracks,
+            None => {
+                let tracks = self.footage(video.id)?.into_inner_tracks();
+                video.inner_tracks.get_or_init(|| tracks)
+            }
+        };
         let sample = (span.start_s.midpoint(span.end_s) * SAMPLES_PER_SECOND) as usize;
-        let mut inner = footage.tracks_at(sample).skip(1).map(|track| track.region);
+        let mut inner =
+            tracks.iter().filter(|track| track.samples.contains(&sample)).map(|track| track.region);
         Ok(inner.any(|it| is_same_region([it.left, it.top, it.width(), it.height()], region)))
     }
 
-    fn extents(&self, roster: &Roster) -> Result<BTreeMap<ContentId, Extent>> {
+    fn extents(&self, roster: &Roster) -> Result<Extents> {
         let entries =
             roster.nodes().map(|node| Ok((node, self.entry(node.id)?))).collect::<Result<Vec<_>>>()?;
         let core = &entries[..roster.core.len()];
         let plainest =
             core.iter().min_by(|a, b| a.1.footage_s.total_cmp(&b.1.footage_s)).map(|(node, _)| *node);
 
-        let mut extents = BTreeMap::new();
+        let mut extents = Extents::new();
         for &(node, entry) in &entries {
             // A clip that many compilations use is common footage too, and yet is what the cluster is of.
             let common = self.common_of(node.id)?;
@@ -130,7 +172,8 @@ impl Snapshot {
                 None => Spans::default(),
             };
             let footage_s = entry.footage_s - extra.seconds();
-            extents.insert(node.id, Extent { footage_s, extra, picture_share: entry.picture_share });
+            let (id, picture_share) = (node.id, entry.picture_share);
+            extents.insert(id, Extent { id, footage_s, extra, picture_share, inner_tracks: OnceCell::new() });
         }
         Ok(extents)
     }

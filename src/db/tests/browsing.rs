@@ -137,7 +137,7 @@ fn the_row_of_a_large_cluster_follows_choices_names_and_files() {
     let store = Scratch::new();
     let path = |name: &str| store.folder.path().join(name);
     store.change(|batch| {
-        ["a", "b", "c", "d"].into_iter().try_for_each(|name| {
+        "a b c d e f g h i j k l m n".split(' ').try_for_each(|name| {
             fs::write(path(name), name).unwrap();
             let stamp = Stamp::of(&fs::metadata(path(name)).unwrap());
             batch.insert(Occurrence::new(name).at(Place::new(store.folder.path(), name), stamp), video(0))
@@ -155,15 +155,17 @@ fn the_row_of_a_large_cluster_follows_choices_names_and_files() {
             row.sites,
         )
     };
-    assert_eq!([row(), row()], [0; 2].map(|_| ("a".into(), 4, 3, vec![])));
+    assert_eq!([row(), row()], [0; 2].map(|_| ("a".into(), 14, 13, vec![])));
     store.change(|batch| batch.keep("c"));
     assert_eq!(row().0, "c");
     store.change(|batch| batch.set_metadata("d", Occurrence::new("").with("site", "d.org").metadata));
     assert_eq!(row().3, ["d.org"]);
     fs::remove_file(path("c")).unwrap();
-    assert_eq!(row(), ("a".into(), 4, 2, vec!["d.org".into()]));
+    assert_eq!(row(), ("a".into(), 14, 12, vec!["d.org".into()]));
     store.change(|batch| batch.remove("d"));
-    assert_eq!(row(), ("a".into(), 3, 1, vec![]));
+    assert_eq!(row(), ("a".into(), 13, 11, vec![]));
+    let wider = store.read().unwrap().cluster_page(&ClusterOptions::new(), &PageOptions::new().members(13));
+    assert_eq!(wider.unwrap().previews[0].cluster.members.len(), 13);
 }
 
 #[test]
