@@ -1,5 +1,6 @@
 //! Files of point sets as inputs, and the space that they call for.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::finding::{Finding, Harvest, Part};
@@ -89,7 +90,10 @@ impl Tables {
             let Some(set) = first_set(&finding) else {
                 let is_flawed =
                     matches!(finding, Finding::Read(_, Err(refusal)) if refusal.cause != Cause::OtherKind);
-                has_flawed |= (is_flawed || input.is_named()) && SetReader::recognizes(&input.path);
+                has_flawed |= match SetReader::recognizes(&input.path) {
+                    true => is_flawed || input.is_named(),
+                    false => is_called_table(&input.path),
+                };
                 continue;
             };
             shapes.push((set.dimension(), set.element(), legend));
@@ -134,6 +138,11 @@ fn has_videos(inputs: &[Input], monitor: &Monitor) -> bool {
     videos > 0 && videos * MAX_SIDECARS >= tables
 }
 
+/// Such a file is meant as a table even if its bytes are no text, so it must not make the store one of videos.
+fn is_called_table(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ["csv", "tsv"].iter().any(|it| ending.eq_ignore_ascii_case(it)))
+}
+
 fn first_set(finding: &Finding) -> Option<&PointSet> {
     let Finding::Read(_, Ok(harvest)) = finding else { return None };
     match &harvest.parts.first()?.content {
@@ -170,7 +179,7 @@ impl TableReader {
     }
 
     fn sets(&self, input: &Input, stamp: Stamp) -> Result<Vec<NamedSet>, Refusal> {
-        if !input.is_named() && !SetReader::recognizes(&input.path) {
+        if !input.is_named() && !SetReader::recognizes(&input.path) && !is_called_table(&input.path) {
             return Err(Refusal::new(Cause::OtherKind, "not a table or an array of points"));
         }
         match self.reader.read(&input.path) {

@@ -83,6 +83,16 @@ fn a_table_that_is_refused_leaves_no_store_and_can_be_read_with_an_option() {
 }
 
 #[test]
+fn a_table_with_a_nul_byte_is_not_taken_for_a_video() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/a.csv", "x,y\n1,2\n3,\u{0}4\n");
+    assert_says(&sandbox.run("ingest store in/a.csv").ending(3).stderr, "CSV");
+    assert_says(&sandbox.run("ingest store in --verbose").stderr, "CSV");
+    assert!(!sandbox.path("store").exists());
+    assert_eq!(sandbox.ffmpeg_starts(), 0);
+}
+
+#[test]
 fn coordinates_are_matched_by_name() {
     let sandbox = Sandbox::new();
     sandbox.write("in/a.csv", "x,y,z\n1,2,3\n4,5,9\n");
