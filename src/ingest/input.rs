@@ -70,5 +70,6 @@ pub(super) fn has_stamp(path: &Path, stamp: Stamp) -> bool {
 
 /// Whether the system says that nothing is at a path, not even a link.
 pub(super) fn is_absent(path: &Path) -> bool {
-    path.symlink_metadata().is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
+    path.symlink_metadata()
+        .is_err_and(|error| matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory))
 }

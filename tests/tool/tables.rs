@@ -93,6 +93,14 @@ fn a_table_with_a_nul_byte_is_not_taken_for_a_video() {
 }
 
 #[test]
+fn a_mistyped_path_is_not_remembered_as_a_failure() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.csv", "x,y\n1,2\n");
+    sandbox.run("ingest store a.csv b.csv a.csv/b.csv").ending(3);
+    assert!(sandbox.json("list store --failed").is_empty());
+}
+
+#[test]
 fn coordinates_are_matched_by_name() {
     let sandbox = Sandbox::new();
     sandbox.write("in/a.csv", "x,y,z\n1,2,3\n4,5,9\n");
