@@ -93,7 +93,11 @@ impl Reader<'_> {
         let results = self.extractor.from_files(&files, &|| self.monitor.should_stop(), advance);
         for ((candidate, ticket), result) in claimed.iter().zip(results) {
             let reading = match result {
-                Err(DecodeError::Cancelled) => continue,
+                // The extractor can have a cancellation of its own.
+                Err(DecodeError::Cancelled) => {
+                    self.monitor.stop();
+                    continue;
+                }
                 Err(error @ DecodeError::NoFfmpeg { .. }) => return Err(IngestError::Decoder(error)),
                 _ if !(candidate.is_intact)() => {
                     self.claims.release(candidate.hash);
@@ -105,5 +109,20 @@ impl Reader<'_> {
             ticket.get_or_init(|| reading);
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Db, Extractor, Ingest, Space};
+
+    #[test]
+    fn a_run_whose_extractor_is_cancelled_does_not_pass_for_complete() {
+        let scratch = tempfile::tempdir().unwrap();
+        let file = scratch.path().join("a.mp4");
+        std::fs::write(&file, b"\0\0\0\x0cftypisom").unwrap();
+        let db = Db::open_or_create(scratch.path().join("store"), Space::video()).unwrap();
+        let ingest = Ingest::new([file]).extractor(Extractor::new().cancel_when(|| true));
+        assert!(ingest.run(&db).unwrap().is_cancelled);
     }
 }
