@@ -110,4 +110,34 @@ mod tests {
         fs::remove_dir_all(&folder).unwrap();
         assert!(look(watch).is_empty() && watch.files.is_empty());
     }
+
+    #[cfg(feature = "archives")]
+    #[test]
+    fn a_record_that_was_cut_off_is_no_failure_once_its_crawler_has_gone_on() {
+        use std::sync::atomic::{AtomicUsize, Ordering};
+
+        use crate::{Db, Ingest, IngestProgress, Space, Status};
+
+        let scratch = tempfile::tempdir().unwrap();
+        let file = scratch.path().join("a.warc");
+        let record =
+            format!("WARC/1.0\r\nWARC-Type: warcinfo\r\nContent-Length: 200\r\n\r\n{:x<200}\r\n\r\n", "");
+        let write_halves =
+            |count: usize| fs::write(&file, &record.repeat(3)[..count * record.len() / 2]).unwrap();
+        write_halves(3);
+        let db = Db::open_or_create(scratch.path().join("store"), Space::video()).unwrap();
+        let (looks, mut failures) = (AtomicUsize::new(0), 0);
+        let summary = Ingest::new([&file])
+            .watch(Duration::ZERO)
+            .on_progress(|progress| {
+                if progress == IngestProgress::Watching && looks.fetch_add(1, Ordering::SeqCst) == 1 {
+                    write_halves(5);
+                }
+            })
+            .on_report(|report| failures += usize::from(report.status == Status::Failed))
+            .cancel_when(|| looks.load(Ordering::SeqCst) >= 3)
+            .run(&db)
+            .unwrap();
+        assert_eq!((failures, summary.count(Status::Failed)), (1, 0));
+    }
 }

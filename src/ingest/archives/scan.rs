@@ -102,6 +102,7 @@ impl<'i> Scanner<'_, 'i> {
                 return Ok(());
             }
             Err(cause) if !monitor.was_stopped() => self.push(input, Finding::Read(stamp, Err(cause.into()))),
+            Ok(None) if input.is_growing && visit.is_at_end => self.withdraw_failures(visit)?,
             Ok(None) | Err(_) => {}
         }
         self.mark(visit)
@@ -186,6 +187,19 @@ impl<'i> Scanner<'_, 'i> {
         }
         if is_barren {
             self.push(input, Finding::Known(Refusal::new(Cause::NoVideo, "an archive that holds no video")));
+        }
+        Ok(())
+    }
+
+    /// Drops the failures that were due to where a file ended before it grew. Any that still hold are told again
+    /// once it stands still.
+    fn withdraw_failures(&mut self, visit: &Visit<'i>) -> Result<()> {
+        let Some(snapshot) = self.reader.target.read()? else { return Ok(()) };
+        for id in &visit.note.provisional {
+            let name = visit.input.name.member(id.as_bytes());
+            if snapshot.failure(&name)?.is_some() && snapshot.item(&name)?.is_none() {
+                self.pass(visit.input, visit.note.last_stamp, Passage::Stale(name));
+            }
         }
         Ok(())
     }
