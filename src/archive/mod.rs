@@ -21,7 +21,6 @@ mod reader;
 mod retrieval;
 mod scan;
 mod sidecar;
-mod spool;
 mod stream;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -34,5 +33,4 @@ pub use item_bytes::{ExtractError, ItemBytes};
 pub(crate) use reader::ArchiveReader;
 pub(crate) use retrieval::Retrieval;
 pub(crate) use sidecar::{ENDINGS as SIDECAR_ENDINGS, read_sidecars, sidecar_paths, split as split_sidecar};
-pub(crate) use spool::spool;
 pub(crate) use unfinished::{download_of_track, download_under_way, is_unfinished_download};

@@ -5,12 +5,11 @@ use std::io::{self, BufRead, BufWriter, Read, Seek, SeekFrom, Write};
 
 use super::coding::decoded_again;
 use super::limits::MAX_NESTING;
-use super::spool::{explain, spool};
 use super::stream::Stream;
 use super::watch::{Flow, Watch};
 use crate::db::{Coding, Piece, Spot};
 use crate::points::ContentHash;
-use crate::source::{Bytes, BytesReader};
+use crate::source::{Bytes, BytesReader, explain, spool};
 
 /// Decoders that are kept where they stopped. A file that is one long gzip member can only be read forwards,
 /// so this many videos can lie interleaved in it before any causes a fresh start.

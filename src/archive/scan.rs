@@ -10,12 +10,11 @@ use super::join::Shelf;
 use super::kind::Format;
 use super::limits::*;
 use super::opener::Opener;
-use super::spool::{explain, spool};
 use super::stream::Stream;
 use super::watch::{Flow, Halt};
 use crate::db::{Inside, Metadata, Piece};
 use crate::points::ContentHash;
-use crate::source::Bytes;
+use crate::source::{Bytes, explain, spool};
 
 /// So much of the file passes between events, at about the most.
 const PROGRESS_BYTES: u64 = 32 << 20;

@@ -9,9 +9,9 @@ use super::clock::Clock;
 use super::cut::Tape;
 use super::format::{browser_type, container_type};
 use super::{StreamFormat, Transcoder};
-use crate::archive::{ItemBytes, spool};
+use crate::archive::ItemBytes;
 use crate::picture::VideoFacts;
-use crate::source::{Capture, DecodeError, Media};
+use crate::source::{Capture, DecodeError, Media, spool};
 
 /// Browsers differ in whether they count from 0 or from the first frame. Reordered frames delay that by this much.
 const MAX_BROWSER_ORIGIN_SECONDS: f64 = 0.1;

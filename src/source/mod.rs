@@ -32,6 +32,7 @@ mod output;
 mod packets;
 mod run;
 mod session;
+mod spool;
 mod survey;
 mod tags;
 mod tap;
@@ -56,4 +57,5 @@ pub(crate) use {
     capture::{Capture, Listed},
     command::counted_time,
     kind::HEAD_BYTES,
+    spool::{explain, spool},
 };

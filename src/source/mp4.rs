@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use super::bytes::{Bytes, Reader};
 use super::limits::{MAX_BOXES, MAX_FRAGMENT_STEP_SECONDS};
+use super::spool::spool;
 
 /// The boxes that come between the samples of a fragmented file.
 const FRAGMENT_BOXES: [&[u8; 4]; 6] = [b"moof", b"sidx", b"styp", b"emsg", b"prft", b"mfra"];
@@ -70,7 +71,7 @@ impl Mp4 {
         if !self.has_jumped {
             return Ok(bytes);
         }
-        let mut copy = tempfile::tempfile()?;
+        let mut copy = spool()?;
         io::copy(&mut bytes.open()?, &mut copy)?;
         for start in self.clock_boxes {
             copy.seek(SeekFrom::Start(start + 4))?;

@@ -11,10 +11,9 @@ use crate::archive::checkpoint::fingerprint;
 use crate::archive::limits::MAX_SIDECARS;
 use crate::archive::opener::Opener;
 use crate::archive::sidecar::{self, ENDINGS};
-use crate::archive::spool::{explain, spool};
 use crate::archive::watch::Flow;
 use crate::db::Metadata;
-use crate::source::Bytes;
+use crate::source::{Bytes, explain, spool};
 
 /// What each sidecar says. The text waits on disk, since a shard can have millions.
 pub(super) struct Descriptions {

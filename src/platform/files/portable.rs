@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use memmap2::Mmap;
 
-#[cfg(feature = "archives")]
+#[cfg(feature = "ffmpeg")]
 pub(crate) fn large_temporary_folder() -> Option<&'static Path> {
     None
 }

@@ -43,7 +43,7 @@ macro_rules! checks_of {
                 assert_eq!(path_from_bytes(path.as_os_str().as_encoded_bytes()), path);
             }
 
-            #[cfg(feature = "archives")]
+            #[cfg(feature = "ffmpeg")]
             #[test]
             fn a_missing_file_is_no_circle_and_looking_for_it_touches_nothing() {
                 let folder = tempfile::tempdir().unwrap();

@@ -11,7 +11,7 @@ use memmap2::{Advice, Mmap};
 use rustix::io::Errno;
 
 /// Where temporary files are on a disk even if /tmp is in memory, unless the user has chosen a place.
-#[cfg(feature = "archives")]
+#[cfg(feature = "ffmpeg")]
 pub(crate) fn large_temporary_folder() -> Option<&'static Path> {
     std::env::var_os("TMPDIR").is_none().then_some(Path::new("/var/tmp"))
 }

@@ -1,4 +1,4 @@
-//! Temporary files for bytes that the archive does not hold plain.
+//! Temporary files with room for a whole video.
 
 use std::fs::File;
 use std::io;
@@ -11,8 +11,8 @@ pub(crate) fn spool() -> io::Result<File> {
     on_disk.map_or_else(tempfile::tempfile, Ok).map_err(explain)
 }
 
-/// Says that an error is the spool's, not the archive's.
-pub(super) fn explain(error: io::Error) -> io::Error {
+/// Says that an error is the spool's, not the input's.
+pub(crate) fn explain(error: io::Error) -> io::Error {
     let message =
         format!("cannot write a temporary file: {error}; set TMPDIR to a folder with room for one video");
     io::Error::new(error.kind(), message)
