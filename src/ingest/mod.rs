@@ -8,7 +8,6 @@
 #[cfg(feature = "archives")]
 mod archives;
 mod builder;
-mod bulk;
 mod changes;
 mod claims;
 mod error;

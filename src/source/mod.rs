@@ -1,4 +1,4 @@
-//! Turns files and folders into videos.
+//! Turns files into videos.
 //!
 //! The user's `ffmpeg` program does the decoding, so a decoder that crashes or hangs cannot take
 //! the caller with it. For each input it writes two streams: small frames, and a listing of
@@ -11,6 +11,7 @@
 mod access;
 mod batch;
 mod builder;
+mod bulk;
 mod bytes;
 #[cfg(feature = "archives")]
 mod capture;

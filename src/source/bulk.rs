@@ -1,4 +1,4 @@
-//! Decodes many files at once, without a store.
+//! Decodes many files at once.
 
 use std::fs::{self, File};
 use std::ops::Range;
@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use super::{DecodeError, Extractor, FileKind, batches};
 use crate::picture::Video;
 use crate::points::ContentHash;
-use crate::source::{DecodeError, Extractor, FileKind, batches};
 
 impl Extractor {
     /// Decodes many files in parallel, with the results of [`Extractor::from_path`] for each.
