@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
-use super::error::{Fault, Result};
+use super::error::{Fault, Result, flaw};
+use super::text::line_at;
 
 /// Enough to get past any title and comments to the numbers.
 const HEAD_BYTES: u64 = 4096;
@@ -41,26 +42,42 @@ impl Format {
     pub(super) fn of_file(file: &File) -> Result<Format> {
         let mut head = Vec::with_capacity(HEAD_BYTES as usize);
         file.take(HEAD_BYTES).read_to_end(&mut head)?;
-        Format::of(&head).map_err(Fault::NotPoints)
+        Format::of(&head)
     }
 
-    fn of(head: &[u8]) -> std::result::Result<Format, &'static str> {
+    /// Only text with a NUL in it is [`Fault::Flawed`].
+    fn of(head: &[u8]) -> Result<Format> {
         match head {
             [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Ok(Format::Npy),
             [b'P', b'A', b'R', b'1', ..] => Ok(Format::Parquet),
             [b'P', b'K', 3, 4, ..] if starts_with_array(head) => Ok(Format::Npz),
-            [b'P', b'K', 3, 4, ..] => Err("it is a workbook or an archive; save the table as CSV"),
+            [b'P', b'K', 3, 4, ..] => {
+                Err(Fault::NotPoints("it is a workbook or an archive; save the table as CSV"))
+            }
             _ => {
                 let text = decode(head);
-                if text.contains('\0') {
-                    return Err("it is not CSV or other text, .npy, .npz or Parquet");
+                if is_binary(&text) {
+                    return Err(Fault::NotPoints("it is not CSV or other text, .npy, .npz or Parquet"));
                 }
+                refuse_nul(&text)?;
                 Ok(Format::Text {
                     is_numeric: 3 * text.bytes().filter(u8::is_ascii_digit).count() > text.len(),
                 })
             }
         }
     }
+}
+
+/// NULs among plain text are damage, or UTF-16 without its mark.
+fn is_binary(head: &str) -> bool {
+    let is_control = |byte: u8| matches!(byte, 1..=31) && !b"\t\n\r\x1a".contains(&byte);
+    head.contains('\0') && (head.bytes().any(is_control) || head.bytes().all(|byte| byte == 0))
+}
+
+pub(super) fn refuse_nul(text: &str) -> Result<()> {
+    let Some(at) = text.find('\0') else { return Ok(()) };
+    Err(flaw!("has a NUL byte, which no text has; remove it, or save the table as UTF-8")
+        .at(line_at(text, at)))
 }
 
 pub(super) fn open(path: &Path) -> Result<File> {
@@ -88,6 +105,7 @@ pub(super) fn is_meant_as_points(path: &Path) -> bool {
         Ok(Format::Text { is_numeric }) => {
             ends_in(path, if is_numeric { EXTENSIONS } else { TABLE_EXTENSIONS })
         }
+        Err(Fault::Flawed(_)) => ends_in(path, TABLE_EXTENSIONS),
         _ => true,
     };
     is_table && !COMPANIONS.iter().any(|start| name.starts_with(start))

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::collector::Collector;
 use super::error::{Fault, Result};
-use super::format::{Format, decode, has_table_extension, is_meant_as_points, open};
+use super::format::{Format, decode, has_table_extension, is_meant_as_points, open, refuse_nul};
 use super::limits::Budget;
 use super::{DecimalMark, NamedSet, TableError, npy, npz, parquet, text, uea};
 use crate::points::{Element, Space};
@@ -99,6 +99,7 @@ impl SetReader {
     pub fn recognizes(path: impl AsRef<Path>) -> bool {
         match Format::of_path(path.as_ref()) {
             Ok(Format::Text { is_numeric }) => is_numeric || has_table_extension(path.as_ref()),
+            Err(Fault::Flawed(_)) => has_table_extension(path.as_ref()),
             format => format.is_ok(),
         }
     }
@@ -137,10 +138,16 @@ impl SetReader {
             Format::Npy => npy::read(bytes(file)?, self, &mut sets)?,
             Format::Npz => npz::read(file, self, &mut sets)?,
             Format::Parquet => parquet::read(file, self, &mut sets)?,
-            Format::Text { .. } => match decode(&bytes(file)?) {
-                text if uea::is_uea(&text) => uea::read(&text, &mut sets)?,
-                text => text::read(&text, self, &mut sets)?,
-            },
+            Format::Text { .. } => {
+                let bytes = bytes(file)?;
+                let text = decode(&bytes);
+                refuse_nul(&text)?;
+                if uea::is_uea(&text) {
+                    uea::read(&text, &mut sets)?;
+                } else {
+                    text::read(&text, self, &mut sets)?;
+                }
+            }
         }
         sets.finish()
     }

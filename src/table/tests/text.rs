@@ -1,6 +1,6 @@
 use super::{assert_refused, read_with, shown, shown_with};
 use crate::points::Random;
-use crate::{DecimalMark, SetReader, Space};
+use crate::{Cause, DecimalMark, SetReader, Space};
 
 const SAVED: &[&str] = &[
     "1.5,-2.25\n1000.5,4.0",
@@ -114,6 +114,24 @@ fn flaws_are_refused_with_their_line_and_cause() {
     assert_refused("x\n1\n\"\"\n2\n", "line 3: column `x` is NaN or missing");
     let reason = shown_with(&SetReader::new().space(Space::euclidean(3)), "x,y\n1,2\n");
     assert!(reason.starts_with("line 2: a point has 2 numbers, and those of the store have 3"), "{reason}");
+}
+
+#[test]
+fn text_with_a_nul_is_a_flawed_table_and_other_bytes_are_none() {
+    assert_refused("x,y\r\n1,2\r\n3,\x004\r\n", "line 3: has a NUL byte");
+    assert_refused(format!("{}\0\0", "1,2\n".repeat(2000)), "line 2001: has a NUL byte");
+    assert_refused("1\0,\x002\0\n\0", "save the table as UTF-8");
+
+    let folder = tempfile::tempdir().unwrap();
+    let judge = |name: &str, bytes: &[u8]| {
+        let path = folder.path().join(name);
+        std::fs::write(&path, bytes).unwrap();
+        (SetReader::recognizes(&path), SetReader::new().read(&path).unwrap_err().cause())
+    };
+    assert_eq!(judge("a.csv", b"1,2\n3,4\0\n"), (true, Cause::Damaged));
+    assert_eq!(judge("a.tar", b"1.txt\0\0\0"), (false, Cause::OtherKind));
+    assert_eq!(judge("a.ts", b"G\x40\0\x10"), (false, Cause::OtherKind));
+    assert_eq!(judge("a.ts", &[0; 188]), (false, Cause::OtherKind));
 }
 
 #[test]

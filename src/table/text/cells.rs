@@ -158,11 +158,15 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// Such as `line 7`, as an editor counts, whichever way the lines end.
     pub(super) fn place(&self, line: &Line) -> String {
         let rest = self.text.get(line.start_byte..).unwrap_or_default().trim_start_matches(['\r', '\n']);
-        let before = &self.text[..self.text.len() - rest.len()];
-        let ends = before.matches(['\r', '\n']).count() - before.matches("\r\n").count();
-        format!("line {}", ends + 1)
+        line_at(self.text, self.text.len() - rest.len())
     }
+}
+
+/// Such as `line 7`, as an editor counts, whichever way the lines end.
+pub(in crate::table) fn line_at(text: &str, byte: usize) -> String {
+    let before = &text[..byte];
+    let ends = before.matches(['\r', '\n']).count() - before.matches("\r\n").count();
+    format!("line {}", ends + 1)
 }

@@ -7,7 +7,7 @@ mod notation;
 mod time;
 
 pub use self::notation::DecimalMark;
-pub(super) use self::{notation::is_missing, time::seconds_of};
+pub(super) use self::{cells::line_at, notation::is_missing, time::seconds_of};
 
 use self::cells::{Line, Lines};
 use self::head::Head;
