@@ -117,6 +117,15 @@ fn flaws_are_refused_with_their_line_and_cause() {
 }
 
 #[test]
+fn a_number_in_brackets_is_refused_in_its_place() {
+    assert_refused("x,y\n1,(1.5)\n2,(2.5)\n", "line 2: column `y`: `(1.5)` is in brackets");
+    assert_refused("x,y\n(1.5),(2.5)\n3,4\n5,6\n", "line 2: column `x`: `(1.5)` is in brackets");
+    assert_refused("(1,5);2\n(1,5);3\n", "line 1: column 1: `(1,5)` is in brackets");
+    assert_eq!(shown("id,x\n(1),5\n(1),6\n"), "(1): 5, 6");
+    assert_eq!(shown("x,y\n(mm),(mm)\n1,2\n"), "1 2");
+}
+
+#[test]
 fn text_with_a_nul_is_a_flawed_table_and_other_bytes_are_none() {
     assert_refused("x,y\r\n1,2\r\n3,\x004\r\n", "line 3: has a NUL byte");
     assert_refused(format!("{}\0\0", "1,2\n".repeat(2000)), "line 2001: has a NUL byte");

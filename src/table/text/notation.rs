@@ -45,10 +45,17 @@ impl DecimalMark {
     }
 }
 
-/// Whether it is a number in some notation. NaN and infinity count.
+/// Whether it is a number in some notation. NaN and infinity count. So does `(1.5)`, so that it is refused
+/// in its place and never passes for a name or an id.
 pub(super) fn is_number(cell: &str) -> bool {
+    let cell = within_brackets(cell).unwrap_or(cell);
     cell.parse::<f64>().is_ok()
         || DecimalMark::Point.parse(cell).or_else(|| DecimalMark::Comma.parse(cell)).is_some()
+}
+
+/// Accounts write a negative number in brackets, but others an uncertain one.
+fn within_brackets(cell: &str) -> Option<&str> {
+    cell.strip_prefix('(')?.strip_suffix(')')
 }
 
 pub(in crate::table) fn is_missing(cell: &str) -> bool {
@@ -98,6 +105,9 @@ impl Notation {
             )),
             Some(number) => Ok(number),
             None if is_missing(cell) => Ok(f64::NAN),
+            None if within_brackets(cell).is_some() && is_number(cell) => {
+                Err(flaw!("{} is in brackets; write a negative number with a minus sign", quoted(cell)))
+            }
             None if is_number(cell) => Err(flaw!(
                 "{} has another decimal mark than the numbers before; use one throughout",
                 quoted(cell)
