@@ -1,6 +1,8 @@
 //! Times that are written as on a clock or a calendar.
 
-const DAY_S: f64 = 86_400.0;
+use jiff::civil::Date;
+
+const EPOCH: Date = Date::constant(1970, 1, 1);
 const DATE_MARKS: [char; 3] = ['-', '/', '.'];
 
 /// The seconds of `2:03.4` or `1:02:03.4`, or those since 1970 of a date with or without a time.
@@ -21,7 +23,7 @@ pub(in crate::table) fn seconds_of(cell: &str) -> Option<f64> {
             if sign == "-" { -zone_s } else { zone_s }
         }
     };
-    Some(days(date)? * DAY_S + clock_s(time[..zone_at].trim_end(), true)? - zone_s)
+    Some(date_s(date)? + clock_s(time[..zone_at].trim_end(), true)? - zone_s)
 }
 
 /// Two parts are hours and minutes in a time of day, and otherwise minutes and seconds.
@@ -35,18 +37,16 @@ fn clock_s(text: &str, is_time_of_day: bool) -> Option<f64> {
     }
 }
 
-/// The days from 1970 to `2024-12-31`, `2024/12/31` or `31.12.2024`. `1/2/2024` could be either of two.
-fn days(date: &str) -> Option<f64> {
-    let mut parts = date.splitn(3, DATE_MARKS).map(|part| part.parse::<u16>().ok().map(i32::from));
+/// The seconds from 1970 to `2024-12-31`, `2024/12/31` or `31.12.2024`. `1/2/2024` could be either of two.
+fn date_s(date: &str) -> Option<f64> {
+    let mut parts = date.splitn(3, DATE_MARKS).map(|part| part.parse::<i16>().ok());
     let (year, month, day) = match (parts.next()??, parts.next()??, parts.next()??) {
         (year @ 1000.., month, day) => (year, month, day),
         (day, month, year @ 1000..) if date.contains('.') => (year, month, day),
         _ => return None,
     };
-    // A year that starts in March has its leap day last.
-    let (year, since_march) = if month < 3 { (year - 1, month + 9) } else { (year, month - 3) };
-    let days = 365 * year + year / 4 - year / 100 + year / 400 + (153 * since_march + 2) / 5 + day - 719_469;
-    ((1..=12).contains(&month) && (1..=31).contains(&day)).then_some(days.into())
+    let date = Date::new(year, month.try_into().ok()?, day.try_into().ok()?).ok()?;
+    Some(date.duration_since(EPOCH).as_secs() as f64)
 }
 
 #[cfg(test)]
@@ -69,8 +69,8 @@ mod tests {
             assert_eq!(seconds_of(leap_day), Some(1_709_208_000.0), "{leap_day}");
         }
         assert_eq!(
-            ["12.5", "1.0e-05", "2024-13-01", "1:2:3:4", "1/2/2024", "take-1"].map(seconds_of),
-            [None; 6]
+            ["12.5", "1.0e-05", "2024-13-01", "2023-02-29", "1:2:3:4", "1/2/2024", "take-1"].map(seconds_of),
+            [None; 7]
         );
     }
 }
