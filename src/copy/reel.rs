@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use crate::align::COLUMNS_PER_SAMPLE;
 use crate::picture::{Lens, Plane, SIDE, Scale, sum_of};
+use crate::points::evenly_spaced;
 
 /// Pictures that agree less than this count against a line.
 const NEUTRAL_AGREEMENT: f32 = 0.3;
@@ -112,8 +113,7 @@ impl Reel {
 
 /// At most `count` of the rows, evenly spaced and away from the ends.
 pub(super) fn evenly<T: Copy>(rows: &[T], count: usize) -> impl ExactSizeIterator<Item = T> {
-    let count = count.min(rows.len());
-    (0..count).map(move |at| rows[(2 * at + 1) * rows.len() / (2 * count)])
+    evenly_spaced(rows.len(), count).map(|at| rows[at])
 }
 
 /// The values with what lies half way between each two.

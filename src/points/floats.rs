@@ -96,7 +96,7 @@ impl Rows<'_> {
 }
 
 /// The middles of `count` equal parts of `0..len`, or all of it if that is less.
-pub(crate) fn evenly_spaced(len: usize, count: usize) -> impl Iterator<Item = usize> {
+pub(crate) fn evenly_spaced(len: usize, count: usize) -> impl ExactSizeIterator<Item = usize> {
     let count = count.min(len);
     (0..count).map(move |part| (2 * part + 1) * len / (2 * count))
 }
