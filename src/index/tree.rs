@@ -1,4 +1,4 @@
-//! A tree of boxes around items' places, as numbered blocks: its [`Cutoffs`](super::cutoffs), and then its nodes.
+//! A tree of boxes around items' places, as numbered blocks: its [cut-offs](super::cutoffs), and then its nodes.
 
 use super::node::{WIDTH, encode};
 

@@ -1,4 +1,4 @@
-//! Thumbnails, tracks, descriptors, views and the spatial fit.
+//! Thumbnails, tracks, descriptors and views.
 //!
 //! Frames become thumbnails once, in [`VideoBuilder`]. Everything else is computed from the
 //! thumbnails as they are stored, so it can be computed again when the videos are gone.

@@ -134,7 +134,7 @@ impl<'a, K: Keys> Sieve<'a, K> {
         [self.signature.best_seeds(), candidate.best]
     }
 
-    /// The same for an item that is in no list, if it is a candidate.
+    /// Like [`Sieve::sift`], for one item that is in no list.
     pub(super) fn sift_one(&self, signed: &Signed<K>) -> Option<Candidate> {
         let is_near = |&(&seed, (short, long)): &(&u8, &Key<K>)| {
             let Probe { key, gaps, .. } = &self.probes[self.probe_of_seed[usize::from(seed)]];
