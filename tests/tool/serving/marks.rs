@@ -1,5 +1,6 @@
 //! Verdicts, their undo, and the queue of pairs to review.
 
+use std::collections::BTreeSet;
 use std::process::Stdio;
 use std::thread;
 
@@ -8,7 +9,7 @@ use serde_json::json;
 use super::server::{Server, list};
 use super::{wait_until, with_copies, with_sets};
 use crate::tool::interruption::interrupt;
-use crate::tool::sandbox::{column, footage};
+use crate::tool::sandbox::{Sandbox, column, footage, text};
 
 const NEWS: [&str; 2] = ["videos/news.mp4", "videos/news-small.mp4"];
 
@@ -52,6 +53,25 @@ fn a_mark_regroups_at_once_and_can_be_taken_back() {
     server.mark("same", &["videos/film.mp4", "videos/old/film.mp4"]).assert_fails(400, "identical");
     server.mark("keep", &["none"]).assert_fails(404, "no item");
     server.mark("delete", &NEWS).assert_fails(400, "unknown variant");
+}
+
+#[test]
+fn the_queue_leads_through_all_pairs_of_large_clusters() {
+    let sandbox = Sandbox::new();
+    let rows = (0..120).map(|id| format!("s{id},{},0\n", id / 60 * 9000 + id));
+    sandbox.write("sets.csv", format!("id,x,y\n{}", String::from_iter(rows)));
+    sandbox.ingest("sets.csv", 0);
+    let server = Server::start(&sandbox, "");
+    let (mut after, mut sizes, mut met) = (Some(String::new()), Vec::new(), BTreeSet::new());
+    while let Some(place) = after {
+        let page = server.get(&format!("/api/review?threshold=100&limit=1&after={place}")).json();
+        sizes.push(list(&page["pairs"]).len());
+        met.extend(list(&page["pairs"]).iter().map(|pair| text(&pair["query"]["name"]).to_owned()));
+        after = page["next"].as_str().map(String::from);
+    }
+    sizes.retain(|&size| size > 0);
+    assert_eq!((sizes, met.len()), (vec![50, 9, 50, 9], 118));
+    server.get("/api/review?after=some").assert_fails(400, "not a cursor");
 }
 
 #[test]
