@@ -93,6 +93,16 @@ export const videos = once(() => {
   return "videos.simdb";
 });
 
+/** One video, a copy of it between black bars, and a larger one. */
+export const framings = once(() => {
+  mkdirSync(path("framings"));
+  render("framings/plain.mp4", footage(1, 6));
+  render("framings/barred.mp4", `${footage(1, 6)},pad=256:144:32:0`);
+  render("framings/large.mp4", `${footage(1, 6)},scale=320:240`);
+  simdb("ingest", "framings.simdb", "framings");
+  return "framings.simdb";
+});
+
 /** Three far groups of rings. Those of a group differ in radius, so the nearest to each is known. */
 export const pointSets = once(() => {
   mkdirSync(path("sets"));

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { cpSync, mkdirSync } from "node:fs";
 import { start } from "./programs.js";
 import { eventually, eventuallyTexts, hold, pageTest, pairAddress } from "./session.js";
-import { clustersOf, copyOf, path, videos } from "./stores.js";
+import { clustersOf, copyOf, framings, path, videos } from "./stores.js";
 
 const ownStore = () => copyOf(videos());
 const PAIR = pairAddress("v/harbour.mp4", "v/harbour-mirrored.mp4");
@@ -76,6 +76,22 @@ pageTest("the copy to keep is chosen by a key, and the choice undone", ownStore,
   await page.keyboard.press("u");
   await page.locator(".pane.item").getByText("Keep: highest resolution").waitFor();
 });
+
+pageTest(
+  "no resolution is marked for its bars, or against the copy to keep",
+  () => copyOf(framings()),
+  async (page) => {
+    const marked = page.locator("tr", { hasText: "Resolution" }).locator(".more");
+    await open(page, pairAddress("framings/plain.mp4", "framings/barred.mp4"));
+    await page.getByText("In one cluster of 3").waitFor();
+    assert.equal(await marked.count(), 0);
+    await open(page, pairAddress("framings/plain.mp4", "framings/large.mp4"));
+    await eventuallyTexts(marked, ["320×240 (more)"]);
+    await page.keyboard.press("1");
+    await page.getByText("Keep: your choice").waitFor();
+    assert.equal(await marked.count(), 0);
+  },
+);
 
 pageTest("a button that is pressed by keyboard passes the focus on", ownStore, async (page) => {
   await open(page, PAIR);

@@ -25,9 +25,12 @@ const NOTABLE_RATIO = 1.05;
 /**
  * @param {Item[]} items
  * @param {string[]} headings A column's name for screen readers.
+ * @param {Item} [sharpest] The one with the better resolution, which the size of a frame does not tell.
  */
-export function factsTable(items, headings) {
-  const columns = items.map((item) => new Map(factsOf(item).map((fact) => [fact[0], fact])));
+export function factsTable(items, headings, sharpest) {
+  const columns = items.map(
+    (item) => new Map(factsOf(item, item === sharpest).map((fact) => [fact[0], fact])),
+  );
   const labels = new Set(columns.flatMap((column) => [...column.keys()]));
   const rows = [...labels].map((label) => {
     const facts = columns.map((column) => column.get(label));
@@ -55,15 +58,16 @@ export function factsTable(items, headings) {
 
 /**
  * @param {Item} item
+ * @param {boolean} isSharpest
  * @returns {Fact[]}
  */
-function factsOf(item) {
+function factsOf(item, isSharpest) {
   const { title, url, site, date, uploader } = item.origin;
   const own = Object.entries(item.metadata).filter(([key]) => !ORIGIN_KEYS.includes(key));
   return [
     ...(item.seconds === undefined
       ? [/** @type {Fact} */ (["Points", text.whole(item.points)])]
-      : videoFacts(/** @type {VideoFacts} */ (item))),
+      : videoFacts(/** @type {VideoFacts} */ (item), isSharpest)),
     ["Date", date && text.day(date)],
     ["Site", site && foreign(site)],
     ["Title", title && foreign(title)],
@@ -78,12 +82,16 @@ function factsOf(item) {
 
 /**
  * @param {VideoFacts} facts
+ * @param {boolean} isSharpest
  * @returns {Fact[]}
  */
-function videoFacts({ seconds, width, height, frame_rate, codec, has_sound, partial, size_bytes }) {
+function videoFacts(
+  { seconds, width, height, frame_rate, codec, has_sound, partial, size_bytes },
+  isSharpest,
+) {
   const kilobitsPerSecond = seconds > 0 ? (size_bytes * 8) / 1000 / seconds : 0;
   return [
-    ["Resolution", `${width}×${height}`, width * height],
+    ["Resolution", `${width}×${height}`, Number(isSharpest)],
     ["Length", text.moment(seconds) + (partial ? ", damaged" : ""), seconds],
     ["Size", text.size(size_bytes)],
     ["Bit rate", `${text.whole(kilobitsPerSecond)} kbit/s`, kilobitsPerSecond],

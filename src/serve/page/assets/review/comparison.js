@@ -15,6 +15,9 @@ import { transport } from "../players/transport.js";
 import { pairPlot } from "../plots/plane.js";
 import { label } from "../text.js";
 
+/** Where a picture lies in its frame is known only roughly. The choice of the copy to keep allows as much. */
+const AREA_SLACK_SHARE = 0.15;
+
 export class PairComparison {
   #finding = html("div", { class: "row finding" }, html("span", { class: "chip" }, "Comparing…"));
   #standing = html("span", { class: "row" });
@@ -108,8 +111,9 @@ export class PairComparison {
     return null;
   }
 
-  /** @param {Sides<Item>} pair With how each stands now. */
-  async #loadStanding({ item, query }) {
+  /** @param {Pair} pair With how each stands now. */
+  async #loadStanding(pair) {
+    const { item, query } = pair;
     const serial = ++this.#standingSerial;
     const isShared = Boolean(item.cluster) && item.cluster === query.cluster;
     const cluster = isShared ? await this.#clusterOf(item) : null;
@@ -117,7 +121,7 @@ export class PairComparison {
     const link = cluster && html("a", { href: clusterPage(item.hash) }, `In one cluster of ${cluster.size}`);
     fill(this.#standing, link ?? html("span", { class: "soft" }, "Not in one cluster"));
     this.#showKept(cluster);
-    this.#showFacts({ item, query });
+    this.#showFacts(pair, sharper(pair, cluster?.items[0]));
   }
 
   /**
@@ -146,8 +150,29 @@ export class PairComparison {
     }
   }
 
-  /** @param {Sides<Item>} pair */
-  #showFacts({ item, query }) {
-    fill(this.#facts, factsTable([item, query], ["First", "Second"]));
+  /**
+   * @param {Sides<Item>} pair
+   * @param {Item} [sharpest]
+   */
+  #showFacts({ item, query }, sharpest) {
+    fill(this.#facts, factsTable([item, query], ["First", "Second"], sharpest));
   }
+}
+
+/**
+ * The one with the larger frame, if it also has more pixels on the picture that the two share.
+ * @param {Pair} pair
+ * @param {Item} [kept] Its rival is never the one, since the choice of it sees through an enlarged copy too.
+ */
+function sharper(pair, kept) {
+  const transform = pair.match ? pair.segments?.[0]?.transform : undefined;
+  const frame = (/** @type {Side} */ side) => (pair[side].width ?? 0) * (pair[side].height ?? 0);
+  const picture = (/** @type {Side} */ side) => {
+    const [, , width, height] = transform?.[`${side}_region`] ?? [0, 0, 1, 1];
+    return frame(side) * width * height;
+  };
+  const side = frame("item") > frame("query") ? "item" : "query";
+  const other = side === "item" ? "query" : "item";
+  const hasMore = [frame, picture].every((pixels) => pixels(other) < pixels(side) * (1 - AREA_SLACK_SHARE));
+  return hasMore && pair[other].key !== kept?.key ? pair[side] : undefined;
 }
