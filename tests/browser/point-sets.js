@@ -51,3 +51,10 @@ pageTest("a table of points finds its nearest set", pointSets, async (page) => {
   await page.locator("input[type=file]").setInputFiles(path("unknown.csv"));
   await eventuallyTexts(neighbours(page).first(), ["birch-2.csv"]);
 });
+
+pageTest("a threshold holds from the clusters to a pair", pointSets, async (page) => {
+  await page.goto("/?threshold=1000");
+  await eventually(() => page.locator(".cluster").count(), 1);
+  await page.locator(".tile").getByRole("link", { name: "cedar-4.csv" }).click();
+  await page.getByText("In one cluster of 15").waitFor();
+});

@@ -160,6 +160,12 @@ pageTest("a review comes to its end, and then has nothing left", ownStore, async
   await end.waitFor();
 });
 
+pageTest("a review hands its rule for the copy to keep on to the redundant files", videos, async (page) => {
+  await page.goto("/review?keep=earliest&since=2030");
+  const href = await page.getByRole("link", { name: "List redundant files" }).getAttribute("href");
+  assert.equal(href, "/redundant?keep=earliest&since=2030");
+});
+
 pageTest("a held key, a double click, typing and the help give no stray verdict", ownStore, async (page) => {
   const marks = [];
   page.on(

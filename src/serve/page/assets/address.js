@@ -24,6 +24,11 @@ export function chosen(...names) {
   return Object.fromEntries(all.filter(([name, value]) => value && names.includes(name)));
 }
 
+/** What decides the clusters and their copies to keep. Views that lead to each other must agree on it. */
+export function grouping() {
+  return chosen("keep", "threshold");
+}
+
 /**
  * The view on show, with some parameters changed.
  * @param {Parameters} changes
@@ -48,12 +53,17 @@ export function itemPage(item, parameters) {
  * @param {{key: string}} query
  */
 export function pairPage(item, query) {
-  return address("/pair", { item: item.key, query: query.key, ...chosen("measure", "normalize", "keep") });
+  return address("/pair", {
+    item: item.key,
+    query: query.key,
+    ...chosen("measure", "normalize"),
+    ...grouping(),
+  });
 }
 
 /** @param {string} hash The cluster's id, or the hash of any member. */
 export function clusterPage(hash) {
-  return address(`/clusters/${hash}`, chosen("keep", "threshold"));
+  return address(`/clusters/${hash}`, grouping());
 }
 
 /**

@@ -1,6 +1,6 @@
 // Controls whose values live in the address.
 
-import { chosen, varied } from "../address.js";
+import { chosen, grouping, varied } from "../address.js";
 import { html } from "../dom.js";
 import { navigate } from "../router.js";
 import { button } from "./button.js";
@@ -40,7 +40,7 @@ export function filterForm(info) {
       const input = html("input", { id: name, name, placeholder: `e.g. ${example}`, value: values[name] });
       return html("label", { class: "field" }, html("span", {}, label), input);
     });
-  const others = Object.entries(chosen("q", "sort", "keep", "threshold", "max_score"));
+  const others = Object.entries({ ...chosen("q", "sort"), ...grouping() });
   const cleared = varied(Object.fromEntries(["after", ...Object.keys(FIELDS)].map((name) => [name, null])));
   const form = html(
     "form",

@@ -1,6 +1,6 @@
 // Two stored items side by side. Their names show at once, and the rest as it comes.
 
-import { chosen, clusterPage, itemPage } from "../address.js";
+import { clusterPage, grouping, itemPage } from "../address.js";
 import { Failure, get } from "../api.js";
 import { fill, html } from "../dom.js";
 import { button, hint } from "../parts/button.js";
@@ -113,25 +113,33 @@ export class PairComparison {
 
   /** @param {Pair} pair With how each stands now. */
   async #loadStanding(pair) {
-    const { item, query } = pair;
     const serial = ++this.#standingSerial;
-    const isShared = Boolean(item.cluster) && item.cluster === query.cluster;
-    const cluster = isShared ? await this.#clusterOf(item) : null;
+    const cluster = await this.#sharedCluster(pair);
     if (serial !== this.#standingSerial) return;
-    const link = cluster && html("a", { href: clusterPage(item.hash) }, `In one cluster of ${cluster.size}`);
+    const link =
+      cluster && html("a", { href: clusterPage(pair.item.hash) }, `In one cluster of ${cluster.size}`);
     fill(this.#standing, link ?? html("span", { class: "soft" }, "Not in one cluster"));
     this.#showKept(cluster);
     this.#showFacts(pair, sharper(pair, cluster?.items[0]));
   }
 
+  /** @param {Sides<Item>} pair */
+  async #sharedCluster({ item, query }) {
+    // An item's own `cluster` is that without a threshold.
+    if (!grouping().threshold)
+      return item.cluster && item.cluster === query.cluster ? this.#clusterOf(item) : null;
+    const [cluster, other] = await Promise.all([this.#clusterOf(item), this.#clusterOf(query)]);
+    return cluster?.id === other?.id ? cluster : null;
+  }
+
   /**
-   * Null if a verdict has parted it since the two were compared.
+   * Null if it is in none, as when a verdict has parted it since the two were compared.
    * @param {Item} item
    * @returns {Promise<Cluster | null>}
    */
   async #clusterOf(item) {
     try {
-      return await get(`/api/clusters/${item.hash}`, { members: 1, ...chosen("keep") }, this.#signal);
+      return await get(`/api/clusters/${item.hash}`, { members: 1, ...grouping() }, this.#signal);
     } catch (error) {
       if (error instanceof Failure && error.status === 404) return null;
       throw error;

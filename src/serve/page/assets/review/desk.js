@@ -1,7 +1,7 @@
 // Where verdicts are given. A key always marks the pair whose names are on the page when it is pressed:
 // marking and moving on are one synchronous step, and the ledger sees to the server.
 
-import { address, varied } from "../address.js";
+import { address, grouping, varied } from "../address.js";
 import { fill, html } from "../dom.js";
 import { onKeys } from "../keys.js";
 import { button, hint } from "../parts/button.js";
@@ -45,7 +45,7 @@ export class Desk {
     this.#isReview = isReview;
     this.#info = info;
     this.#signal = signal;
-    const next = () => (isReview ? this.#move(1) : navigate("/review"));
+    const next = () => (isReview ? this.#move(1) : navigate(address("/review", grouping())));
     const takeBack = () => this.#takeBack();
     const shortcuts = {
       s: () => this.#judge("same"),
@@ -180,7 +180,7 @@ export class Desk {
     }
     if (signal.aborted) return;
     if (this.#queue.present) return this.#show();
-    const href = address("/redundant", filters());
+    const href = address("/redundant", { ...grouping(), ...filters() });
     const onward =
       this.#info.kind === "video" && html("a", { class: "button primary", href }, "List redundant files");
     const advice = "Pairs that you skipped come again the next time that you review.";

@@ -1,6 +1,6 @@
 // One cluster: its members and its spanning tree.
 
-import { address, chosen } from "../address.js";
+import { address, chosen, grouping } from "../address.js";
 import { get } from "../api.js";
 import { html } from "../dom.js";
 import { extent, memberTile } from "../parts/cluster.js";
@@ -17,9 +17,8 @@ const PAGE_MEMBERS = 60;
 
 /** @param {import("../router.js").Context} context */
 export async function clusterView({ info, operand, signal }) {
-  const grouping = chosen("keep", "threshold");
   /** @type {Cluster} */
-  const cluster = await get(`/api/clusters/${operand}`, { members: MAX_MEMBERS, ...grouping }, signal);
+  const cluster = await get(`/api/clusters/${operand}`, { members: MAX_MEMBERS, ...grouping() }, signal);
   const { items, size, earliest_date } = cluster;
   const title = text.label(items[0]);
   const facts = [
@@ -28,7 +27,7 @@ export async function clusterView({ info, operand, signal }) {
     earliest_date && `first seen ${text.day(earliest_date)}`,
     `density ${cluster.density.toFixed(2)}`,
   ];
-  const href = address("/redundant", { cluster: cluster.id, ...grouping });
+  const href = address("/redundant", { cluster: cluster.id, ...grouping() });
   const redundant =
     info.kind === "video" && html("a", { class: "button", href }, icon("download"), "Redundant files");
 

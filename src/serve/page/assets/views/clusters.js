@@ -1,6 +1,6 @@
 // The clusters, largest gain first.
 
-import { address, chosen } from "../address.js";
+import { address, chosen, grouping } from "../address.js";
 import { get } from "../api.js";
 import { html } from "../dom.js";
 import { clusterRow, ROW_MEMBERS } from "../parts/cluster.js";
@@ -16,7 +16,7 @@ const PAGE_CLUSTERS = 20;
 /** @param {import("../router.js").Context} context */
 export async function clustersView({ info, signal }) {
   const title = "Clusters";
-  const selection = { ...chosen("sort", "keep", "threshold"), ...filters() };
+  const selection = { ...chosen("sort"), ...grouping(), ...filters() };
   const stored = `${count(info.items, noun(info))} in ${plain(fileName(info.store))}`;
   const subtitle = info.clusters ? `${count(info.clusters.count, "cluster")} among ${stored}` : stored;
   if (info.items === 0) return { title, content: [heading(title, subtitle), emptyStore(info)] };

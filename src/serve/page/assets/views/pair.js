@@ -1,6 +1,6 @@
 // Two items side by side: a chosen pair, or one after another of those without a verdict.
 
-import { chosen, itemRoute, varied } from "../address.js";
+import { chosen, grouping, itemRoute, varied } from "../address.js";
 import { get } from "../api.js";
 import { html } from "../dom.js";
 import { filters, isFiltered, methodChoices } from "../parts/filters.js";
@@ -26,7 +26,7 @@ export async function pairView(context) {
 /** @param {import("../router.js").Context} context */
 export async function reviewView(context) {
   const { info, signal } = context;
-  const queue = new Queue({ ...chosen("sort", "keep", "threshold", "max_score"), ...filters() }, signal);
+  const queue = new Queue({ ...chosen("sort", "max_score"), ...grouping(), ...filters() }, signal);
   const pair = await addressedPair(signal);
   if (pair) queue.visit(pair);
   await queue.ready();

@@ -1,6 +1,6 @@
 // The files that the kept copies make needless, to download as a list.
 
-import { chosen, itemPage } from "../address.js";
+import { chosen, grouping, itemPage } from "../address.js";
 import { job } from "../api.js";
 import { fill, html } from "../dom.js";
 import { button } from "../parts/button.js";
@@ -24,7 +24,7 @@ const FORMATS = {
 
 /** @param {import("../router.js").Context} context */
 export async function redundantView({ info, signal }) {
-  const selection = { ...chosen("cluster", "keep", "threshold"), ...filters() };
+  const selection = { ...chosen("cluster"), ...grouping(), ...filters() };
   const body = html("div", { class: "stack" });
   const options = Object.entries(FORMATS).map(([value, { words }]) => html("option", { value }, words));
   const menu = html("select", { "aria-label": "Format of the list" }, options);

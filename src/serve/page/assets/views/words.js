@@ -1,6 +1,6 @@
 // The items that have some words, grouped by cluster.
 
-import { chosen, itemPage, pairPage } from "../address.js";
+import { chosen, grouping, itemPage, pairPage } from "../address.js";
 import { get } from "../api.js";
 import { html } from "../dom.js";
 import { clusterRow, memberTile, ROW_MEMBERS, tileRow } from "../parts/cluster.js";
@@ -37,7 +37,8 @@ export async function wordsView({ info, signal }) {
  */
 async function list(info, signal) {
   const parameters = {
-    ...chosen("q", "keep", "after"),
+    ...chosen("q", "after"),
+    ...grouping(),
     ...filters(),
     limit: PAGE_GROUPS,
     members: ROW_MEMBERS,
