@@ -176,6 +176,7 @@ pageTest("a held key, a double click, typing and the help give no stray verdict"
   for (let repeat = 0; repeat < 3; repeat++) await page.keyboard.down("s");
   await page.keyboard.up("s");
   await page.getByRole("button", { name: "Same" }).dblclick();
+  await page.keyboard.press("Control+Shift+Z");
   await page.keyboard.press("Space");
   await page.keyboard.press("?");
   await page.getByRole("dialog").getByText("They are different").waitFor();

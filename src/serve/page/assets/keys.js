@@ -21,7 +21,9 @@ function nameOf(event) {
   const key = event.key?.toLowerCase();
   // Many layouts need AltGr for brackets, and Windows reports that as Ctrl and Alt.
   if (event.getModifierState?.("AltGraph")) return key;
-  return `${event.ctrlKey || event.metaKey ? "ctrl+" : ""}${event.altKey ? "alt+" : ""}${key}`;
+  // Shift alone is part of the character, but Ctrl+Shift+Z means redo and must not undo.
+  const control = event.shiftKey ? "ctrl+shift+" : "ctrl+";
+  return `${event.ctrlKey || event.metaKey ? control : ""}${event.altKey ? "alt+" : ""}${key}`;
 }
 
 /** @param {KeyboardEvent} event */
