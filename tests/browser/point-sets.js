@@ -55,6 +55,6 @@ pageTest("a table of points finds its nearest set", pointSets, async (page) => {
 pageTest("a threshold holds from the clusters to a pair", pointSets, async (page) => {
   await page.goto("/?threshold=1000");
   await eventually(() => page.locator(".cluster").count(), 1);
-  await page.locator(".tile").getByRole("link", { name: "cedar-4.csv" }).click();
+  await page.locator(".tile").getByRole("link", { name: "birch-2.csv" }).click();
   await page.getByText("In one cluster of 15").waitFor();
 });
