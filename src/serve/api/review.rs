@@ -13,7 +13,7 @@ use crate::serve::error::Result;
 use crate::serve::limits::{DEFAULT_GROUPS, MAX_GROUPS, MAX_REVIEW_PAGES, MAX_REVIEW_PAIRS};
 use crate::serve::reply::Json;
 use crate::serve::request::{Options, up_to};
-use crate::{Branch, Cluster, Cursor, CursorError, PageOptions, Snapshot, Space};
+use crate::{Branch, Cluster, Cursor, PageOptions, Snapshot, Space};
 
 #[derive(clap::Args)]
 pub struct Parameters {
@@ -42,11 +42,14 @@ impl fmt::Display for Place {
 }
 
 impl FromStr for Place {
-    type Err = CursorError;
+    type Err = &'static str;
 
-    fn from_str(text: &str) -> std::result::Result<Place, CursorError> {
+    fn from_str(text: &str) -> std::result::Result<Place, Self::Err> {
         let (given, page) = text.split_once('_').map_or((text, None), |(given, page)| (given, Some(page)));
-        Ok(Place { page: page.map(str::parse).transpose()?, given: given.parse().map_err(|_| CursorError)? })
+        match (page.map(str::parse).transpose(), given.parse()) {
+            (Ok(page), Ok(given)) => Ok(Place { page, given }),
+            _ => Err("that is not a cursor; give the `next` of the page before, or none"),
+        }
     }
 }
 
