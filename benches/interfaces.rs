@@ -87,7 +87,7 @@ impl Held {
             ("clusters", &[top]) => {
                 store.clusters_with(&ClusterOptions::new().top(top.parse::<usize>()?))?.len()
             }
-            ("list", &[]) => store.items()?.collect::<simdb::Result<Vec<_>>>()?.len(),
+            ("list", &[]) => store.items().collect::<simdb::Result<Vec<_>>>()?.len(),
             ("words", &[words]) => {
                 store.items_where(&Filter::new().words(words)).collect::<simdb::Result<Vec<_>>>()?.len()
             }

@@ -27,7 +27,7 @@ pub fn timeout(text: &str) -> Result<Duration, &'static str> {
 
 /// The name of every stored item, in order.
 pub fn all_names<C: FromIterator<Name>>(snapshot: &Snapshot) -> crate::Result<C> {
-    snapshot.items()?.map(|item| Ok(item?.name)).collect()
+    snapshot.items().map(|item| Ok(item?.name)).collect()
 }
 
 /// The stored item that an argument means: by its very name, or by any path to its file.

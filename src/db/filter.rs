@@ -163,7 +163,7 @@ impl Filter {
 impl Snapshot {
     /// The items that a filter admits, in the order of their names. They are read as they are asked for.
     pub fn items_where<'a>(&'a self, filter: &'a Filter) -> impl Iterator<Item = Result<Item>> + 'a {
-        self.items_from("".into()).filter(|item| filter.lets_through(item))
+        self.items().filter(|item| filter.lets_through(item))
     }
 
     /// Like [`Snapshot::items_where`], for those whose names come after this one. The earlier ones are not read.

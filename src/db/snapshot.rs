@@ -51,8 +51,8 @@ impl Snapshot {
     }
 
     /// Every item, in the order of their names. They are read as they are asked for.
-    pub fn items(&self) -> Result<impl Iterator<Item = Result<Item>> + '_> {
-        Ok(self.items_from("".into()))
+    pub fn items(&self) -> impl Iterator<Item = Result<Item>> + '_ {
+        self.items_from("".into())
     }
 
     /// The items whose names start so, in the order of their names.

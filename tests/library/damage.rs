@@ -11,7 +11,7 @@ use crate::stores::{Outcome, names, set, store};
 fn contents(folder: &Path) -> Result<String, Error> {
     let snapshot = Db::open(folder)?.read()?;
     let mut text = format!("{:?} {:?}", snapshot.space(), snapshot.search(&set(1)).run()?);
-    for item in snapshot.items()? {
+    for item in snapshot.items() {
         let item = item?;
         text += &format!("{item:?} {:?}", snapshot.content(&item.name)?);
     }

@@ -24,5 +24,5 @@ pub fn store(path: &Path, names: &[&str]) -> Outcome<Db> {
 }
 
 pub fn names(snapshot: &simdb::Snapshot) -> Outcome<Vec<String>> {
-    snapshot.items()?.map(|item| Ok(item?.name.to_string())).collect()
+    snapshot.items().map(|item| Ok(item?.name.to_string())).collect()
 }

@@ -81,7 +81,7 @@ fn another_drive_in_the_same_place_costs_no_item() {
     // Mounting takes privileges, so the store is told that those came from another drive.
     let db = Db::open(sandbox.path("store")).unwrap();
     let mut batch = db.write().unwrap();
-    for item in db.read().unwrap().items().unwrap().map(Result::unwrap) {
+    for item in db.read().unwrap().items().map(Result::unwrap) {
         let mut place = item.place.unwrap();
         place.root.volume = Some("unplugged".into());
         batch.replace_known(Occurrence::new(item.name).at(place, item.stamp.unwrap()), item.hash).unwrap();

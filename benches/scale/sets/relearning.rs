@@ -51,7 +51,7 @@ pub fn run(count: usize) -> Result<()> {
 fn make_nearly_due(db: &Db, count: usize) -> Result<()> {
     let snapshot = db.read()?;
     let (goal, mut points, mut learned) = ((snapshot.info()?.points as usize + LEAD_POINTS) / GROWTH, 0, 0);
-    for item in snapshot.items()? {
+    for item in snapshot.items() {
         if points >= goal && learned % BLOCK_SETS == 0 {
             break;
         }

@@ -111,7 +111,7 @@ fn queries(size: usize) -> Vec<Video> {
 
 fn real(store: &str, queries: &str) -> Result<()> {
     let (queries, mut videos) = (Db::open(queries)?.read()?, Vec::new());
-    for item in queries.items()? {
+    for item in queries.items() {
         if let Content::Video(video) = queries.content(item?.name)? {
             videos.push(video);
         }

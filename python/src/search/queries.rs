@@ -114,7 +114,7 @@ impl Source {
             Source::Store(other) => {
                 let other = other.snapshot()?;
                 store.check_queries_from(&other)?;
-                names = other.items()?.map(|item| Ok(item?.name)).collect::<Result<_>>()?;
+                names = other.items().map(|item| Ok(item?.name)).collect::<Result<_>>()?;
                 for round in names.chunks(round_len) {
                     ask_round(round.par_iter().map(|name| Ok(other.content(name)?)).collect())?;
                 }

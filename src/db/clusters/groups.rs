@@ -41,7 +41,7 @@ impl Snapshot {
         self.sharing_pairs(threshold)?.into_iter().for_each(join);
 
         let (mut rows, mut least) = (Vec::new(), BTreeMap::new());
-        for item in self.items()? {
+        for item in self.items() {
             let item = item?;
             let id = self.named(&item.name)?.content;
             let set = partition.set_of(id.0 as usize);

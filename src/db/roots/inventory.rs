@@ -79,7 +79,7 @@ impl Snapshot {
         let mut doubtful: BTreeSet<&Root> = missing.items.iter().filter_map(root_of).collect();
         doubtful.retain(|root| !inhabited.contains(*root));
         // Files that the filter leaves out vouch for their root too.
-        let mut all = self.items()?;
+        let mut all = self.items();
         while let Some(root) = doubtful.first() {
             let item = all.next().ok_or_else(|| RootError::Deserted(root.path.clone()))??;
             if let Some(root) = root_of(&item).filter(|root| doubtful.contains(root))

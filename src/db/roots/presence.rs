@@ -40,7 +40,7 @@ impl Presence {
 /// ```no_run
 /// # fn run(db: simdb::Db) -> simdb::Result<()> {
 /// let mut drives = simdb::Drives::new();
-/// for item in db.read()?.items()? {
+/// for item in db.read()?.items() {
 ///     let item = item?;
 ///     println!("{}: {}", item.name, drives.presence(&item));
 /// }

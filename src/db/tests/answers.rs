@@ -9,7 +9,7 @@ use crate::points::ContentHash;
 pub(in crate::db) fn items(db: &Db) -> Result<String> {
     let snapshot = db.read()?;
     let mut text = String::new();
-    for item in snapshot.items()? {
+    for item in snapshot.items() {
         let item = item?;
         let stored = match snapshot.content(&item.name)? {
             Content::Video(video) => ContentHash::of(video.thumbnails()),
@@ -34,7 +34,7 @@ pub(super) fn derived(db: &Db) -> Result<String> {
 /// That, and a search for the first item.
 pub(in crate::db) fn answers(db: &Db) -> Result<String> {
     let snapshot = db.read()?;
-    let hits = snapshot.items()?.next().map(|first| snapshot.search_item(first?.name).run()).transpose()?;
+    let hits = snapshot.items().next().map(|first| snapshot.search_item(first?.name).run()).transpose()?;
     Ok(derived(db)? + &format!("{hits:?}"))
 }
 

@@ -62,7 +62,7 @@ fn lines(snapshot: &Snapshot) -> Result<Vec<Json>> {
     let decisions = json!({
         "verdicts": Json::from_iter(verdicts), "kept": Json::from_iter(kept), "retired": Json::from_iter(retired),
     });
-    let items = snapshot.items()?.map(|found| found.and_then(|found| item(snapshot, found)));
+    let items = snapshot.items().map(|found| found.and_then(|found| item(snapshot, found)));
     items.chain([Ok(space), Ok(decisions)]).collect()
 }
 

@@ -88,7 +88,7 @@ impl Joiner {
         }
         let observe = |_| if is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
         db.merge_share(source, observe)?;
-        for item in source.items()? {
+        for item in source.items() {
             let name = item?.name;
             self.added.insert(name.clone(), Report::added(name.clone(), &Part::whole(source.content(name)?)));
         }

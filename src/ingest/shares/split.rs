@@ -122,7 +122,7 @@ fn leave_out_moved(inputs: &mut Vec<Input>, snapshot: &Snapshot) -> Result<()> {
     }
     // Each size, with the time that a file must have too. A copy stands only for a file that is surely gone.
     let (mut drives, mut away) = (Drives::new(), HashSet::new());
-    for item in snapshot.items()? {
+    for item in snapshot.items() {
         let item = item?;
         let Some(stamp) = item.stamp.filter(|stamp| sizes_bytes.contains(&stamp.size_bytes)) else {
             continue;

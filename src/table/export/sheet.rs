@@ -59,7 +59,7 @@ fn points(store: &Snapshot) -> Result<Sheet<'_>> {
         })
     };
     let (mut has_times, mut has_labels) = (false, false);
-    for item in store.items()? {
+    for item in store.items() {
         let item = item?;
         has_labels |= item.metadata.contains_key("label");
         has_times = has_times || set_of(&item)?.times().is_some();
@@ -98,7 +98,7 @@ fn points(store: &Snapshot) -> Result<Sheet<'_>> {
             .chain(has_labels.then_some(["labels", "label"]))
             .collect(),
         fields: [point].into_iter().chain(has_times.then_some(time)).collect(),
-        runs: Box::new(store.items()?.map(run)),
+        runs: Box::new(store.items().map(run)),
     })
 }
 
@@ -124,7 +124,7 @@ fn signatures(store: &Snapshot) -> Result<Sheet<'_>> {
         legend: None,
         texts: vec![["item_id"; 2]],
         fields: vec![field("rows"), field("ranks")],
-        runs: Box::new(store.items()?.map(run).filter_map(Result::transpose)),
+        runs: Box::new(store.items().map(run).filter_map(Result::transpose)),
     })
 }
 

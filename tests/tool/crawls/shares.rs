@@ -28,7 +28,7 @@ fn work(share: &Path) {
 }
 
 fn items(sandbox: &Sandbox, store: &str) -> Vec<Item> {
-    Db::open(sandbox.path(store)).unwrap().read().unwrap().items().unwrap().map(Result::unwrap).collect()
+    Db::open(sandbox.path(store)).unwrap().read().unwrap().items().map(Result::unwrap).collect()
 }
 
 /// Runs both ways, and tells the number of shares.

@@ -75,7 +75,7 @@ fn entries_in(catalog: &[u8]) -> Vec<usize> {
 fn read(path: &Path) -> Result<()> {
     let snapshot = Db::open(path)?.read()?;
     snapshot.info().ok();
-    snapshot.items()?.try_for_each(|item| snapshot.content(item?.name).map(drop))
+    snapshot.items().try_for_each(|item| snapshot.content(item?.name).map(drop))
 }
 
 fn search(path: &Path) -> Result<()> {

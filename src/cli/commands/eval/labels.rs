@@ -23,7 +23,7 @@ pub fn lone_count(labels: &Labels) -> usize {
 /// The metadata `label`, which ingest takes from a UEA file or from a table's column of that name.
 pub fn from_metadata(snapshot: &Snapshot) -> Result<Labels> {
     let mut labels = Labels::new();
-    for item in snapshot.items()? {
+    for item in snapshot.items() {
         let item = item?;
         labels.extend(item.metadata.get("label").map(|label| (item.name, label.to_string())));
     }

@@ -107,7 +107,7 @@ fn change(db: &Db, changes: impl FnOnce(&mut Batch) -> Result<()>) {
 }
 
 fn item_names(db: &Db) -> Vec<String> {
-    db.read().unwrap().items().unwrap().map(|item| item.unwrap().name.to_string()).collect()
+    db.read().unwrap().items().map(|item| item.unwrap().name.to_string()).collect()
 }
 
 fn losses(losses: &[Loss]) -> Vec<(String, LossKind)> {

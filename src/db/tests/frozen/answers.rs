@@ -21,7 +21,7 @@ pub(super) fn answers(snapshot: &Snapshot) -> Result<String> {
     let space = snapshot.space();
     let mut lines =
         vec![format!("space {} {} {} {}", space.dimension, space.element, space.metric, space.tag)];
-    for item in snapshot.items()? {
+    for item in snapshot.items() {
         lines.push(described(snapshot, item?)?);
     }
     for query in QUERIES {

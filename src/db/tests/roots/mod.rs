@@ -66,7 +66,7 @@ impl Shelf {
     }
 
     fn items(&self) -> Vec<Item> {
-        self.db.read().unwrap().items().unwrap().map(Result::unwrap).collect()
+        self.db.read().unwrap().items().map(Result::unwrap).collect()
     }
 
     /// Without the shelf's own path, and without the digits of a drive.

@@ -45,8 +45,7 @@ fn a_move_keeps_all_else_and_outlasts_every_rebuild() {
     let check = |db: &Db| {
         let store = db.read().unwrap();
         assert!(
-            store.items().unwrap().map(Result::unwrap).eq(after.clone())
-                && Db::verify(db.path()).unwrap().is_sound()
+            store.items().map(Result::unwrap).eq(after.clone()) && Db::verify(db.path()).unwrap().is_sound()
         );
         let now = store.clusters().unwrap().remove(0);
         assert_eq!((now.id, now.members.len()), (cluster.id, cluster.members.len()));
