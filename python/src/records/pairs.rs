@@ -22,7 +22,7 @@ pub fn hit<'py>(query: &Object<'py>, hit: &Hit, store: &Path) -> PyResult<Object
         score: float(hit.score),
         match: hit.is_match,
         distance: float(hit.distance),
-        common: hit.common,
+        common: hit.is_common,
         verdict: hit.verdict.map(Verdict::name),
         metadata: dictionary(py, &hit.metadata)?,
         store: store.as_os_str(),

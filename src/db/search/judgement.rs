@@ -29,9 +29,9 @@ impl Search<'_> {
             let (verdicts, mut hits) = (leg.verdicts_of(query)?, Vec::new());
             for (id, comparison) in mem::take(&mut compared[store]) {
                 let verdict = verdict_on(&verdicts, id);
-                let common = verdict.is_none()
+                let is_common = verdict.is_none()
                     && is_only_common(&comparison, &query_common, &leg.snapshot.common_of(id)?);
-                hits.extend(leg.hits_of(id, comparison, verdict, common)?);
+                hits.extend(leg.hits_of(id, comparison, verdict, is_common)?);
             }
             Ok(hits)
         })
@@ -43,15 +43,15 @@ impl Search<'_> {
         id: ContentId,
         comparison: Comparison,
         verdict: Option<Verdict>,
-        common: bool,
+        is_common: bool,
     ) -> Result<Vec<Hit>> {
         let (score, is_match) = match verdict {
             Some(Verdict::Same) => (1.0, true),
-            None if !common => (comparison.score(), comparison.is_match()),
+            None if !is_common => (comparison.score(), comparison.is_match()),
             _ => (comparison.score() * OVERRULED_SCORE, false),
         };
         let distance = 1.0 - score;
-        let is_listed = is_match || self.near_misses || (common && self.common);
+        let is_listed = is_match || self.near_misses || (is_common && self.common);
         if !self.within.map_or(is_listed, |within| distance <= within) || score == 0.0 {
             return Ok(Vec::new());
         }
@@ -62,7 +62,7 @@ impl Search<'_> {
             score,
             distance,
             is_match,
-            common,
+            is_common,
             comparison: Some(comparison.clone()),
             test: None,
             verdict,

@@ -73,7 +73,7 @@ pub struct Hit {
     /// descriptor's own method go by [`Descriptor::is_match`](crate::Descriptor::is_match).
     pub is_match: bool,
     /// Whether the videos share only footage that many others have too, such as an intro. That is no match.
-    pub common: bool,
+    pub is_common: bool,
     /// What two videos or timed sets share, before common footage and verdicts are taken into account.
     pub comparison: Option<Comparison>,
     /// The statistic and its p-value, if the measure is a test.

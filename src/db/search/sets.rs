@@ -123,7 +123,7 @@ impl Search<'_> {
             score: score(distance),
             distance,
             is_match,
-            common: false,
+            is_common: false,
             comparison: None,
             test,
             verdict,

@@ -91,12 +91,12 @@ fn a_shared_intro_is_listed_only_on_request_and_under_every_match() {
     let third = episodes[2].video();
     assert!(store.write().unwrap().search(&third).run().unwrap().is_empty());
     let hits = store.read().unwrap().search(&third).common(true).run().unwrap();
-    assert!(hits.len() == 2 && hits.iter().all(|hit| hit.common && !hit.is_match && hit.score <= 0.4));
+    assert!(hits.len() == 2 && hits.iter().all(|hit| hit.is_common && !hit.is_match && hit.score <= 0.4));
 
     store.add(&[("c", &third)]);
     let hits = store.read().unwrap().search(&episodes[1].mirrored().video()).common(true).run().unwrap();
     assert_eq!(hits[0].name, "b");
-    assert_eq!(hits.iter().map(|hit| hit.common).collect::<Vec<_>>(), [false, true, true]);
+    assert_eq!(hits.iter().map(|hit| hit.is_common).collect::<Vec<_>>(), [false, true, true]);
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn an_intro_is_common_and_a_verdict_holds_across_stores() {
     let (first, second) = (north.read().unwrap(), south.read().unwrap());
     assert_eq!(matching(&first.search(&c).run().unwrap()), ["a"]);
     let hits = first.search(&c).also(&second).common(true).run().unwrap();
-    assert!(hits.len() == 2 && hits.iter().all(|hit| hit.common), "{hits:?}");
+    assert!(hits.len() == 2 && hits.iter().all(|hit| hit.is_common), "{hits:?}");
 
     assert_eq!(matching(&first.search_item("b").also(&second).run().unwrap()), ["a"]);
     south.add(&[("a", &a)]);

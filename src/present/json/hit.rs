@@ -31,7 +31,7 @@ impl<'a> HitJson<'a> {
             r#match: hit.is_match,
             distance: hit.distance,
             test: hit.test.map(TestJson::from),
-            common: hit.common,
+            common: hit.is_common,
             verdict: hit.verdict.map(Verdict::name),
             comparison: hit.comparison.as_ref().map(ComparisonJson::from),
             metadata: metadata(&hit.metadata),

@@ -91,7 +91,7 @@ impl<'a> Printer<'a> {
             self.output.line("  no match")?;
         }
         let (listed, unlisted): (Vec<_>, Vec<_>) =
-            hits.iter().partition(|hit| self.lists_common || !hit.common);
+            hits.iter().partition(|hit| self.lists_common || !hit.is_common);
         let mut rows = Vec::new();
         for hit in listed {
             let label = if hit.is_match { style(label(hit)).green() } else { style(label(hit)).dim() };
@@ -118,7 +118,7 @@ impl<'a> Printer<'a> {
 fn label(hit: &Hit) -> String {
     match (hit.verdict, hit.comparison.as_ref().map(Comparison::relation)) {
         (Some(verdict), _) => format!("marked {verdict}"),
-        _ if hit.common => "only common footage".into(),
+        _ if hit.is_common => "only common footage".into(),
         (None, Some(relation)) => relation.map_or("near miss", wording::relation).into(),
         (None, None) => match hit.test {
             Some(test) if hit.is_match => format!("match, p = {}", text::figure(test.p_value)),

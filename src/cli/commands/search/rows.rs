@@ -55,7 +55,7 @@ fn cells(hit: &Hit) -> [String; HIT_COLUMNS.len()] {
         hit.score.to_string(),
         hit.distance.to_string(),
         hit.is_match.to_string(),
-        hit.common.to_string(),
+        hit.is_common.to_string(),
         hit.test.map(|test| test.p_value.to_string()).unwrap_or_default(),
         comparison.and_then(|it| it.relation()).map(json::word).unwrap_or_default(),
         number(comparison.map(|it| it.query_coverage())),
