@@ -20,20 +20,21 @@ impl Snapshot {
     ) -> Result<Option<Model>> {
         let (metric, total_points) = (self.space().metric, state.points);
         let numbers = |has_cells| Model::sample(state.block_start, total_points, has_cells);
-        let sample = |has_cells| {
-            let numbers = numbers(has_cells).into_par_iter();
-            numbers.map(|number| check().and_then(|()| self.points_of(number))).collect::<Result<Vec<_>>>()
+        let read = |numbers: &[u32]| -> Result<Vec<_>> {
+            numbers.par_iter().map(|&number| check().and_then(|()| self.points_of(number))).collect()
         };
+        let sample = |has_cells| read(&numbers(has_cells));
         Ok(match &self.shared.profile {
             _ if self.holds_video() => Model::learn(&sample(true)?, total_points),
             profile @ Profile { radii: Some(radii), .. } if profile.is_by_signatures() => {
                 Model::learn_signatures(&[radii.of_match, radii.of_edge], &sample(false)?, total_points)
             }
             _ => {
-                let mut model = Model::learn_sets(metric, &sample(false)?, total_points);
+                let sampled = numbers(false);
+                let mut model = Model::learn_sets(metric, &read(&sampled)?, total_points);
                 if let Some(model) = &mut model
                     && total_points >= MIN_LISTED_POINTS
-                    && self.are_mostly_timed(&numbers(false))?
+                    && self.are_mostly_timed(&sampled)?
                 {
                     model.reach = Reach::learn_coded(metric, &sample(true)?, total_points);
                 }
