@@ -13,7 +13,7 @@ use std::time::Duration;
 use pyo3::prelude::*;
 
 use crate::error::{Error, Result};
-use crate::process::{Pool, held, may_use_global_pool};
+use crate::process::{Pool, Threads, held, may_use_global_pool};
 use crate::records::{Progress, Record};
 
 /// How often the waiting caller looks for signals and progress.
@@ -25,6 +25,8 @@ const GRACE: Duration = Duration::from_millis(500);
 pub const MAX_BRIEF_ITEMS: u64 = 4096;
 /// So does preparing this many numbers for a comparison.
 pub const MAX_BRIEF_NUMBERS: usize = 1 << 20;
+/// And a measure that looks at this many pairs of points.
+pub const MAX_BRIEF_PAIRS: usize = 1 << 22;
 
 /// A job's link to its caller.
 pub struct Call {
@@ -83,19 +85,29 @@ pub fn run_long<T: Send + 'static>(
     on_progress: Option<&Bound<'_, PyAny>>,
     job: impl FnOnce(&Call) -> Result<T> + Send + 'static,
 ) -> Result<T> {
-    run_attended(py, on_progress, || Ok(()), job)
+    run_attended(py, Threads::OfCall, on_progress, || Ok(()), job)
+}
+
+/// Like [`run_long`], for care and maintenance, which work on the store's own threads.
+pub fn run_care<T: Send + 'static>(
+    py: Python<'_>,
+    on_progress: Option<&Bound<'_, PyAny>>,
+    job: impl FnOnce(&Call) -> Result<T> + Send + 'static,
+) -> Result<T> {
+    run_attended(py, Threads::OfStore, on_progress, || Ok(()), job)
 }
 
 /// Like [`run_long`], and calls `attend` on this thread too, now and then and at the end.
 pub fn run_attended<T: Send + 'static>(
     py: Python<'_>,
+    threads: Threads,
     on_progress: Option<&Bound<'_, PyAny>>,
     mut attend: impl FnMut() -> PyResult<()>,
     job: impl FnOnce(&Call) -> Result<T> + Send + 'static,
 ) -> Result<T> {
     let (pool, link, (sender, mut receiver)) = (Pool::take(py)?, Arc::new(Link::default()), mpsc::channel());
     let call = Call { is_on_main_thread: false, link: Some(link.clone()) };
-    pool.workers.spawn(move || _ = sender.send(panic::catch_unwind(AssertUnwindSafe(|| job(&call)))));
+    pool.spawn(py, threads, move || _ = sender.send(panic::catch_unwind(AssertUnwindSafe(|| job(&call)))));
 
     let mut wait = |time| {
         let receiver = &mut receiver;

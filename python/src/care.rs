@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use simdb::Db;
 
-use crate::call::run_long;
+use crate::call::run_care;
 use crate::draft::Draft;
 use crate::records::Record;
 use crate::values::Object;
@@ -14,7 +14,7 @@ use crate::values::Object;
 #[pyfunction]
 #[pyo3(signature = (path, *, progress = None))]
 pub fn verify<'py>(py: Python<'py>, path: PathBuf, progress: Option<&Object<'py>>) -> PyResult<Object<'py>> {
-    run_long(py, progress, move |call| Ok(Db::verify_with(path, |it| call.observe(it))?))?.record(py)
+    run_care(py, progress, move |call| Ok(Db::verify_with(path, |it| call.observe(it))?))?.record(py)
 }
 
 /// Makes a damaged store sound, with every item that can be read. Damaged files are set aside, not deleted.
@@ -22,5 +22,5 @@ pub fn verify<'py>(py: Python<'py>, path: PathBuf, progress: Option<&Object<'py>
 #[pyo3(signature = (path, *, progress = None))]
 pub fn repair<'py>(py: Python<'py>, path: PathBuf, progress: Option<&Object<'py>>) -> PyResult<Object<'py>> {
     path.canonicalize().map_or(Ok(()), |path| Draft::refuse_second(&path))?;
-    run_long(py, progress, move |call| Ok(Db::repair_with(path, |it| call.observe(it))?))?.record(py)
+    run_care(py, progress, move |call| Ok(Db::repair_with(path, |it| call.observe(it))?))?.record(py)
 }

@@ -6,15 +6,12 @@ use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 use simdb::{Content, Coordinates, Descriptor, Distances, Measure, Method, SetReader};
 
-use crate::call::{Call, MAX_BRIEF_NUMBERS, run, run_long};
+use crate::call::{Call, MAX_BRIEF_NUMBERS, MAX_BRIEF_PAIRS, run, run_long};
 use crate::error::Result;
 use crate::given::Given;
 use crate::options::{Keywords, Options};
 use crate::records;
 use crate::values::Object;
-
-/// A measure that looks at every pair of points takes a fraction of a second for this many.
-const MAX_BRIEF_PAIRS: usize = 1 << 22;
 
 /// How alike two point sets or videos are. Each is an array, a `PointSet`, a `Video`, a path or a video's bytes.
 ///

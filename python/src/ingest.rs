@@ -11,7 +11,7 @@ use crate::call::run_attended;
 use crate::draft::Draft;
 use crate::error::{Result, invalid};
 use crate::options::{Keywords, Options};
-use crate::process::held;
+use crate::process::{Threads, held};
 use crate::records::{self, Record};
 use crate::values::{Object, one_or_many};
 
@@ -62,7 +62,7 @@ pub fn run<'py>(
         reports.extend(new);
         Ok(())
     };
-    run_attended(py, progress.as_ref(), deliver, move |call| {
+    run_attended(py, Threads::OfCall, progress.as_ref(), deliver, move |call| {
         let ingest: Ingest<'_> = ingest;
         let ingest = ingest.on_report(|report| held(&outbox).push(report.clone()));
         Ok(start(ingest.on_progress(|it| _ = call.observe(it)).cancel_when(call.cancellation()))?)

@@ -1,8 +1,8 @@
 //! What belongs to one process: a forked child has its parent's memory and file locks, and none of its threads.
 
 use std::num::NonZero;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
-use std::{mem, process};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
+use std::{mem, process, thread};
 
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -49,7 +49,20 @@ impl<T> Drop for Own<T> {
 /// Threads for one call at a time, so that a call which waits for a lock holds up no other.
 pub struct Pool {
     threads: Option<NonZero<usize>>,
-    pub workers: ThreadPool,
+    workers: ThreadPool,
+    /// Feeds a thread that is none of rayon's, and ends with the pool.
+    outsider: mpsc::Sender<Task>,
+}
+
+type Task = Box<dyn FnOnce() + Send>;
+
+/// Whose threads do a job's parallel work.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Threads {
+    /// Those of the call.
+    OfCall,
+    /// The store's own, as for care and maintenance.
+    OfStore,
 }
 
 impl Pool {
@@ -61,8 +74,23 @@ impl Pool {
                 return Ok(pool);
             }
         }
+        let refused = |cause: &dyn std::error::Error| simdb::Error::Threads(cause.to_string());
         let workers = ThreadPoolBuilder::new().num_threads(threads.map_or(0, NonZero::get)).build();
-        Ok(Pool { threads, workers: workers.map_err(|cause| simdb::Error::Threads(cause.to_string()))? })
+        let (outsider, tasks) = mpsc::channel::<Task>();
+        thread::Builder::new()
+            .spawn(|| tasks.into_iter().for_each(|task| task()))
+            .map_err(|it| refused(&it))?;
+        Ok(Pool { threads, workers: workers.map_err(|it| refused(&it))?, outsider })
+    }
+
+    /// The task must not panic.
+    pub fn spawn(&self, py: Python<'_>, threads: Threads, task: impl FnOnce() + Send + 'static) {
+        // From one of rayon's threads, the store starts a new thread at each step just to wait for its own.
+        if threads == Threads::OfStore && may_use_global_pool(py) {
+            self.outsider.send(Box::new(task)).ok();
+        } else {
+            self.workers.spawn(task);
+        }
     }
 
     pub fn put_back(self, _: Python<'_>) {

@@ -7,7 +7,7 @@ use pyo3::types::PyTuple;
 use simdb::{Db, RedundancyCheck};
 
 use crate::batch::Batch;
-use crate::call::{run, run_long};
+use crate::call::{run, run_care, run_long};
 use crate::draft::{Draft, Turn};
 use crate::error::{Result, StateError};
 use crate::ingest;
@@ -95,7 +95,7 @@ impl Store {
     #[pyo3(signature = (*, progress = None))]
     fn maintain(slf: &Bound<'_, Self>, progress: Option<&Object<'_>>) -> Result<()> {
         let db = writable(slf)?;
-        run_long(slf.py(), progress, move |call| Ok(db.maintain_with(|it| call.observe(it))?))
+        run_care(slf.py(), progress, move |call| Ok(db.maintain_with(|it| call.observe(it))?))
     }
 
     /// Adds the items and verdicts of another store of the same space, which is only read.
@@ -107,7 +107,7 @@ impl Store {
     ) -> PyResult<Object<'py>> {
         let (db, source) = (writable(slf)?, Other::of(source)?);
         let path = source.path.clone();
-        let merger = run_long(slf.py(), progress, move |call| {
+        let merger = run_care(slf.py(), progress, move |call| {
             Ok(db.merge_with(&*source.snapshot()?, |it| call.observe(it))?)
         })?;
         (path.as_path(), merger).record(slf.py())
@@ -117,7 +117,7 @@ impl Store {
     #[pyo3(signature = (*, progress = None))]
     fn compact<'py>(slf: &Bound<'py, Self>, progress: Option<&Object<'py>>) -> PyResult<Object<'py>> {
         let db = writable(slf)?;
-        run_long(slf.py(), progress, move |call| Ok(db.compact_with(|it| call.observe(it))?))?
+        run_care(slf.py(), progress, move |call| Ok(db.compact_with(|it| call.observe(it))?))?
             .record(slf.py())
     }
 
@@ -129,14 +129,14 @@ impl Store {
         progress: Option<&Object<'py>>,
     ) -> PyResult<Object<'py>> {
         let db = db(slf)?;
-        run_long(slf.py(), progress, move |call| Ok(db.backup_with(destination, |it| call.observe(it))?))?
+        run_care(slf.py(), progress, move |call| Ok(db.backup_with(destination, |it| call.observe(it))?))?
             .record(slf.py())
     }
 
     /// Waits for any maintenance that a commit has left to the background, and lets go of the store.
     fn close(slf: &Bound<'_, Self>) -> Result<()> {
         let Some(view) = slf.as_super().get().close() else { return Ok(()) };
-        run_long(slf.py(), None, move |_| {
+        run_care(slf.py(), None, move |_| {
             drop(view);
             Ok(())
         })
