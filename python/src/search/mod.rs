@@ -34,7 +34,7 @@ pub fn ask<'py>(
         Vec::from_iter([&reader.path].into_iter().chain(settings.also.iter().map(|it| &it.path)).cloned());
     let Queries { keys, mut source, is_single } = queries;
     let (names, answers) = run(py, move |call| {
-        call.takes_long_if(|| Ok(!settings.is_plain() || !source.is_plain()))?;
+        call.takes_long_if(|| Ok(source.small_set().is_none()))?;
         view.read(|store| source.ask(store, &settings, call))
     })?;
     names.iter().try_for_each(|name: &Name| keys.append(text(py, name)?))?;

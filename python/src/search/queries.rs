@@ -6,11 +6,11 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 use rayon::prelude::*;
-use simdb::{Content, Name, Query, Snapshot, Space};
+use simdb::{Content, Name, PointSet, Query, Snapshot, Space};
 
 use super::Answer;
 use super::settings::Settings;
-use crate::call::{Call, MAX_BRIEF_ITEMS, MAX_BRIEF_NUMBERS};
+use crate::call::{Call, MAX_BRIEF_NUMBERS};
 use crate::error::Result;
 use crate::given::{Given, Ready};
 use crate::reader::Reader;
@@ -69,11 +69,11 @@ impl<'py> Queries<'py> {
 }
 
 impl Source {
-    /// Whether it is one small set without times, which the index answers on one thread.
-    pub(super) fn is_plain(&self) -> bool {
-        let Source::Given(queries) = self else { return false };
-        let [Given::Ready(Ready { content: Content::Points(set), .. })] = &queries[..] else { return false };
-        set.times().is_none() && set.point_count() * set.dimension() <= MAX_BRIEF_NUMBERS
+    /// The query, if it is one small set without times.
+    pub(super) fn small_set(&self) -> Option<&PointSet> {
+        let Source::Given(queries) = self else { return None };
+        let [Given::Ready(Ready { content: Content::Points(set), .. })] = &queries[..] else { return None };
+        (set.times().is_none() && set.point_count() * set.dimension() <= MAX_BRIEF_NUMBERS).then_some(set)
     }
 
     /// An answer for each query, and their names if they are another store's.
@@ -83,7 +83,9 @@ impl Source {
         settings: &Settings,
         call: &Call,
     ) -> Result<(Vec<Name>, Vec<Answer>)> {
-        call.takes_long_if(|| Ok(store.info()?.unindexed > MAX_BRIEF_ITEMS))?;
+        call.takes_long_if(|| {
+            self.small_set().map_or(Ok(true), |query| Ok(!settings.is_brief(query, &store.info()?)))
+        })?;
         let others = settings.also.iter().map(Other::snapshot).collect::<Result<Vec<_>>>()?;
         let (round_len, is_cancelled) =
             (QUERIES_PER_THREAD * rayon::current_num_threads(), call.cancellation());

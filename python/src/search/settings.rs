@@ -4,15 +4,21 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use simdb::{Filter, Method, Query, Search, Snapshot};
+use simdb::{Descriptor, Filter, Info, Measure, Method, PointSet, Query, Search, Snapshot};
 
 use super::Answer;
-use crate::call::Call;
+use crate::call::{Call, MAX_BRIEF_ITEMS, MAX_BRIEF_PAIRS};
 use crate::error::{Result, invalid};
 use crate::options::Options;
 use crate::reader::Reader;
 use crate::values::Object;
 use crate::view::Other;
+
+/// With their usual settings, these do little more than look at each pair of points.
+const PAIRWISE: [Measure; 7] =
+    [Measure::Chamfer, Measure::Mean, Measure::Dtw, Measure::Ed, Measure::Edr, Measure::Lcss, Measure::Mmd];
+/// A pair of points with more numbers than this counts as several.
+const PAIR_DIMENSION: usize = 16;
 
 pub struct Settings {
     method: Method,
@@ -47,10 +53,26 @@ impl Settings {
         })
     }
 
-    /// Whether the index alone answers it, so that it is brief however large the store is.
-    pub fn is_plain(&self) -> bool {
-        let is_usual = self.method == Method::default() && self.filter.is_empty() && self.also.is_empty();
-        is_usual && !self.exhaustive && self.within.or(self.recall).is_none()
+    /// Whether a search for one small set takes a fraction of a second.
+    pub fn is_brief(&self, query: &PointSet, store: &Info) -> bool {
+        self.also.is_empty() && (self.is_indexed(store) || self.is_short_scan(query, store))
+    }
+
+    /// Whether the index alone answers it, however large the store is.
+    fn is_indexed(&self, store: &Info) -> bool {
+        let is_usual = self.method == Method::default()
+            || (self.method == Method::new(Measure::Sliced) && Descriptor::of(&store.space).is_none());
+        let is_plain = self.filter.is_empty() && !self.exhaustive && self.within.or(self.recall).is_none();
+        is_usual && is_plain && store.unindexed <= MAX_BRIEF_ITEMS
+    }
+
+    fn is_short_scan(&self, query: &PointSet, store: &Info) -> bool {
+        // A measure may pair a stored set's points with each other too.
+        let partners = (store.points / store.contents.max(1)).max(query.point_count() as u64);
+        let weight = query.dimension().div_ceil(PAIR_DIMENSION) as u64;
+        PAIRWISE.into_iter().any(|measure| self.method == Method::new(measure))
+            && store.items <= MAX_BRIEF_ITEMS
+            && store.points.saturating_mul(partners * weight) <= MAX_BRIEF_PAIRS as u64
     }
 
     pub fn run(
