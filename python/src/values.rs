@@ -67,7 +67,7 @@ pub fn dictionary<'py>(py: Python<'py>, metadata: &Metadata) -> PyResult<Bound<'
             Value::Bool(value) => dictionary.set_item(key, value),
             Value::Integer(value) => dictionary.set_item(key, value),
             Value::Float(value) => dictionary.set_item(key, value),
-            Value::Text(value) => dictionary.set_item(key, value),
+            text => dictionary.set_item(key, text.to_string()),
         }?;
     }
     Ok(dictionary)

@@ -72,6 +72,7 @@ impl Report {
 /// What was done with an input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Status {
     /// It is a new item.
     Added,
@@ -89,8 +90,8 @@ pub enum Status {
 
 impl Status {
     /// Every status.
-    pub const ALL: [Status; 6] =
-        [Status::Added, Status::Updated, Status::Moved, Status::Unchanged, Status::Skipped, Status::Failed];
+    pub const ALL: &[Status] =
+        &[Status::Added, Status::Updated, Status::Moved, Status::Unchanged, Status::Skipped, Status::Failed];
 }
 
 impl fmt::Display for Status {

@@ -26,7 +26,7 @@ named_choice! {
 
 impl Metric {
     /// Whether no detour through a third point is shorter. Only then may a search skip by that rule.
-    pub fn obeys_triangle_inequality(self) -> bool {
+    pub(crate) fn obeys_triangle_inequality(self) -> bool {
         self != Metric::L1NoDominant
     }
 

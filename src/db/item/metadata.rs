@@ -11,6 +11,7 @@ pub type Metadata = BTreeMap<String, Value>;
 /// One value of an item's metadata. Values of different types are never equal.
 // The order of the variants is part of the file format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Value {
     /// Yes or no.
     Bool(bool),

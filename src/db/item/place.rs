@@ -11,6 +11,7 @@ use crate::platform::files;
 
 /// A drive or folder that items were taken from.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Root {
     /// Its absolute path.
     pub path: Name,
@@ -20,6 +21,7 @@ pub struct Root {
 
 /// Where an item's bytes are.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Place {
     /// The drive or folder.
     pub root: Root,

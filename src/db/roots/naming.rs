@@ -7,7 +7,7 @@ impl Snapshot {
     ///
     /// That is its path. If a file of another drive had the name first, it is the path, `@`, and its own
     /// [drive](crate::Root::drive).
-    pub fn file_name(&self, place: &Place) -> Result<Name> {
+    pub(crate) fn file_name(&self, place: &Place) -> Result<Name> {
         let plain = Name::from(place.path());
         let holder = self.first_of(&plain, place)?;
         let is_taken = holder.as_ref().is_some_and(|holder| is_apart(holder, place));
@@ -22,7 +22,8 @@ impl Snapshot {
     }
 
     /// The [name](Snapshot::file_name) of the file at a place, and the items that were stored from it.
-    pub fn file_at(&self, place: &Place) -> Result<(Name, Vec<Item>)> {
+    #[cfg(feature = "ffmpeg")]
+    pub(crate) fn file_at(&self, place: &Place) -> Result<(Name, Vec<Item>)> {
         let name = self.file_name(place)?;
         let items = self.item(&name)?.map(Ok).into_iter().chain(self.members(&name, place));
         Ok((name.clone(), items.collect::<Result<_>>()?))

@@ -41,7 +41,7 @@ pub fn metadata(metadata: &Metadata) -> MetadataJson<'_> {
         Value::Bool(value) => (*value).into(),
         Value::Integer(value) => (*value).into(),
         Value::Float(value) => (*value).into(),
-        Value::Text(value) => value.as_str().into(),
+        text => text.to_string().into(),
     };
     metadata.iter().map(|(key, value)| (key.as_str(), bare(value))).collect()
 }

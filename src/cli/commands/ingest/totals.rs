@@ -8,7 +8,7 @@ use crate::{Cause, Descriptor, Status, Summary};
 /// Such as `12 added (7 min 3 s of video), 3 skipped (not video), 3 failed (2 damaged, 1 timed out)`.
 pub fn totals(summary: &Summary) -> String {
     let mut parts = Vec::new();
-    for status in Status::ALL.into_iter().filter(|&status| summary.count(status) > 0) {
+    for status in Status::ALL.iter().copied().filter(|&status| summary.count(status) > 0) {
         let is_last_new = status == Status::Updated || summary.count(Status::Updated) == 0;
         let remark = match status {
             Status::Added | Status::Updated if is_last_new => amount(summary),
