@@ -33,6 +33,7 @@ from simdb.records import (
     Merger,
     PointSet,
     Progress,
+    Relocation,
     Repair,
     Space,
     Verification,
@@ -173,6 +174,7 @@ class Reader:
         measure: str | None = None,
         **options: Unpack[MeasureOptions],
     ) -> Evaluation: ...
+    def extract(self, name: Name, path: StrPath) -> list[Path]: ...
     def export(self, path: StrPath, what: str = "points") -> int: ...
 
 @final
@@ -185,6 +187,16 @@ class Store(Reader):
     def merge(
         self, source: StrPath | Store | Snapshot, *, progress: Callable[[Progress], object] | None = None
     ) -> Merger: ...
+    def relocate(
+        self,
+        old: StrPath,
+        new: StrPath,
+        *,
+        partial: bool = False,
+        size_only: bool = False,
+        drive: str | None = None,
+        dry_run: bool = False,
+    ) -> Relocation: ...
     def compact(self, *, progress: Callable[[Progress], object] | None = None) -> Compaction: ...
     def backup(
         self, destination: StrPath, *, progress: Callable[[Progress], object] | None = None

@@ -277,6 +277,14 @@ class Merger(Record):
 
 
 @dataclass(frozen=True, repr=False)
+class Relocation(Record):
+    """What a relocation did. `moved` gives each item's new name, and `left` why each other one stayed."""
+
+    moved: dict[str, str]
+    left: dict[str, str]
+
+
+@dataclass(frozen=True, repr=False)
 class Compaction(Record):
     """What a compaction did. The paths in `left_behind` may still hold removed items."""
 

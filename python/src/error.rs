@@ -5,7 +5,9 @@ use std::io;
 
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError};
 use pyo3::prelude::*;
-use simdb::{DecodeError as Decoding, ExportError, IngestError, RedundancyError, StoreError};
+use simdb::{
+    DecodeError as Decoding, ExportError, ExtractError, IngestError, Name, RedundancyError, StoreError,
+};
 
 macro_rules! exceptions {
     ($($class:ident),*) => { $(pyo3::import_exception!(simdb.errors, $class);)* };
@@ -35,6 +37,7 @@ pub fn of_io(cause: &io::Error, message: String) -> PyErr {
     };
     class(match cause.kind() {
         io::ErrorKind::NotFound => MissingError::new_err,
+        io::ErrorKind::AlreadyExists => ExistsError::new_err,
         io::ErrorKind::PermissionDenied => AccessError::new_err,
         _ => FileError::new_err,
     })
@@ -47,6 +50,17 @@ pub fn of_decoding(error: &Decoding, file: Option<&std::path::Path>) -> PyErr {
         Decoding::NoFfmpeg { .. } => FfmpegError::new_err(error.to_string()),
         Decoding::Io(cause) => of_io(cause, message),
         _ => DecodeError::new_err(message),
+    }
+}
+
+/// The library's message leaves out which item it is about.
+pub fn of_extraction(error: &ExtractError, name: &Name) -> PyErr {
+    let message = format!("{name}: {error}");
+    match error {
+        ExtractError::NoFile => InputError::new_err(message),
+        ExtractError::Gone(_) | ExtractError::Elsewhere => MissingError::new_err(message),
+        ExtractError::Io(_, cause) => of_io(cause, message),
+        _ => FileError::new_err(message),
     }
 }
 

@@ -10,6 +10,7 @@ mod care;
 mod compare;
 mod draft;
 mod error;
+mod extract;
 mod given;
 mod ingest;
 mod opening;

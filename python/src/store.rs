@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
-use simdb::{Db, RedundancyCheck};
+use simdb::{Db, RedundancyCheck, RelocateOptions};
 
 use crate::batch::Batch;
 use crate::call::{run, run_care, run_long};
@@ -111,6 +111,28 @@ impl Store {
             Ok(db.merge_with(&*source.snapshot()?, |it| call.observe(it))?)
         })?;
         (path.as_path(), merger).record(slf.py())
+    }
+
+    /// Follows a folder or a file that was moved from `old` to `new`. Files are checked by size and time, and not read.
+    ///
+    /// partial: moves the files that are there, even if others are not.
+    /// size_only: goes by size alone, for files that were copied without their times.
+    /// drive: only the files of the drive with this id.
+    /// dry_run: tells the outcome, and changes nothing.
+    #[pyo3(signature = (old, new, *, partial = false, size_only = false, drive = None, dry_run = false))]
+    fn relocate<'py>(
+        slf: &Bound<'py, Self>,
+        old: PathBuf,
+        new: PathBuf,
+        partial: bool,
+        size_only: bool,
+        drive: Option<String>,
+        dry_run: bool,
+    ) -> PyResult<Object<'py>> {
+        let db = writable(slf)?;
+        let options =
+            RelocateOptions::new().partial(partial).size_only(size_only).drive(drive).dry_run(dry_run);
+        run_care(slf.py(), None, move |_| Ok(db.relocate(old, new, &options)?))?.record(slf.py())
     }
 
     /// Writes the store afresh, so that removed items leave no bytes behind.

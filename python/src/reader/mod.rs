@@ -14,6 +14,7 @@ use simdb::{Filter, Name, Space};
 pub use self::access::Kind;
 use crate::call::{Call, MAX_BRIEF_ITEMS, run_long};
 use crate::error::Result;
+use crate::extract;
 use crate::given::Given;
 use crate::options::{Keywords, Options};
 use crate::process::{Own, held};
@@ -219,6 +220,19 @@ impl Reader {
             view.read(|store| Ok(store.evaluate_until(method, labels, call.cancellation())?))
         };
         run_long(py, None, job)?.record(py)
+    }
+
+    /// Writes a video's own bytes, from its file or its archive, to a new file, and lists the files written.
+    ///
+    /// A stream's separate soundtrack goes beside it, as NAME.sound.EXT. No file is overwritten.
+    fn extract(
+        &self,
+        py: Python<'_>,
+        #[pyo3(from_py_with = name_of)] name: Name,
+        path: PathBuf,
+    ) -> Result<Vec<PathBuf>> {
+        let view = self.view()?;
+        run_long(py, None, move |call| view.read(|store| extract::save(store, name, path, call)))
     }
 
     /// Writes the "points", "signatures" or "edges" to a new .npz or .parquet file, and counts its rows.

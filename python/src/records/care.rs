@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use simdb::{Compaction, Damage, Descriptor, Info, Loss, Merger, Repair, Space, Verification};
+use simdb::{
+    Compaction, Damage, Descriptor, Info, Loss, Merger, Name, Relocation, Repair, Space, Verification,
+};
 
 use super::{Record, list};
 use crate::values::{Object, text, word};
@@ -51,22 +53,28 @@ impl Record for (&Path, Info) {
 
 impl Record for (&Path, Merger) {
     fn record<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        let ((source, merger), renamed) = (self, PyDict::new(py));
-        merger
-            .renamed
-            .iter()
-            .try_for_each(|(name, new)| renamed.set_item(text(py, name)?, text(py, new)?))?;
+        let (source, merger) = self;
         record!(
             py,
             Merger {
                 source: source.as_os_str(),
                 added: merger.added,
                 unchanged: merger.unchanged,
-                renamed: renamed,
+                renamed: new_names(py, &merger.renamed)?,
                 marks: merger.decisions,
                 overruled: merger.overruled,
             }
         )
+    }
+}
+
+impl Record for Relocation {
+    fn record<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        let left = PyDict::new(py);
+        for (name, mismatch) in &self.left {
+            left.set_item(text(py, name)?, format!("at the new place, its file {mismatch}"))?;
+        }
+        record!(py, Relocation { moved: new_names(py, &self.moved)?, left: left })
     }
 }
 
@@ -126,6 +134,12 @@ impl Record for Loss {
     fn record<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
         record!(py, Loss { name: text(py, &self.name)?, lost: word(self.kind) })
     }
+}
+
+fn new_names<'py>(py: Python<'py>, pairs: &[(Name, Name)]) -> PyResult<Bound<'py, PyDict>> {
+    let names = PyDict::new(py);
+    pairs.iter().try_for_each(|(old, new)| names.set_item(text(py, old)?, text(py, new)?))?;
+    Ok(names)
 }
 
 fn texts(paths: &[PathBuf]) -> Vec<&std::ffi::OsStr> {
