@@ -63,7 +63,7 @@ impl Drives {
     /// The place of a file that was found under `folder`. Both paths are absolute, with links to folders resolved.
     ///
     /// The root is that folder, unless the file is on a drive that is mounted further down, or lies outside it.
-    pub fn place(&mut self, folder: &Path, file: &Path, stamp: &Stamp) -> io::Result<Place> {
+    pub(crate) fn place(&mut self, folder: &Path, file: &Path, stamp: &Stamp) -> io::Result<Place> {
         let parent = file.parent().unwrap_or(file);
         let mut top = if parent.starts_with(folder) { folder } else { parent };
         if self.root(top)?.1 != stamp.file_id.map(|(device, _)| device) {
