@@ -22,6 +22,9 @@ const MAX_CELLS_OF_ONE_REGION: usize = 512;
 const SAMPLE_PER_CELL: usize = 32;
 const SAMPLE_PER_REGION: usize = 256;
 
+/// Many probes meet the centres a few at a time, so that the pairs which wait for their visit take a few megabytes.
+const MAX_WAITING_VISITS: usize = 1 << 17;
+
 /// Centres are labelled with their numbers. Each level, and each region's cells, fill whole sheaves.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(try_from = "Stored", into = "Stored")]
@@ -118,15 +121,9 @@ impl Atlas {
         for (probe, floor) in regions.floors.iter_mut().enumerate() {
             *floor = if codes.is_blank(probe) { i32::MAX } else { *floor };
         }
-        probes.hits(&self.regions, 0..self.region_numbers().len(), &mut regions);
-        for (region, chosen) in regions.buckets.drain(self.region_numbers()) {
-            let rows = self.rows_of(region);
-            Sweep { codes, chosen }.hits(&self.cells, rows.clone(), &mut cells);
-            for (cell, chosen) in cells.buckets.drain(rows.start as u32..rows.end as u32) {
-                visit(cell, Sweep { codes, chosen })?;
-            }
-        }
-        Ok(())
+        regions.visit(probes, &self.regions, 0..self.region_numbers().len(), |region, visitors| {
+            cells.visit(visitors, &self.cells, self.rows_of(region), &mut visit)
+        })
     }
 
     /// For each probe, the least margin at which it visits the cell of the same place in `targets`.
@@ -173,6 +170,27 @@ fn append(sheaves: &mut Vec<Sheaf>, centres: &[i8]) {
 struct Near {
     floors: Vec<i32>,
     buckets: Buckets,
+}
+
+impl Near {
+    /// Calls `visit` for each of these centres in order, with the probes that are near it.
+    fn visit<E>(
+        &mut self,
+        probes: Sweep<'_>,
+        centres: &[Sheaf],
+        rows: Range<usize>,
+        mut visit: impl FnMut(u32, Sweep<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let step = MAX_WAITING_VISITS.div_ceil(probes.chosen.len().max(1)).next_multiple_of(SHEAF_ROWS);
+        for start in rows.clone().step_by(step) {
+            let end = rows.end.min(start + step);
+            probes.hits(centres, start..end, self);
+            for (centre, chosen) in self.buckets.drain(start as u32..end as u32) {
+                visit(centre, Sweep { chosen, ..probes })?;
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Sink for Near {
