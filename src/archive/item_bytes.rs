@@ -1,11 +1,14 @@
 //! A stored video's own bytes, from wherever they lie.
 
-use std::io::{self, Read, Seek, SeekFrom};
-use std::path::PathBuf;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
 
 use super::retrieval::Retrieval;
 use crate::db::Item;
 use crate::source::{Bytes, BytesReader, FileKind, FileState, HEAD_BYTES};
+
+const SAVE_STEP_BYTES: usize = 256 << 10;
 
 /// File name endings by ffmpeg's names for formats, where the two differ.
 const ENDINGS: [(&str, &str); 8] = [
@@ -48,8 +51,7 @@ pub enum ExtractError {
 /// ```no_run
 /// let view = simdb::Db::open("videos.simdb")?.read()?;
 /// let item = view.item("/crawl.warc.gz#https://example.org/a.mp4")?.ok_or("unknown")?;
-/// let mut bytes = simdb::ItemBytes::open_any(&item, &view.items_with(item.hash)?)?;
-/// std::io::copy(&mut bytes, &mut std::fs::File::create_new("a.mp4")?)?;
+/// simdb::ItemBytes::open_any(&item, &view.items_with(item.hash)?)?.save("a.mp4", || false)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
@@ -88,6 +90,22 @@ impl ItemBytes {
     pub fn is_current(&self) -> bool {
         let (path, state) = &self.source;
         path.metadata().is_ok_and(|file| FileState::of(&file) == *state)
+    }
+
+    /// Writes them to a new file. It leaves none unless that is whole, and fails with
+    /// [`Interrupted`](io::ErrorKind::Interrupted) once `is_cancelled` says yes.
+    pub fn save(mut self, path: impl AsRef<Path>, is_cancelled: impl Fn() -> bool) -> io::Result<()> {
+        self.rewind()?;
+        let mut file = BufWriter::with_capacity(SAVE_STEP_BYTES, File::create_new(&path)?);
+        let mut copy = || {
+            while io::copy(&mut self.by_ref().take(SAVE_STEP_BYTES as u64), &mut file)? > 0 {
+                if is_cancelled() {
+                    return Err(io::ErrorKind::Interrupted.into());
+                }
+            }
+            file.flush()
+        };
+        copy().inspect_err(|_| _ = fs::remove_file(&path))
     }
 
     /// How many there are.

@@ -1,8 +1,8 @@
 //! `simdb extract`
 
 use std::collections::HashSet;
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, IsTerminal, Write};
+use std::fs;
+use std::io::{self, BufRead, BufReader, IsTerminal};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use serde_json::json;
@@ -113,7 +113,12 @@ impl Extraction<'_> {
     }
 
     fn pipe(&self, item: &Item, output: &mut Output) -> Result {
-        each_block(self.open(item)?, |block| Ok(output.bytes(block)?))?;
+        let mut bytes = BufReader::with_capacity(BLOCK_BYTES, self.open(item)?);
+        while let block @ [_, ..] = bytes.fill_buf()? {
+            let len = block.len();
+            output.bytes(block)?;
+            bytes.consume(len);
+        }
         if matches!(self.open_sound(item), Ok(Some(_))) {
             note("warning: its sound was streamed apart, and is left out; extract to a file to get both");
         }
@@ -134,7 +139,12 @@ impl Extraction<'_> {
             .map(|sound| ("sound_file", path.with_extension(format!("sound.{}", sound.ending())), sound));
         for (key, path, bytes) in [("file", path, video)].into_iter().chain(sound) {
             if !self.written.contains(&path) {
-                write_new(&path, bytes, is_interrupted)?;
+                match bytes.save(&path, is_interrupted) {
+                    Err(error) if error.kind() == io::ErrorKind::Interrupted => {
+                        return Err(Interrupted.into());
+                    }
+                    saved => saved.map_err(|error| cannot_write(&path, &error))?,
+                }
             }
             let file = Name::of_file(&path);
             line[key] = file.to_string().into();
@@ -148,29 +158,6 @@ impl Extraction<'_> {
         }
         Ok(())
     }
-}
-
-/// Leaves no file unless it is whole.
-fn write_new(path: &Path, bytes: ItemBytes, is_interrupted: &dyn Fn() -> bool) -> Result {
-    let mut file = File::create_new(path).map_err(|error| cannot_write(path, &error))?;
-    let written = each_block(bytes, |block| match is_interrupted() {
-        true => Err(Interrupted.into()),
-        false => Ok(file.write_all(block).map_err(|error| cannot_write(path, &error))?),
-    });
-    if written.is_err() {
-        fs::remove_file(path).ok();
-    }
-    written
-}
-
-fn each_block(bytes: ItemBytes, mut write: impl FnMut(&[u8]) -> Result) -> Result {
-    let mut bytes = BufReader::with_capacity(BLOCK_BYTES, bytes);
-    while let block @ [_, ..] = bytes.fill_buf()? {
-        let len = block.len();
-        write(block)?;
-        bytes.consume(len);
-    }
-    Ok(())
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> String {
