@@ -1,6 +1,5 @@
 //! Files of point sets as inputs, and the space that they call for.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use super::finding::{Finding, Harvest, Part};
@@ -92,7 +91,7 @@ impl Tables {
                     matches!(finding, Finding::Read(_, Err(refusal)) if refusal.cause != Cause::OtherKind);
                 has_flawed |= match SetReader::recognizes(&input.path) {
                     true => is_flawed || input.is_named(),
-                    false => is_called_table(&input.path),
+                    false => SetReader::is_called_table(&input.path),
                 };
                 continue;
             };
@@ -138,11 +137,6 @@ fn has_videos(inputs: &[Input], monitor: &Monitor) -> bool {
     videos > 0 && videos * MAX_SIDECARS >= tables
 }
 
-/// Such a file is meant as a table even if its bytes are no text, so it must not make the store one of videos.
-fn is_called_table(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ["csv", "tsv"].iter().any(|it| ending.eq_ignore_ascii_case(it)))
-}
-
 fn first_set(finding: &Finding) -> Option<&PointSet> {
     let Finding::Read(_, Ok(harvest)) = finding else { return None };
     match &harvest.parts.first()?.content {
@@ -179,7 +173,7 @@ impl TableReader {
     }
 
     fn sets(&self, input: &Input, stamp: Stamp) -> Result<Vec<NamedSet>, Refusal> {
-        if !input.is_named() && !SetReader::recognizes(&input.path) && !is_called_table(&input.path) {
+        if !input.is_named() && !SetReader::recognizes(&input.path) {
             return Err(Refusal::new(Cause::OtherKind, "not a table or an array of points"));
         }
         match self.reader.read(&input.path) {

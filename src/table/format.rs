@@ -17,6 +17,10 @@ const EXTENSIONS: &[&str] =
 /// The endings of text that is a table whatever it holds.
 const TABLE_EXTENSIONS: &[&str] = &["csv", "tsd", "tsv"];
 
+/// simdb reads none of these, but whoever gives it one means a table.
+#[cfg(feature = "ffmpeg")]
+const WORKBOOK_EXTENSIONS: &[&str] = &["numbers", "ods", "xls", "xlsx"];
+
 /// How the names start of files that lie beside data and tell of it.
 const COMPANIONS: &[&str] = &["label", "licen", "manifest", "meta", "readme"];
 
@@ -96,6 +100,11 @@ fn starts_with_array(zip: &[u8]) -> bool {
 
 pub(super) fn has_table_extension(path: &Path) -> bool {
     ends_in(path, EXTENSIONS)
+}
+
+#[cfg(feature = "ffmpeg")]
+pub(super) fn is_called_table(path: &Path) -> bool {
+    ends_in(path, TABLE_EXTENSIONS) || ends_in(path, WORKBOOK_EXTENSIONS)
 }
 
 /// Whether a file that could not be read is a flawed table of points, rather than notes or labels.

@@ -104,6 +104,12 @@ impl SetReader {
         }
     }
 
+    /// Whether a file's name says that it is a table, whatever its bytes are.
+    #[cfg(feature = "ffmpeg")]
+    pub(crate) fn is_called_table(path: &Path) -> bool {
+        super::format::is_called_table(path)
+    }
+
     /// All sets of a file, at least one, in the order in which they first appear.
     pub fn read(&self, path: impl AsRef<Path>) -> std::result::Result<Vec<NamedSet>, TableError> {
         let path = path.as_ref();

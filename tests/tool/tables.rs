@@ -83,11 +83,17 @@ fn a_table_that_is_refused_leaves_no_store_and_can_be_read_with_an_option() {
 }
 
 #[test]
-fn a_table_with_a_nul_byte_is_not_taken_for_a_video() {
+fn a_table_that_cannot_be_read_is_not_taken_for_a_video() {
     let sandbox = Sandbox::new();
     sandbox.write("in/a.csv", "x,y\n1,2\n3,\u{0}4\n");
-    assert_says(&sandbox.run("ingest store in/a.csv").ending(3).stderr, "CSV");
-    assert_says(&sandbox.run("ingest store in --verbose").stderr, "CSV");
+    sandbox.write("b.xlsx", "PK\u{3}\u{4}\u{0}");
+    for inputs in ["in/a.csv", "in"] {
+        assert_says(
+            &sandbox.run(&format!("ingest store {inputs}")).ending(3).stderr,
+            "line 3: has a NUL byte",
+        );
+    }
+    assert_says(&sandbox.run("ingest store b.xlsx").stderr, "save the table as CSV");
     assert!(!sandbox.path("store").exists());
     assert_eq!(sandbox.ffmpeg_starts(), 0);
 }
