@@ -34,7 +34,7 @@ pub struct Comparer {
     is_fitted: bool,
 }
 
-/// A set as one [`Comparer`] has summarised it. It is of no use to another.
+/// A set as one [`Comparer`] has summarised it. Giving it to another is a bug, and may panic.
 pub struct Prepared {
     summary: AnySummary,
     /// After sampling.

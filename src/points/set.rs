@@ -33,12 +33,6 @@ pub enum PointsError {
     /// A time is NaN or infinite.
     #[error("the time of row {row} is {value}; give a finite number of seconds")]
     Time { row: usize, value: f32 },
-    /// Two sets differ in their dimension or the type of their numbers.
-    #[error(
-        "points of {} x {} cannot be compared with points of {} x {}; give sets of one space",
-        first.0, first.1, second.0, second.1
-    )]
-    Unlike { first: (usize, Element), second: (usize, Element) },
     /// Coordinates have some of the names of earlier ones, in other places.
     #[error(
         "the coordinates {given} share only some names with the earlier {known}; name them alike, or give \

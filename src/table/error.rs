@@ -16,6 +16,7 @@ pub(super) type Result<T> = std::result::Result<T, Fault>;
 pub struct TableError {
     pub(super) path: PathBuf,
     pub(super) fault: Fault,
+    /// Whether the file seems to hold something else, such as prose or labels, rather than points with a flaw.
     pub(super) is_not_points: bool,
 }
 
@@ -37,11 +38,6 @@ impl TableError {
             Fault::Io(_) => Cause::Unreadable,
             _ => Cause::Damaged,
         }
-    }
-
-    /// Whether the file seems to hold something else, such as prose or labels, rather than points with a flaw.
-    pub fn is_not_points(&self) -> bool {
-        self.is_not_points
     }
 }
 
