@@ -15,6 +15,7 @@ use crate::serve::request::Options;
 
 /// Rarer sites and codecs are summed up.
 const NAMED_LABELS: usize = 20;
+const MAX_GAP_YEARS: i16 = 10;
 /// Each stands for the heights from it to the next.
 const USUAL_HEIGHTS: [u32; 8] = [0, 240, 360, 480, 720, 1080, 1440, 2160];
 
@@ -50,7 +51,7 @@ pub async fn statistics(State(app): State<App>, Options(filters): Options<Filter
             seconds: census.seconds,
             clusters: (&snapshot.cluster_statistics(ClustersJson::LARGEST)?).into(),
             sites: bars(most_frequent(&census.sites)),
-            years: bars(census.years.iter().map(|(year, &items)| (year.to_string(), items)).collect()),
+            years: bars(years(&census.years)),
             lengths: bars(bins(&census.lengths_s, |seconds| text::length(seconds as f64))),
             resolutions: bars(resolutions(&census.heights)),
             codecs: bars(most_frequent(&census.codecs)),
@@ -84,6 +85,16 @@ fn bins(counts: &BTreeMap<u64, u64>, words: impl Fn(u64) -> String) -> Counts {
     starts.map(|start| (label(start), counts.get(&start).copied().unwrap_or(0))).collect()
 }
 
+/// Empty years are listed too, so that the axis is even, but not those up to a date that is far off.
+fn years(counts: &BTreeMap<i16, u64>) -> Counts {
+    let next = |&year: &i16| {
+        let (&later, _) = counts.range(year + 1..).next()?;
+        Some(if later - year > MAX_GAP_YEARS { later } else { year + 1 })
+    };
+    let years = std::iter::successors(counts.keys().next().copied(), next);
+    years.map(|year| (year.to_string(), counts.get(&year).copied().unwrap_or(0))).collect()
+}
+
 fn resolutions(heights: &BTreeMap<u32, u64>) -> Counts {
     let mut counts = BTreeMap::<u32, u64>::new();
     for (height, items) in heights {
@@ -93,4 +104,16 @@ fn resolutions(heights: &BTreeMap<u32, u64>) -> Counts {
     let label =
         |height| if height == 0 { format!("under {}p", USUAL_HEIGHTS[1]) } else { format!("{height}p") };
     counts.into_iter().map(|(height, items)| (label(height), items)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn empty_years_are_listed_unless_they_lead_to_a_stray_date() {
+        let listed = years(&BTreeMap::from([(1970, 1), (2011, 5), (2013, 2)]));
+        let expected = [("1970", 1), ("2011", 5), ("2012", 0), ("2013", 2)];
+        assert_eq!(listed, expected.map(|(year, items)| (year.to_string(), items)));
+    }
 }

@@ -45,7 +45,7 @@ export function varied(changes) {
  * @param {Parameters} [parameters]
  */
 export function itemPage(item, parameters) {
-  return address(`/items/${item.key}`, parameters);
+  return address(`/items/${item.key}`, { ...grouping(), ...parameters });
 }
 
 /**

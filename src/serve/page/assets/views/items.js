@@ -49,7 +49,8 @@ async function list(info, signal) {
 async function overview(signal) {
   /** @type {StorePlane} */
   const plane = await get("/api/plane", { ...filters(), limit: MAX_DOTS }, signal);
-  const advice = `A dot for the mean of each of ${count(plane.items.length, "set")}. Choose one to see its neighbours.`;
+  const sets = `${plane.items.length === MAX_DOTS ? "the first " : ""}${count(plane.items.length, "set")}`;
+  const advice = `A dot for the mean of each of ${sets}. Choose one to see its neighbours.`;
   const words = html("div", {}, html("h2", {}, "Principal components"), html("p", { class: "soft" }, advice));
   return html("section", { class: "card stack" }, words, storePlot(plane));
 }
