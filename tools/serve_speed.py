@@ -112,10 +112,10 @@ def browse(port: int, number: int, items: int, until: float, tally: Tally) -> No
         tally.times_ms.append((time.monotonic() - start) * 1e3)
 
 
-def own_memory_mb(pid: int) -> str:
+def own_memory_mb(pid: int) -> float:
     """Without the store's mapped files, which the system can take back."""
     lines = Path(f"/proc/{pid}/status").read_text().splitlines()
-    return f"{next(int(line.split()[1]) for line in lines if line.startswith('RssAnon')) * 1024 / 1e6:.0f}"
+    return next(int(line.split()[1]) for line in lines if line.startswith("RssAnon")) * 1024 / 1e6
 
 
 def load(simdb: Path, source: Path, items: int, seconds: float, work: Path) -> bool:
@@ -151,9 +151,9 @@ def load(simdb: Path, source: Path, items: int, seconds: float, work: Path) -> b
     print(f"| Requests; errors | {len(tally.times_ms):,}; {len(tally.errors)} |")
     print(f"| Median; 99th percentile | {percentiles[49]:.0f} ms; {percentiles[98]:.0f} ms |")
     print(f"| Pairs judged; verdicts missing after a restart | {len(tally.verdicts):,}; {lost} |")
-    print(
-        f"| The server's own memory every {seconds / MEMORY_SAMPLES:.0f} s, in MB | {', '.join(memory_mb)} |"
-    )
+    samples, half = ", ".join(f"{mb:.0f}" for mb in memory_mb), MEMORY_SAMPLES // 2
+    print(f"| The server's own memory every {seconds / MEMORY_SAMPLES:.0f} s, in MB | {samples} |")
+    print(f"| Its growth from the middle to the end | {max(memory_mb[half:]) / memory_mb[half - 1]:.2f} |")
     for error in tally.errors[:10]:
         say(error)
     return is_sound and added > 0 and ingest.returncode == 0 and not tally.errors and not lost

@@ -55,7 +55,9 @@ GOALS = {
             "Ratio",
             "^(A page|The next|By size)",
         ),
+        Goal("The same, asked the moment that the server has started", "≤ 2", "Ratio", "^The first page"),
         Goal("Errors of 32 clients during an ingest", "≤ 0", "Figure", "^Requests"),
+        Goal("The server's memory at their end, over that halfway", "≤ 1.2", "Figure", "^Its growth"),
     ],
     "ingest": [
         Goal("CPU time of ingest over vPDQ's, H.264 at x264's defaults", "≤ 0.5", "Ratio", "^h264-crf23"),
