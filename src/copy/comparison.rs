@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::common::nearly_covered;
 use crate::align::{Span, Spans};
+use crate::picture::SAMPLES_PER_SECOND;
 
 /// The least score of a match.
 pub(crate) const MATCH_SCORE: f32 = 0.5;
@@ -133,6 +134,13 @@ impl Comparison {
     /// The query's footage that is shared.
     pub(crate) fn in_query(&self) -> Spans {
         self.segments.iter().map(|segment| segment.query).collect::<Spans>().intersect(&self.query.footage)
+    }
+
+    /// The numbers of the query's samples that are shared. A near miss has none.
+    pub(crate) fn shared_samples(&self) -> Vec<usize> {
+        let sample = |time_s: f32| (time_s * SAMPLES_PER_SECOND).round() as usize;
+        let shared = if self.is_match() { self.in_query() } else { Spans::default() };
+        shared.iter().flat_map(|span| sample(span.start_s)..sample(span.end_s)).collect()
     }
 
     /// The item's footage that is shared.

@@ -1,6 +1,6 @@
 //! Ranks the items that an index has proposed, and decides how far down the list to verify.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BinaryHeap};
 
 use super::{Effort, ballots::Ballots};
 use crate::points::{cosine_of_dot, dot_of_cosine};
@@ -12,6 +12,9 @@ const MIN_VOTE_DOT: i32 = dot_of_cosine(MIN_COSINE);
 
 /// Votes add up over this many moments, the length of a short excerpt.
 const WINDOW: u32 = 9;
+
+/// The ends of a match are known to a moment each, so it takes this many to add something to the others.
+const NEW_MOMENTS: usize = 3;
 
 pub(crate) struct Votes {
     parts: Ballots,
@@ -52,29 +55,19 @@ impl Votes {
     }
 
     pub(crate) fn shortlist(self) -> Shortlist {
-        let Votes { parts, mut wholes, moment_count, effort } = self;
-        let candidate = |own: &[(u32, u32, i32)]| {
-            let votes: Vec<_> =
-                own.iter().map(|&(_, moment, dot)| (moment, weight(cosine_of_dot(dot)))).collect();
-            let item = own[0].0;
-            Candidate { item, weight: tally(&votes).max(wholes.remove(&item).unwrap_or(0.0)), votes }
-        };
-        let mut candidates: Vec<_> = parts.into_votes().chunk_by(|a, b| a.0 == b.0).map(candidate).collect();
-        candidates.extend(wholes.into_iter().map(|(item, weight)| Candidate {
-            item,
-            weight,
-            votes: Vec::new(),
-        }));
-        candidates.retain(|candidate| candidate.weight >= effort.least_weight);
-        candidates.sort_by(|a, b| a.weight.total_cmp(&b.weight).then(a.item.cmp(&b.item)));
-        Shortlist {
-            candidates,
-            current: None,
-            matches_at: vec![0; moment_count],
-            match_count: 0,
-            misses: 0,
-            effort,
+        let Votes { parts, wholes, moment_count, effort } = self;
+        let mut by_item = BTreeMap::from_iter(wholes.keys().map(|&item| (item, Vec::new())));
+        for own in parts.into_votes().chunk_by(|a, b| a.0 == b.0) {
+            let votes = own.iter().map(|&(_, moment, dot)| (moment, weight(cosine_of_dot(dot))));
+            by_item.insert(own[0].0, votes.collect());
         }
+        let candidate = |(item, votes): (u32, Vec<_>)| {
+            let weight = tally(&votes).max(wholes.get(&item).copied().unwrap_or(0.0));
+            (weight >= effort.least_weight).then_some(Candidate { item, weight, votes })
+        };
+        let candidates = Vec::from_iter(by_item.into_iter().filter_map(candidate));
+        let queue = candidates.iter().enumerate().map(|(place, it)| (it.weight.to_bits(), place)).collect();
+        Shortlist { candidates, queue, matches_at: vec![0; moment_count], match_count: 0, misses: 0, effort }
     }
 }
 
@@ -97,10 +90,11 @@ fn tally(votes: &[(u32, f32)]) -> f32 {
 /// Candidates, best first, for as long as verifying them is worth while.
 #[derive(Clone)]
 pub(crate) struct Shortlist {
-    /// Best last, and of equals the newest.
+    /// In the order of their items.
     candidates: Vec<Candidate>,
-    current: Option<Candidate>,
-    /// How many matches have voted at each moment of the query.
+    /// The bits of a weight, which sort as it does, and a place among the candidates. So of equals the newest is first.
+    queue: BinaryHeap<(u32, usize)>,
+    /// How many matches show each moment of the query.
     matches_at: Vec<usize>,
     match_count: usize,
     misses: usize,
@@ -112,39 +106,41 @@ impl Shortlist {
         self.candidates.len()
     }
 
-    /// The next item to verify. Those whose votes fall where the quota is met are passed over, so
-    /// that an intro which thousands share cannot hide a copy of what follows it.
+    /// The next item to verify. Votes stop counting where the quota is met, so that an intro which thousands share
+    /// cannot hide a copy of what follows it.
     pub(crate) fn next(&mut self) -> Option<u32> {
         while self.misses < self.effort.patience {
-            let candidate = self.candidates.pop()?;
-            if self.is_wanted(&candidate) {
-                return Some(self.current.insert(candidate).item);
+            let (queued, place) = self.queue.pop()?;
+            match self.open_weight(&self.candidates[place]).map(f32::to_bits) {
+                Some(weight) if weight < queued => self.queue.push((weight, place)),
+                Some(_) => return Some(self.candidates[place].item),
+                None => {}
             }
         }
         None
     }
 
-    /// Takes the verdict on the item that `next` gave last.
-    pub(crate) fn report(&mut self, is_match: bool) {
-        let Some(candidate) = self.current.take() else { return };
-        if !is_match {
-            self.misses += 1;
-            return;
+    /// Takes the moments of the query that the last item shares, which are none unless it matches. One more match
+    /// where there are enough is as good as a miss.
+    pub(crate) fn report(&mut self, shared_moments: impl IntoIterator<Item = usize>) {
+        let (mut shared, mut new) = (0, 0);
+        for moment in shared_moments {
+            let Some(matches) = self.matches_at.get_mut(moment) else { continue };
+            (shared, new) = (shared + 1, new + usize::from(*matches < self.effort.quota));
+            *matches += 1;
         }
-        (self.misses, self.match_count) = (0, self.match_count + 1);
-        let strongest = candidate.votes.iter().map(|&(_, weight)| weight).fold(0.0, f32::max);
-        for &(moment, _) in candidate.votes.iter().filter(|&&(_, weight)| weight >= strongest / 4.0) {
-            self.matches_at[moment as usize] += 1;
-        }
+        self.match_count += usize::from(shared > 0);
+        self.misses = if new >= shared.clamp(1, NEW_MOMENTS) { 0 } else { self.misses + 1 };
     }
 
-    fn is_wanted(&self, candidate: &Candidate) -> bool {
+    /// The weight of the votes that still count, unless they are the least part of all.
+    fn open_weight(&self, candidate: &Candidate) -> Option<f32> {
         if self.match_count < self.effort.quota {
-            return true;
+            return Some(candidate.weight);
         }
         let is_open = |vote: &(u32, f32)| self.matches_at[vote.0 as usize] < self.effort.quota;
-        let open: Vec<(u32, f32)> = candidate.votes.iter().copied().filter(is_open).collect();
-        tally(&open) > candidate.weight / 3.0
+        let open = Vec::from_iter(candidate.votes.iter().copied().filter(is_open));
+        Some(tally(&open)).filter(|&weight| weight > candidate.weight / 3.0)
     }
 }
 
@@ -161,9 +157,15 @@ mod tests {
         votes
     }
 
+    /// Each item shares the moments of its first ballot, or with `is_match` false none.
     fn tried(ballots: impl IntoIterator<Item = Ballot>, effort: Effort, is_match: bool) -> Vec<u32> {
-        let mut shortlist = cast(ballots, Votes::new(90, effort)).shortlist();
-        std::iter::from_fn(|| shortlist.next().inspect(|_| shortlist.report(is_match))).collect()
+        let ballots = Vec::from_iter(ballots);
+        let mut shortlist = cast(ballots.clone(), Votes::new(90, effort)).shortlist();
+        let shared = |item: u32| {
+            let first = ballots.iter().find(|ballot| is_match && ballot.0 == item);
+            first.into_iter().flat_map(|ballot| ballot.1.clone()).map(|moment| moment as usize)
+        };
+        std::iter::from_fn(|| shortlist.next().inspect(|&item| shortlist.report(shared(item)))).collect()
     }
 
     #[test]
@@ -186,5 +188,13 @@ mod tests {
         let votes = (0..1000).map(|item| (item, 0..15, 1.0)).chain([(1000, 40..46, 0.8)]);
         let expected: Vec<u32> = (0..1000).rev().take(Effort::INSERTION.quota).chain([1000]).collect();
         assert_eq!(tried(votes, Effort::INSERTION, true), expected);
+    }
+
+    #[test]
+    fn videos_that_share_an_intro_and_resemble_the_rest_are_soon_given_up() {
+        let sharers = (0..40).flat_map(|item| [(item, 0..15, 1.0), (item, 30..39, 0.8)]);
+        let Effort { quota, patience, .. } = Effort::INSERTION;
+        let tried = tried(sharers.chain([(40, 30..39, 0.85)]), Effort::INSERTION, true);
+        assert_eq!((tried[quota], tried.len()), (40, quota + 1 + patience));
     }
 }

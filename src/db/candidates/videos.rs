@@ -95,9 +95,9 @@ impl Finder<'_> {
         let mut match_count = 0;
         while let Some(id) = shortlist.next().map(ContentId) {
             if is_wanted(id)? {
-                let is_match = self.comparison(query, id, compared)?.is_match();
-                shortlist.report(is_match);
-                match_count += usize::from(is_match);
+                let comparison = self.comparison(query, id, compared)?;
+                shortlist.report(comparison.shared_samples());
+                match_count += usize::from(comparison.is_match());
             }
         }
         Ok(match_count)
