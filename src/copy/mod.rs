@@ -15,6 +15,7 @@ mod piece;
 mod reel;
 mod report;
 mod score;
+mod screen;
 mod still;
 mod surroundings;
 #[cfg(test)]
@@ -26,4 +27,5 @@ pub(crate) use comparison::MATCH_SCORE;
 pub use comparison::{Comparison, Relation, Segment, Transform};
 pub(crate) use link::{Inclusion, Link, link};
 pub(crate) use matcher::compare;
+pub(crate) use screen::passes_screen;
 pub(crate) use timed::{Background, EMBEDDING_DIMENSION, Trace, align};

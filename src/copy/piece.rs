@@ -37,36 +37,37 @@ pub(super) struct Piece<'a> {
     agreements: Agreements,
 }
 
-/// Fits the two pictures at one pair of samples.
-pub(super) fn settle(mut overlay: Overlay, [row, column]: [usize; 2]) -> Option<Overlay> {
+/// Fits the two pictures at one pair of samples, and gives their agreement unless it is poor.
+pub(super) fn fit_pictures(overlay: &mut Overlay, samples: [usize; 2]) -> Option<f32> {
+    if fit_at(overlay, samples, Scale::Coarse, 6) < MIN_COARSE_AGREEMENT {
+        return None;
+    }
+    Some(fit_at(overlay, samples, Scale::Fine, 4)).filter(|&agreement| agreement >= MIN_FINE_AGREEMENT)
+}
+
+fn fit_at(overlay: &mut Overlay, [row, column]: [usize; 2], scale: Scale, steps: usize) -> f32 {
     let mut line = Line { rows: row..row + 1, start: column as f32, slope: 1.0 };
-    let mut fit = |overlay: &mut Overlay, scale, steps| {
-        let agreement =
-            if overlay.is_plausible() { overlay.fit(&mut line, &[row], scale, steps) } else { 0.0 };
-        if overlay.is_plausible() { agreement } else { 0.0 }
-    };
-    if fit(&mut overlay, Scale::Coarse, 6) < MIN_COARSE_AGREEMENT {
-        return None;
-    }
-    let agreement = fit(&mut overlay, Scale::Fine, 4);
-    if agreement < MIN_FINE_AGREEMENT {
-        return None;
-    }
+    let agreement = if overlay.is_plausible() { overlay.fit(&mut line, &[row], scale, steps) } else { 0.0 };
+    if overlay.is_plausible() { agreement } else { 0.0 }
+}
+
+/// Fits the two pictures at one pair of samples, and finds how much of their frames that holds for.
+pub(super) fn settle(mut overlay: Overlay, samples @ [row, column]: [usize; 2]) -> Option<Overlay> {
+    let agreement = fit_pictures(&mut overlay, samples)?;
+    let fit = |overlay: &mut Overlay| fit_at(overlay, samples, Scale::Fine, 3);
 
     // An anchor in a rectangle may be only a window in a scene that both videos show whole.
     let pictures = [overlay.videos[0].picture_at(row), overlay.videos[1].picture_at(column)];
     let mut widest = Overlay { bounds: pictures, ..overlay };
     let is_wider = widest.shared()[0].area() > 1.1 * overlay.shared()[0].area();
-    let stands =
-        if is_wider { fit(&mut widest, Scale::Fine, 3) > 0.7 * agreement } else { widest.is_plausible() };
+    let stands = if is_wider { fit(&mut widest) > 0.7 * agreement } else { widest.is_plausible() };
     let overlay = if stands { widest } else { overlay };
 
     // A plain wall can pass for bars in one copy and not in the other, which then has the coarser view of the rest.
     let mut whole = Overlay { bounds: [Region::WHOLE; 2], ..overlay };
     let [larger, smaller] = [f32::max, f32::min].map(|pick| pick(pictures[0].area(), pictures[1].area()));
     let frames_agree = whole.shared().iter().all(|shared| shared.area() > 0.9);
-    let is_wall =
-        frames_agree && larger > 1.3 * smaller && fit(&mut whole, Scale::Fine, 3) > 0.98 * agreement;
+    let is_wall = frames_agree && larger > 1.3 * smaller && fit(&mut whole) > 0.98 * agreement;
     Some(if is_wall { whole } else { overlay })
 }
 

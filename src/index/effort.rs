@@ -12,9 +12,12 @@ pub(crate) const CROWD_LINKS: usize = 4;
 /// The share of the matches that pruning keeps, unless a search says otherwise.
 pub(crate) const DEFAULT_RECALL: f32 = 0.99;
 
-/// The misses in a row that end a search at the usual recall. To lose ten times fewer matches it goes ten times as far,
-/// since in a large store a hard crop can rank behind hundreds of look-alikes.
+/// The misses in a row after which a search at the usual recall only screens. To lose ten times fewer matches it goes
+/// ten times as far.
 const SEARCH_PATIENCE: f32 = 16.0;
+
+/// An insertion of so many moments, a minute's, screens as many outsiders as a search does.
+const FULLY_SCREENED_MOMENTS: usize = 180;
 
 /// Each moment keeps the votes of this many items beyond its quota. A copy that is weaker than all is lost in chance.
 const SPARE_VOTES: usize = 48;
@@ -29,7 +32,7 @@ const LINK_COSINE: f32 = 0.88;
 pub(crate) struct Effort {
     /// The matches that are wanted at each moment of the query.
     pub(crate) quota: usize,
-    /// The misses in a row after which the rest are taken to be misses too.
+    /// The misses in a row after which the rest are outsiders.
     pub(crate) patience: usize,
     /// Candidates with fewer votes are not tried. One copy in 300 has under 0.3.
     pub(crate) least_weight: f32,
@@ -79,6 +82,13 @@ impl Effort {
             recall,
             shortcut: Some(Shortcut { look, copies: top, is_mutual: false }),
         }
+    }
+
+    /// How many outsiders to screen: in a large store, a hard crop can rank behind a hundred look-alikes. The number
+    /// grows as the cost of scanning the lists does, and for an insertion that goes by its length too.
+    pub(crate) fn outsiders(self, stored_count: u32, moment_count: usize) -> usize {
+        let moments = if self.is_thorough { FULLY_SCREENED_MOMENTS } else { moment_count };
+        stored_count.isqrt() as usize / 2 * moments.min(FULLY_SCREENED_MOMENTS) / FULLY_SCREENED_MOMENTS
     }
 
     /// For a search that wants only some of the items, whose votes the others could crowd out.

@@ -41,6 +41,6 @@ pub(crate) use self::{
     segment::build_segment,
     stages::Stages,
     tree::build_tree,
-    votes::{Shortlist, Votes},
+    votes::{Lead, Shortlist, Votes},
     wholes::{ColourQuery, SignedColours, WholeQuery},
 };

@@ -16,6 +16,9 @@ const WINDOW: u32 = 9;
 /// The ends of a match are known to a moment each, so it takes this many to add something to the others.
 const NEW_MOMENTS: usize = 3;
 
+/// An outsider is screened at so many of its strongest votes.
+const SCREENED_MOMENTS: usize = 3;
+
 pub(crate) struct Votes {
     parts: Ballots,
     wholes: BTreeMap<u32, f32>,
@@ -67,7 +70,8 @@ impl Votes {
         };
         let candidates = Vec::from_iter(by_item.into_iter().filter_map(candidate));
         let queue = candidates.iter().enumerate().map(|(place, it)| (it.weight.to_bits(), place)).collect();
-        Shortlist { candidates, queue, matches_at: vec![0; moment_count], match_count: 0, misses: 0, effort }
+        let matches_at = vec![0; moment_count];
+        Shortlist { candidates, queue, matches_at, match_count: 0, misses: 0, outsiders_left: 0, effort }
     }
 }
 
@@ -98,26 +102,49 @@ pub(crate) struct Shortlist {
     matches_at: Vec<usize>,
     match_count: usize,
     misses: usize,
+    outsiders_left: usize,
     effort: Effort,
 }
 
+pub(crate) struct Lead {
+    pub(crate) item: u32,
+    /// After a run of misses it is an *outsider*, and worth comparing only if its pictures fit at one of these moments.
+    pub(crate) screen_at: Option<Vec<usize>>,
+}
+
 impl Shortlist {
+    pub(crate) fn with_outsiders(self, count: usize) -> Shortlist {
+        Shortlist { outsiders_left: count, ..self }
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.candidates.len()
     }
 
     /// The next item to verify. Votes stop counting where the quota is met, so that an intro which thousands share
     /// cannot hide a copy of what follows it.
-    pub(crate) fn next(&mut self) -> Option<u32> {
-        while self.misses < self.effort.patience {
+    pub(crate) fn next(&mut self) -> Option<Lead> {
+        let is_outsider = self.misses >= self.effort.patience;
+        self.outsiders_left = self.outsiders_left.checked_sub(is_outsider.into())?;
+        let place = self.pop()?;
+        let candidate = &self.candidates[place];
+        let screen_at = is_outsider.then(|| {
+            let mut votes = self.open_votes(candidate);
+            votes.sort_by(|a, b| b.1.total_cmp(&a.1));
+            votes.iter().take(SCREENED_MOMENTS).map(|&(moment, _)| moment as usize).collect()
+        });
+        Some(Lead { item: candidate.item, screen_at })
+    }
+
+    fn pop(&mut self) -> Option<usize> {
+        loop {
             let (queued, place) = self.queue.pop()?;
             match self.open_weight(&self.candidates[place]).map(f32::to_bits) {
                 Some(weight) if weight < queued => self.queue.push((weight, place)),
-                Some(_) => return Some(self.candidates[place].item),
+                Some(_) => return Some(place),
                 None => {}
             }
         }
-        None
     }
 
     /// Takes the moments of the query that the last item shares, which are none unless it matches. One more match
@@ -138,9 +165,12 @@ impl Shortlist {
         if self.match_count < self.effort.quota {
             return Some(candidate.weight);
         }
+        Some(tally(&self.open_votes(candidate))).filter(|&weight| weight > candidate.weight / 3.0)
+    }
+
+    fn open_votes(&self, candidate: &Candidate) -> Vec<(u32, f32)> {
         let is_open = |vote: &(u32, f32)| self.matches_at[vote.0 as usize] < self.effort.quota;
-        let open = Vec::from_iter(candidate.votes.iter().copied().filter(is_open));
-        Some(tally(&open)).filter(|&weight| weight > candidate.weight / 3.0)
+        candidate.votes.iter().copied().filter(is_open).collect()
     }
 }
 
@@ -165,7 +195,10 @@ mod tests {
             let first = ballots.iter().find(|ballot| is_match && ballot.0 == item);
             first.into_iter().flat_map(|ballot| ballot.1.clone()).map(|moment| moment as usize)
         };
-        std::iter::from_fn(|| shortlist.next().inspect(|&item| shortlist.report(shared(item)))).collect()
+        std::iter::from_fn(|| {
+            shortlist.next().map(|it| it.item).inspect(|&item| shortlist.report(shared(item)))
+        })
+        .collect()
     }
 
     #[test]
@@ -181,6 +214,21 @@ mod tests {
         let counts =
             [0.5, 0.99, 0.997].map(|recall| tried(votes.clone(), Effort::search(1, recall), false).len());
         assert_eq!(counts, [16, 16, 53]);
+    }
+
+    #[test]
+    fn outsiders_follow_the_misses_and_one_that_matches_renews_the_patience() {
+        let votes = (0..200).flat_map(|item| [(item, 0..9, 0.6), (item, 20..23, 0.8)]);
+        let effort = Effort::search(1, 0.99);
+        let mut shortlist = cast(votes, Votes::new(90, effort)).shortlist().with_outsiders(10);
+        let mut leads = Vec::new();
+        while let Some(lead) = shortlist.next() {
+            shortlist.report(if leads.len() == effort.patience + 2 { 0..9 } else { 0..0 });
+            leads.push(lead.screen_at);
+        }
+        let runs = Vec::from_iter(leads.chunk_by(PartialEq::eq).map(|run| (run[0].clone(), run.len())));
+        let strongest = Some(vec![20, 21, 22]);
+        assert_eq!(runs, [(None, 16), (strongest.clone(), 3), (None, 16), (strongest, 7)]);
     }
 
     #[test]

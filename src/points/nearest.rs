@@ -24,9 +24,17 @@ struct Part {
 impl Nearest {
     /// `codes` are rows of `dimension` numbers, end to end.
     pub(crate) fn new(codes: &[i8], dimension: usize) -> Nearest {
+        Nearest::of(codes, dimension, codes.len() / dimension > MAX_EXACT_ROWS)
+    }
+
+    /// Exact at any length, since learning cells would cost more than they save.
+    pub(crate) fn for_few_probes(codes: &[i8], dimension: usize) -> Nearest {
+        Nearest::of(codes, dimension, false)
+    }
+
+    fn of(codes: &[i8], dimension: usize, has_cells: bool) -> Nearest {
         let codes: Vec<&[i8]> = codes.chunks_exact(dimension).collect();
-        let is_long = codes.len() > MAX_EXACT_ROWS;
-        let cells = is_long.then(|| Cells::learn(codes.iter().copied(), codes.len() as u64)).flatten();
+        let cells = has_cells.then(|| Cells::learn(codes.iter().copied(), codes.len() as u64)).flatten();
         let homes = cells.as_ref().map_or_else(|| vec![0; codes.len()], |cells| cells.assign(&codes));
         let mut members = vec![Vec::new(); cells.as_ref().map_or(1, Cells::count)];
         for ((row, home), _) in (0..).zip(homes).zip(&codes).filter(|(_, code)| !is_blank(code)) {

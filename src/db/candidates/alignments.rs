@@ -75,7 +75,7 @@ impl Alignments<'_> {
 
         let (mut shortlist, mut sharers) = (votes.0.shortlist(), Vec::new());
         while sharers.len() < count
-            && let Some(id) = shortlist.next().map(ContentId)
+            && let Some(id) = shortlist.next().map(|lead| ContentId(lead.item))
         {
             sharers.extend(self.snapshot.entry(id)?.is_live.then_some(id));
         }

@@ -4,10 +4,10 @@ use std::cell::Cell;
 use std::collections::btree_map::{BTreeMap, Entry};
 
 use super::finder::Finder;
-use crate::copy::{Comparison, compare};
+use crate::copy::{Comparison, compare, passes_screen};
 use crate::db::Result;
 use crate::db::content::ContentId;
-use crate::index::{Effort, Shortcut, Shortlist, Votes, WholeQuery};
+use crate::index::{Effort, Lead, Shortcut, Shortlist, Votes, WholeQuery};
 use crate::picture::{CODE_LEN, Footage, Probes, Views};
 use crate::points::{CodeList, Rows, Sink};
 
@@ -93,14 +93,23 @@ impl Finder<'_> {
         compared: &mut Compared,
     ) -> Result<usize> {
         let mut match_count = 0;
-        while let Some(id) = shortlist.next().map(ContentId) {
-            if is_wanted(id)? {
+        while let Some(Lead { item, screen_at }) = shortlist.next() {
+            let id = ContentId(item);
+            let screen_at = screen_at.filter(|_| !compared.contains_key(&id));
+            if is_wanted(id)? && screen_at.map_or(Ok(true), |samples| self.screen(query, id, &samples))? {
                 let comparison = self.comparison(query, id, compared)?;
                 shortlist.report(comparison.shared_samples());
                 match_count += usize::from(comparison.is_match());
             }
         }
         Ok(match_count)
+    }
+
+    fn screen(&self, query: &Footage, id: ContentId, samples: &[usize]) -> Result<bool> {
+        let stage = self.stages.begin("screen", "items");
+        let passes = passes_screen(query, &self.snapshot.footage(id)?, samples);
+        stage.end(1, passes.into());
+        Ok(passes)
     }
 
     fn comparison<'c>(
@@ -149,7 +158,7 @@ impl Finder<'_> {
         }
         let (stage, shortlist) = (self.stages.begin("count votes", "hits"), votes.shortlist());
         stage.end(hits, shortlist.len());
-        Ok(shortlist)
+        Ok(shortlist.with_outsiders(effort.outsiders(end.0, query.sample_count())))
     }
 }
 
