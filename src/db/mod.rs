@@ -47,6 +47,8 @@ pub(crate) use self::item::{Coding, Piece, Spot};
 pub(crate) use self::notes::crawls::{ArchiveNote, OriginalKey, Orphan, SidecarNote};
 #[cfg(feature = "ffmpeg")]
 pub(crate) use self::notes::{Brief, Refusal};
+#[cfg(feature = "ffmpeg")]
+pub(crate) use self::roots::is_absent;
 use self::schema::{records, tables};
 pub use self::{
     batch::Batch,

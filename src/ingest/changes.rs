@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 #[cfg(feature = "archives")]
 use super::archives::Crawl;
 use super::finding::{Finding, Harvest, Part, Stored, includes};
-use super::input::{Input, is_absent};
+use super::input::Input;
 use super::moves::Moves;
 use super::plan::is_from;
 use super::tally::News;
 use super::{Report, Status};
-use crate::db::{Batch, Failure, Item, Metadata, Name, Occurrence, Provenance, Refusal, Result, Stamp};
+use crate::db::{
+    Batch, Failure, Item, Metadata, Name, Occurrence, Provenance, Refusal, Result, Stamp, is_absent,
+};
 
 /// Applies the findings of one run.
 pub(super) struct Changes<'a> {

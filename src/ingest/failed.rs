@@ -3,9 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use super::input::is_absent;
 use super::{Report, Status};
-use crate::db::{Failure, Filter, Name, Result, Snapshot, Stamp};
+use crate::db::{Failure, Filter, Name, Result, Snapshot, Stamp, is_absent};
 
 impl Snapshot {
     /// The files and members of archives that [`Ingest`](super::Ingest) last reported as [`Status::Failed`], in

@@ -67,9 +67,3 @@ pub(super) fn stamp_of(path: &Path) -> io::Result<Stamp> {
 pub(super) fn has_stamp(path: &Path, stamp: Stamp) -> bool {
     stamp_of(path).is_ok_and(|now| now == stamp)
 }
-
-/// Whether the system says that nothing is at a path, not even a link.
-pub(super) fn is_absent(path: &Path) -> bool {
-    path.symlink_metadata()
-        .is_err_and(|error| matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory))
-}

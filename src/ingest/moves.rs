@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use super::input::is_absent;
-use crate::db::{Drives, Item, Name, Occurrence, Place, Presence, Provenance, Result, Snapshot};
+use crate::db::{Drives, Item, Name, Occurrence, Place, Presence, Provenance, Result, Snapshot, is_absent};
 use crate::points::ContentHash;
 
 /// For each content that was met again, its items whose files are not there. They are looked for once a run, so

@@ -8,9 +8,9 @@ use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::input::{Input, Mention, is_absent};
+use super::input::{Input, Mention};
 use super::progress::Monitor;
-use crate::db::Stamp;
+use crate::db::{Stamp, is_absent};
 use crate::points::ContentHash;
 
 /// A pause is at least this many times as long as the listing before it, however large or slow the folder.

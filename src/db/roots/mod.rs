@@ -17,6 +17,8 @@ mod root;
 mod route;
 mod volume;
 
+#[cfg(feature = "ffmpeg")]
+pub(crate) use self::presence::is_absent;
 pub use self::{
     error::RootError,
     inventory::Missing,

@@ -133,12 +133,17 @@ fn absence(path: &Path, root_device: Option<u64>) -> Presence {
     }
 }
 
+/// Whether the system says that nothing is at a path, not even a link.
+#[cfg(feature = "ffmpeg")]
+pub(crate) fn is_absent(path: &Path) -> bool {
+    path.symlink_metadata().is_err_and(|error| is_absence(&error))
+}
+
 #[cfg(feature = "ffmpeg")]
 impl Stamp {
     /// Whether the file that had this stamp is gone from a drive that is still there.
     pub(crate) fn is_deleted_from(&self, path: &Path) -> bool {
-        path.symlink_metadata().is_err_and(|error| is_absence(&error))
-            && absence(path, self.file_id.map(|(device, _)| device)) == Presence::Missing
+        is_absent(path) && absence(path, self.file_id.map(|(device, _)| device)) == Presence::Missing
     }
 }
 
