@@ -112,13 +112,12 @@ impl RawColumn {
         StoreError::damaged(&self.path, offset_bytes, cause)
     }
 
-    /// Visits every sound record from `start` on, seals aside.
+    /// Visits every sound record, seals aside.
     ///
     /// After a hole the walk goes on at a seal, or at a record that `is_anchor` accepts. That must be one
     /// which tells its own offset, since a payload may well hold a copy of another column.
     pub(crate) fn walk<'a, E>(
         &'a self,
-        start: Offset,
         is_anchor: impl Fn(Offset, Kind, &[u8]) -> bool,
         mut visit: impl FnMut(Offset, Kind, &'a [u8]) -> std::result::Result<(), E>,
     ) -> std::result::Result<Walk, E> {
@@ -132,7 +131,7 @@ impl RawColumn {
             note(0..UNIT, "not a column's header", Shape::Cosmetic);
         }
         // The checksum of the records so far, for as long as all of them are known.
-        let (mut at, mut chain) = (start.0, (start == Offset::FIRST).then_some(0));
+        let (mut at, mut chain) = (Offset::FIRST.0, Some(0));
         while at < self.len_bytes() {
             let (kind, payload, checksum) = match self.sound_record(at) {
                 Ok(record) => record,

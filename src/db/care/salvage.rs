@@ -48,7 +48,7 @@ impl Salvage {
         for (number, column) in columns.iter().enumerate() {
             let is_anchor = |at, kind, payload: &[u8]| is_anchor(space.as_ref(), at, kind, payload);
             let mut unknown = None;
-            let walk = column.walk(Offset::FIRST, is_anchor, |at, kind, payload| {
+            let walk = column.walk(is_anchor, |at, kind, payload| {
                 match kind {
                     _ if records::RESERVED_KINDS.contains(&kind.0) => _ = unknown.get_or_insert((at, kind)),
                     records::ECHO => echoes.push((ColumnId(number), at)),

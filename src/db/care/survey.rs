@@ -102,8 +102,7 @@ impl Survey {
             observer.meter(CareStage::Reading, self.index_files.iter().map(RawColumn::len_bytes).sum());
         let mut damage = Vec::new();
         for file in &self.index_files {
-            let walk =
-                file.walk(Offset::FIRST, |_, _, _| false, |_, _, block| meter.advance(block.len() as u64))?;
+            let walk = file.walk(|_, _, _| false, |_, _, block| meter.advance(block.len() as u64))?;
             damage.extend(walk.flaws.first().map(|flaw| Damage::of_flaw(file, flaw)));
         }
         Ok(damage)
