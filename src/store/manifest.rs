@@ -55,7 +55,7 @@ pub(crate) struct Extent {
 /// The record that ends a batch. It vouches for all that lies before it, in every primary column.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Seal {
-    /// Counts the times that the primary columns were written afresh.
+    /// The number in the primary columns' names, which rises each time that they are written afresh.
     pub(super) generation: u32,
     /// Counts the batches.
     pub(super) number: u64,

@@ -24,7 +24,7 @@ impl Thumbnail {
 
 impl Snapshot {
     /// The thumbnails that a stored video has at these times, or at its nearer end. Only the seconds around each
-    /// are decoded. A store of point sets or of a colour descriptor has none.
+    /// are decoded. It fails in a store of point sets or of a colour descriptor, which has none.
     pub fn thumbnails(
         &self,
         name: impl Into<Name>,
