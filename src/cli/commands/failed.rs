@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::cli::exit::Result;
 use crate::cli::output::Output;
-use crate::present::text;
+use crate::present::{json, text};
 use crate::{Cause, Filter, Report, Snapshot};
 
 pub fn run(snapshot: &Snapshot, filter: &Filter, output: &mut Output) -> Result {
@@ -19,7 +19,7 @@ pub fn run(snapshot: &Snapshot, filter: &Filter, output: &mut Output) -> Result 
                 &json!({ "name": name.to_string(), "cause": cause, "reason": reason, "may_pass": may_pass }),
             )?;
         } else if output.is_csv {
-            output.csv([name.to_text(), cause.to_string(), reason, may_pass.to_string()])?;
+            output.csv([name.to_text(), json::word(cause), reason, may_pass.to_string()])?;
         } else {
             let remark = if may_pass { " (the next ingest tries again)" } else { "" };
             output.line(format!("{cause:12}  {}: {}{remark}", text::name(&name), text::plain(reason)))?;
