@@ -128,9 +128,10 @@ fn coordinates_are_matched_by_name() {
     assert_eq!(distances("search merged in/b.csv"), [0.0; 4]);
 
     sandbox.json("ingest other in/b.csv");
-    for line in ["merge store other", "search store --queries-from other"] {
+    for line in ["merge store other", "merge both store other", "search store --queries-from other"] {
         assert_says(&sandbox.run(line).ending(1).stderr, "x,y,z and the other z,x,y");
     }
+    assert!(!sandbox.path("both").exists());
     for file in ["other.npz", "other.parquet"] {
         sandbox.json(&format!("export other {file}"));
         assert_eq!(distances(&format!("search store {file}")), [0.0; 4]);

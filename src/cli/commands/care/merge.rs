@@ -8,7 +8,7 @@ use super::{Observer, shown, watched};
 use crate::cli::exit::{Exit, Result};
 use crate::cli::output::{Output, WriteError, note};
 use crate::present::text;
-use crate::{Db, Merger};
+use crate::{Coordinates, Db, Merger};
 
 #[derive(clap::Args)]
 #[command(after_help = "If a name stands for other content in DEST, the new item is stored as NAME@HASH. \
@@ -26,6 +26,7 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result<Exit> {
     // Whatever can be refused is refused before anything is written.
     let sources = arguments.sources.iter().map(Db::open).collect::<crate::Result<Vec<_>>>()?;
     let (first, dest) = (&sources[0], arguments.dest.canonicalize().ok());
+    let mut coordinates = Coordinates::default();
     for source in &sources {
         let path = shown(source.path());
         if source.space() != first.space() {
@@ -38,6 +39,7 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result<Exit> {
         if dest.is_some() && source.path().canonicalize().ok() == dest {
             return Err(format!("{path} is the destination; leave it out of the sources").into());
         }
+        coordinates.join(&source.read()?.coordinates()?).map_err(|cause| format!("{path}: {cause}"))?;
     }
     let db = Db::open_or_create(&arguments.dest, first.space().clone())?;
     for source in &sources {
