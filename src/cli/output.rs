@@ -21,21 +21,23 @@ impl WriteError {
 
 pub struct Output {
     stdout: BufWriter<Stdout>,
+    /// Whether the results are all that the command is for. If not, its work and its status outlast a closed pipe.
+    pub needs_reader: bool,
     pub is_json: bool,
     pub is_csv: bool,
 }
 
 impl Output {
     pub fn new(is_json: bool) -> Output {
-        Output { stdout: BufWriter::new(io::stdout()), is_json, is_csv: false }
+        Output { stdout: BufWriter::new(io::stdout()), needs_reader: false, is_json, is_csv: false }
     }
 
     pub fn line(&mut self, line: impl Display) -> Result<(), WriteError> {
-        Ok(writeln!(self.stdout, "{line}")?)
+        self.write(|stdout| writeln!(stdout, "{line}"))
     }
 
     pub fn bytes(&mut self, bytes: &[u8]) -> Result<(), WriteError> {
-        Ok(self.stdout.write_all(bytes)?)
+        self.write(|stdout| stdout.write_all(bytes))
     }
 
     pub fn json(&mut self, object: &impl Serialize) -> Result<(), WriteError> {
@@ -48,7 +50,17 @@ impl Output {
     }
 
     pub fn flush(&mut self) -> Result<(), WriteError> {
-        Ok(self.stdout.flush()?)
+        self.write(Write::flush)
+    }
+
+    fn write(
+        &mut self,
+        write: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>,
+    ) -> Result<(), WriteError> {
+        match write(&mut self.stdout).map_err(WriteError) {
+            Err(error) if error.is_closed_pipe() && !self.needs_reader => Ok(()),
+            written => written,
+        }
     }
 }
 

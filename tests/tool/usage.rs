@@ -60,19 +60,33 @@ fn an_unknown_item_ends_with_1() {
 }
 
 #[test]
-fn a_closed_pipe_is_no_error_and_does_not_stop_an_ingest() {
+fn a_closed_pipe_is_no_error_and_neither_stops_work_nor_hides_a_failure() {
     let sandbox = Sandbox::new();
     sandbox.render("a.mp4", &footage(1, 2));
-    for line in ["ingest store a.mp4 --json", "list store", "search store a.mp4", "info store --json"] {
+    sandbox.render("b.mp4", &footage(2, 2));
+    let unread = |line: &str| {
         let (reader, writer) = io::pipe().unwrap();
         drop(reader);
         let mut command = sandbox.command(line.split(' '));
-        assert!(
-            command.stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap().success(),
-            "{line}"
-        );
+        command.stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap().code()
+    };
+    for line in [
+        "ingest store a.mp4 b.mp4 --json",
+        "list store",
+        "search store a.mp4",
+        "info store --json",
+        "extract store a.mp4 b.mp4 -o out/",
+    ] {
+        assert_eq!(unread(line), Some(0), "{line}");
     }
-    assert_eq!(sandbox.stored(), ["a.mp4"]);
+    assert_eq!(sandbox.stored(), ["a.mp4", "b.mp4"]);
+    assert_eq!(std::fs::read_dir(sandbox.path("out")).unwrap().count(), 2);
+
+    let column = sandbox.path("store/thumbnails-0001.col");
+    let mut bytes = std::fs::read(&column).unwrap();
+    bytes[100] ^= 1;
+    std::fs::write(column, bytes).unwrap();
+    assert_eq!(["verify store --json", "repair store --json"].map(unread), [Some(1), Some(3)]);
 }
 
 #[test]

@@ -52,6 +52,7 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result<Exit> {
         )
         .into());
     }
+    output.needs_reader = is_piped;
     let snapshot = Db::open(&arguments.store)?.read()?;
     let item = |given: &PathBuf| {
         let name = item_name(&snapshot, given)?;

@@ -73,6 +73,7 @@ pub enum Command {
 
 impl Command {
     pub fn run(self, output: &mut Output) -> Result<Exit> {
+        output.needs_reader = self.only_prints();
         match self {
             Command::Ingest(arguments) => return ingest::run(arguments, output),
             Command::Search(arguments) => return search::run(&arguments, output),
@@ -98,6 +99,10 @@ impl Command {
         }
         output.flush()?;
         Ok(Exit::Done)
+    }
+
+    fn only_prints(&self) -> bool {
+        matches!(self, Command::Search(_) | Command::Clusters(_) | Command::Common(_) | Command::List(_))
     }
 }
 

@@ -47,11 +47,7 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result<Exit> {
         let Some(merger) = watched("The same command does the rest.", merge)? else {
             return Ok(Exit::Interrupted);
         };
-        // The report is a by-product, so the work goes on if nobody reads it.
-        match report(source.path(), &merger, output) {
-            Err(error) if !error.is_closed_pipe() => return Err(error.into()),
-            _ => {}
-        }
+        report(source.path(), &merger, output)?;
     }
     Ok(Exit::Done)
 }

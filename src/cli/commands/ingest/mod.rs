@@ -45,7 +45,7 @@ pub struct Arguments {
     exclude: Vec<String>,
 
     /// Name what would be read, and change nothing
-    #[arg(long, conflicts_with = "watch")]
+    #[arg(long, short = 'n', conflicts_with = "watch")]
     dry_run: bool,
 
     /// Go on until Ctrl-C, taking files as they settle and following WARCs as they grow
@@ -103,7 +103,6 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
         arguments.paths.into_iter().partition(|path| path.as_os_str() == "-");
     let listed = if arguments.null || !dashes.is_empty() { paths::read(arguments.null)? } else { Vec::new() };
     let (started, bar) = (Instant::now(), Bar::new());
-    // The reports are a by-product, so the work goes on if nobody reads them.
     let mut written = Ok(());
     let mut skips = 0;
     let on_report = |report: &Report| {
@@ -163,10 +162,8 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Exit> {
     } else {
         written = output.line(totals).and_then(|()| output.flush());
     }
-    match written {
-        Err(error) if !error.is_closed_pipe() => Err(error.into()),
-        _ => Ok(Exit::after(summary.count(Status::Failed))),
-    }
+    written?;
+    Ok(Exit::after(summary.count(Status::Failed)))
 }
 
 fn print_json(report: &Report, output: &mut Output) -> std::result::Result<(), WriteError> {
