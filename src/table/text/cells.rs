@@ -47,7 +47,7 @@ fn likeliest_delimiter(text: &str) -> Result<u8> {
             let line = line.get(..SAMPLE_BYTES).unwrap_or(line).trim_matches(' ');
             let cells = line.split(is_delimiter).map(|cell| cell.trim().trim_matches('"'));
             let is_split = line.contains(is_delimiter);
-            cells.filter(|cell| is_split && is_number(cell)).map(str::len).sum()
+            cells.filter(|cell| is_split && !cell.starts_with('(') && is_number(cell)).map(str::len).sum()
         };
         // Blanks also cut numbers out of words, so they must do clearly better than the others.
         let weight = if delimiter == BLANKS { 4 } else { 5 };
