@@ -17,7 +17,7 @@ pub fn save(store: &Snapshot, name: Name, path: PathBuf, call: &Call) -> Result<
     let files = [(path, video)].into_iter().chain(sound);
     let save = |(path, bytes): (PathBuf, ItemBytes)| match bytes.save(&path, call.cancellation()) {
         Ok(()) => Ok(path),
-        Err(cause) => Err(of_io(&cause, format!("cannot write {}: {cause}", path.display())).into()),
+        Err(cause) => Err(of_io(&cause, format!("cannot make {}: {cause}", path.display())).into()),
     };
     files.map(save).collect()
 }

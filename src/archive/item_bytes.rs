@@ -103,6 +103,10 @@ impl ItemBytes {
                     return Err(io::ErrorKind::Interrupted.into());
                 }
             }
+            if self.stream_position()? < self.size_bytes() {
+                let cause = format!("{} was cut short meanwhile", self.source.0.display());
+                return Err(io::Error::new(io::ErrorKind::UnexpectedEof, cause));
+            }
             file.flush()
         };
         copy().inspect_err(|_| _ = fs::remove_file(&path))
@@ -137,5 +141,27 @@ impl Read for ItemBytes {
 impl Seek for ItemBytes {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.reader.seek(to)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn saving_leaves_a_whole_new_file_or_none() {
+        let folder = tempfile::tempdir().unwrap();
+        let [source, copy] = ["source", "copy"].map(|name| folder.path().join(name));
+        fs::write(&source, [7; 100]).unwrap();
+        let state = FileState::of(&source.metadata().unwrap());
+        let bytes = ItemBytes::new(source.clone().into(), (source.clone(), state)).unwrap();
+        let save = |path, is_cancelled| bytes.clone().save(path, || is_cancelled).map_err(|it| it.kind());
+
+        assert_eq!((save(&copy, true), copy.exists()), (Err(io::ErrorKind::Interrupted), false));
+        assert_eq!(save(&source, false), Err(io::ErrorKind::AlreadyExists));
+        assert_eq!((save(&copy, false), fs::read(&copy).unwrap()), (Ok(()), vec![7; 100]));
+        fs::remove_file(&copy).unwrap();
+        fs::write(&source, [7; 50]).unwrap();
+        assert_eq!((save(&copy, false), copy.exists()), (Err(io::ErrorKind::UnexpectedEof), false));
     }
 }

@@ -166,6 +166,6 @@ fn cannot_write(path: &Path, error: &io::Error) -> String {
         io::ErrorKind::AlreadyExists => {
             format!("{} exists already; move it, or choose another -o", path.display())
         }
-        _ => format!("cannot write {}: {error}", path.display()),
+        _ => format!("cannot make {}: {error}", path.display()),
     }
 }
