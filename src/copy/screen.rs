@@ -5,7 +5,7 @@ use super::{anchors, piece};
 use crate::picture::{CODE_LEN, Footage, Views};
 use crate::points::Nearest;
 
-/// Copies that only screening finds agree by 0.65 or more. One look-alike in 75 reaches this.
+/// Among generated videos, the copies that only screening finds agree by 0.65 or more, and one look-alike in 75 by this.
 const MIN_AGREEMENT: f32 = 0.6;
 
 /// Whether the pictures fit at the best anchor of these few samples of the query.
