@@ -14,6 +14,10 @@ use crate::points::{CodeList, Rows, Sink};
 /// The shorter of two whole copies has at least this share of the other's length, unless it was retimed.
 const AS_LONG_SHARE: f32 = 0.85;
 
+/// An outsider is a hundred times less likely to be a copy than the first candidates are, and false matches are as
+/// much rarer at this score than at the cut-off.
+const OUTSIDER_SCORE: f32 = 0.65;
+
 /// One query's comparisons, by the item.
 pub(in crate::db) type Compared = BTreeMap<ContentId, Comparison>;
 
@@ -96,7 +100,7 @@ impl Finder<'_> {
         while let Some(Lead { item, screen_at }) = shortlist.next() {
             let id = ContentId(item);
             let screen_at = screen_at.filter(|_| !compared.contains_key(&id));
-            if is_wanted(id)? && screen_at.map_or(Ok(true), |samples| self.screen(query, id, &samples))? {
+            if is_wanted(id)? && screen_at.map_or(Ok(true), |at| self.admit(query, id, &at, compared))? {
                 let comparison = self.comparison(query, id, compared)?;
                 shortlist.report(comparison.shared_samples());
                 match_count += usize::from(comparison.is_match());
@@ -105,11 +109,22 @@ impl Finder<'_> {
         Ok(match_count)
     }
 
-    fn screen(&self, query: &Footage, id: ContentId, samples: &[usize]) -> Result<bool> {
+    /// Whether an outsider is a clear match. Only then is its comparison kept.
+    fn admit(
+        &self,
+        query: &Footage,
+        id: ContentId,
+        samples: &[usize],
+        compared: &mut Compared,
+    ) -> Result<bool> {
         let stage = self.stages.begin("screen", "items");
         let passes = passes_screen(query, &self.snapshot.footage(id)?, samples);
         stage.end(1, passes.into());
-        Ok(passes)
+        let is_clear = passes && self.comparison(query, id, compared)?.score() >= OUTSIDER_SCORE;
+        if !is_clear {
+            compared.remove(&id);
+        }
+        Ok(is_clear)
     }
 
     fn comparison<'c>(
