@@ -1,4 +1,4 @@
-"""The GIL, Ctrl-C, and forks. Nothing here is timed: a call that is not stopped runs for hours."""
+"""The GIL, Ctrl-C, and forks. Nothing here is timed: a call that is not stopped runs for minutes or more."""
 
 import multiprocessing
 import signal
@@ -54,6 +54,7 @@ import simdb
 signal.signal(signal.SIGINT, signal.default_int_handler)
 store = simdb.open(sys.argv[1], timeout=float("inf"))
 long = np.random.default_rng(0).normal(size=(2_000_000, 3)).astype(np.float32)
+wide = np.tile(long.reshape(50_000, -1), 8)
 many = [long[start : start + 20_000] for start in range(1000)]
 threading.Timer(0.3, print, ["started"], {"flush": True}).start()
 try:
@@ -66,7 +67,7 @@ except KeyboardInterrupt:
 @pytest.mark.parametrize(
     "call",
     [
-        "simdb.compare(long, long[::-1], 'dtw')",
+        "simdb.compare(wide, wide[::-1], 'dtw')",
         "simdb.distance_matrix(many, measure='dtw')",
         "store.search_many([long[:20_000]] * 99, measure='fr')",
         "store.search_many(many * 999)",
