@@ -73,6 +73,9 @@ mod store;
 #[cfg(feature = "tables")]
 mod table;
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use self::platform::memory::release_freed_memory;
 #[cfg(feature = "tables")]
 pub use self::table::*;
 pub use self::{align::*, copy::*, db::*, index::*, measure::*, picture::*, points::*, store::*};

@@ -25,7 +25,8 @@ from server import Client, RefusedError, running, serving
 
 ROUNDS = 60
 CLIENTS = 32
-MEMORY_SAMPLES = 6
+MEMORY_PERIODS = 6
+PERIOD_SAMPLES = 20
 MARK_SHARE = 0.02
 SEARCH_SHARE = 0.01
 
@@ -118,8 +119,16 @@ def own_memory_mb(pid: int) -> float:
     return next(int(line.split()[1]) for line in lines if line.startswith("RssAnon")) * 1024 / 1e6
 
 
+def watch_memory(pid: int, seconds: float) -> list[float]:
+    samples = []
+    for _ in range(PERIOD_SAMPLES):
+        time.sleep(seconds / PERIOD_SAMPLES)
+        samples.append(own_memory_mb(pid))
+    return samples
+
+
 def load(simdb: Path, source: Path, items: int, seconds: float, work: Path) -> bool:
-    store, clips, tally, memory_mb = work / "store", work / "clips", Tally(), []
+    store, clips, tally = work / "store", work / "clips", Tally()
     shutil.copytree(source, store)
     clips.mkdir()
     crawler = f"ffmpeg -v error -filter_complex {CRAWLER} -c:v mpeg4 -g 12 -f segment -segment_time 3"
@@ -133,9 +142,7 @@ def load(simdb: Path, source: Path, items: int, seconds: float, work: Path) -> b
     ):
         until = time.monotonic() + seconds
         clients = [threads.submit(browse, port, number, items, until, tally) for number in range(CLIENTS)]
-        for _ in range(MEMORY_SAMPLES):
-            time.sleep(seconds / MEMORY_SAMPLES)
-            memory_mb.append(own_memory_mb(pid))
+        memory_mb = [watch_memory(pid, seconds / MEMORY_PERIODS) for _ in range(MEMORY_PERIODS)]
         for client in clients:
             client.result()
         added = Client(port).json("/api/info")["items"] - items
@@ -151,9 +158,13 @@ def load(simdb: Path, source: Path, items: int, seconds: float, work: Path) -> b
     print(f"| Requests; errors | {len(tally.times_ms):,}; {len(tally.errors)} |")
     print(f"| Median; 99th percentile | {percentiles[49]:.0f} ms; {percentiles[98]:.0f} ms |")
     print(f"| Pairs judged; verdicts missing after a restart | {len(tally.verdicts):,}; {lost} |")
-    samples, half = ", ".join(f"{mb:.0f}" for mb in memory_mb), MEMORY_SAMPLES // 2
-    print(f"| The server's own memory every {seconds / MEMORY_SAMPLES:.0f} s, in MB | {samples} |")
-    print(f"| Its growth from the middle to the end | {max(memory_mb[half:]) / memory_mb[half - 1]:.2f} |")
+    medians = [statistics.median(period) for period in memory_mb]
+    listed = ", ".join(f"{mb:.0f}" for mb in medians)
+    print(
+        f"| The server's own memory, the median of each {seconds / MEMORY_PERIODS:.0f} s, in MB | {listed} |"
+    )
+    print(f"| Its peak, in MB | {max(map(max, memory_mb)):.0f} |")
+    print(f"| Its growth from the middle to the end | {medians[-1] / medians[MEMORY_PERIODS // 2 - 1]:.2f} |")
     for error in tally.errors[:10]:
         say(error)
     return is_sound and added > 0 and ingest.returncode == 0 and not tally.errors and not lost

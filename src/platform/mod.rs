@@ -4,5 +4,7 @@
 //! build both, and hold them to the same checks.
 
 pub(crate) mod files;
+#[cfg(feature = "cli")]
+pub(crate) mod memory;
 #[cfg(feature = "ffmpeg")]
 pub(crate) mod process;

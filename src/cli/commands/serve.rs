@@ -65,6 +65,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result {
         max_upload_bytes: u64::from(arguments.max_upload) * 1_000_000,
         extractor: arguments.decoding.extractor(),
     };
+    crate::release_freed_memory();
     let db = Db::open(&arguments.store)?;
     let server = Server::bind(settings).map_err(|cause| cannot_listen(address, &cause))?;
     let is_interrupted = interrupt::catch_first();
