@@ -120,7 +120,9 @@ fn flaws_are_refused_with_their_line_and_cause() {
 fn a_number_in_brackets_is_refused_in_its_place() {
     assert_refused("x,y\n1,(1.5)\n2,(2.5)\n", "line 2: column `y`: `(1.5)` is in brackets");
     assert_refused("x,y\n(1.5),(2.5)\n3,4\n5,6\n", "line 2: column `x`: `(1.5)` is in brackets");
-    assert_eq!(shown("x,y,note\n1.5,2.5,(1)\n"), "1.5 2.5");
+    assert_refused("x,y\n(1),(2)\n3,4\n5,6\n", "line 2: column `x`: `(1)` is in brackets");
+    assert_refused("x;y\n(1,5);(2,5)\n3;4\n5;6\n", "line 2: column `x`: `(1,5)` is in brackets");
+    assert_refused("(1,5);2\n(1,5);3\n", "line 1: column 1: `(1,5)` is in brackets");
     for suffix in ["(1)", "(1.5)"] {
         let table = format!("name\tx\nwalk {suffix}\t1.5\nrun {suffix}\t2.5\n");
         assert_eq!(shown(&table), shown(table.replace('\t', ",")));

@@ -53,9 +53,9 @@ pub(super) fn is_number(cell: &str) -> bool {
         || DecimalMark::Point.parse(cell).or_else(|| DecimalMark::Comma.parse(cell)).is_some()
 }
 
-/// Accounts write a negative number in brackets, but others an uncertain one. `(1)` and `(1,2)` are names or notes.
+/// Accounts write a negative number in brackets, but others an uncertain one.
 fn within_brackets(cell: &str) -> Option<&str> {
-    cell.strip_prefix('(')?.strip_suffix(')').filter(|number| number.contains('.'))
+    cell.strip_prefix('(')?.strip_suffix(')')
 }
 
 pub(in crate::table) fn is_missing(cell: &str) -> bool {
