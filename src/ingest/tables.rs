@@ -16,6 +16,9 @@ use crate::table::{Legend, NamedSet, SetReader};
 /// A video can have a few tables beside it. Among more than this for each, it is the video that is the stray.
 const MAX_SIDECARS: usize = 10;
 
+/// A shard of videos shows one long before this, and a large archive of tables is not read to its end.
+const ARCHIVE_GLANCE_BYTES: u64 = 64 << 20;
+
 /// The dimension of a folder is the commonest among its first files, up to this many files or bytes.
 const SAMPLE_FILES: usize = 16;
 const SAMPLE_BYTES: u64 = 16 << 20;
@@ -49,6 +52,12 @@ impl Tables {
             None if !is_told && has_videos(inputs, monitor) => return Ok(None),
             None => match self.sample(inputs, monitor) {
                 (None, false) if !is_told => return Ok(None),
+                // With no table to store, a search to the end of each archive delays nothing.
+                (None, true)
+                    if !is_told && inputs.iter().any(|it| is_video_archive(it, u64::MAX, monitor)) =>
+                {
+                    return Ok(None);
+                }
                 (space, _) => space,
             },
         };
@@ -121,8 +130,7 @@ fn has_videos(inputs: &[Input], monitor: &Monitor) -> bool {
     let (mut videos, mut tables) = (0, 0);
     for input in inputs.iter().take_while(|_| !monitor.should_stop()) {
         // An archive comes first, since a plain WARC can pass for text.
-        #[cfg(feature = "archives")]
-        if super::archives::holds_video(&input.path, &|| monitor.should_stop()) {
+        if is_video_archive(input, ARCHIVE_GLANCE_BYTES, monitor) {
             return true;
         }
         if SetReader::recognizes(&input.path) {
@@ -135,6 +143,16 @@ fn has_videos(inputs: &[Input], monitor: &Monitor) -> bool {
         }
     }
     videos > 0 && videos * MAX_SIDECARS >= tables
+}
+
+#[cfg(feature = "archives")]
+fn is_video_archive(input: &Input, max_bytes: u64, monitor: &Monitor) -> bool {
+    super::archives::holds_video(&input.path, max_bytes, &|| monitor.should_stop())
+}
+
+#[cfg(not(feature = "archives"))]
+fn is_video_archive(_: &Input, _: u64, _: &Monitor) -> bool {
+    false
 }
 
 fn first_set(finding: &Finding) -> Option<&PointSet> {

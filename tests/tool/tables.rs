@@ -1,5 +1,8 @@
 //! Files of point sets on their way into a store.
 
+use std::fs::File;
+use std::io::{self, Read};
+
 use serde_json::json;
 
 use super::sandbox::{Sandbox, assert_says, column, footage};
@@ -80,6 +83,24 @@ fn a_table_that_is_refused_leaves_no_store_and_can_be_read_with_an_option() {
     assert_eq!(sandbox.ingest("a.csv --ignore-column id", 0), ["a.csv added"]);
     assert_eq!(sandbox.ingest("a.csv --id-column id", 0), ["a.csv#1.5 added", "a.csv#2.5 added"]);
     assert_eq!(sandbox.stored(), ["a.csv#1.5", "a.csv#2.5"]);
+}
+
+#[test]
+fn a_table_that_cannot_be_read_hides_no_video_deep_in_an_archive() {
+    const PADDING_BYTES: u64 = 66 << 20;
+    let sandbox = Sandbox::new();
+    sandbox.render("a.mp4", &footage(1, 2));
+    sandbox.write("in/index.xls", b"\xd0\xcf\x11\xe0\0");
+    let mut archive = tar::Builder::new(File::create(sandbox.path("in/crawl.tar")).unwrap());
+    let mut header = tar::Header::new_gnu();
+    header.set_size(PADDING_BYTES);
+    for padding in ["first.bin", "second.bin"] {
+        archive.append_data(&mut header, padding, io::repeat(0).take(PADDING_BYTES)).unwrap();
+    }
+    archive.append_path_with_name(sandbox.path("a.mp4"), "a.mp4").unwrap();
+    archive.into_inner().unwrap();
+    sandbox.ingest("in", 0);
+    assert_eq!(sandbox.stored(), ["in/crawl.tar#a.mp4"]);
 }
 
 #[test]

@@ -218,11 +218,13 @@ impl<'i> Scanner<'_, 'i> {
     }
 }
 
-/// Whether a file is a WARC, or another archive with a video near its start.
+/// Whether a file is a WARC, or another archive with a video in its first `max_bytes`.
 #[cfg(feature = "tables")]
-pub(in crate::ingest) fn holds_video(path: &std::path::Path, should_stop: &dyn Fn() -> bool) -> bool {
-    /// A shard of videos shows one long before this, and a large archive of tables is not read to its end.
-    const MAX_SEARCHED_BYTES: u64 = 64 << 20;
+pub(in crate::ingest) fn holds_video(
+    path: &std::path::Path,
+    max_bytes: u64,
+    should_stop: &dyn Fn() -> bool,
+) -> bool {
     let Ok(archive) = ArchiveReader::open(path) else { return false };
     if archive.is_warc() {
         return true;
@@ -230,7 +232,7 @@ pub(in crate::ingest) fn holds_video(path: &std::path::Path, should_stop: &dyn F
     let mut is_found = false;
     let mut look = |event, checkpoint: ArchiveCheckpoint| {
         is_found |= matches!(event, ArchiveEvent::Video(_));
-        let is_over = is_found || checkpoint.passed_bytes() > MAX_SEARCHED_BYTES;
+        let is_over = is_found || checkpoint.passed_bytes() > max_bytes;
         if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     archive.read(should_stop, &mut look).ok();
