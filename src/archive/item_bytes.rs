@@ -103,10 +103,6 @@ impl ItemBytes {
                     return Err(io::ErrorKind::Interrupted.into());
                 }
             }
-            if self.stream_position()? < self.size_bytes() {
-                let cause = format!("{} was cut short meanwhile", self.source.0.display());
-                return Err(io::Error::new(io::ErrorKind::UnexpectedEof, cause));
-            }
             file.flush()
         };
         copy().inspect_err(|_| _ = fs::remove_file(&path))
@@ -134,7 +130,12 @@ fn ending(head: &[u8]) -> &'static str {
 
 impl Read for ItemBytes {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.reader.read(buffer)
+        let len = self.reader.read(buffer)?;
+        if len == 0 && !buffer.is_empty() && self.stream_position()? < self.size_bytes() {
+            let cause = format!("{} was cut short meanwhile", self.source.0.display());
+            return Err(io::Error::new(io::ErrorKind::UnexpectedEof, cause));
+        }
+        Ok(len)
     }
 }
 
@@ -163,5 +164,7 @@ mod tests {
         fs::remove_file(&copy).unwrap();
         fs::write(&source, [7; 50]).unwrap();
         assert_eq!((save(&copy, false), copy.exists()), (Err(io::ErrorKind::UnexpectedEof), false));
+        let read = bytes.clone().read_to_end(&mut Vec::new());
+        assert_eq!(read.map_err(|it| it.kind()), Err(io::ErrorKind::UnexpectedEof));
     }
 }
