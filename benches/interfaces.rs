@@ -8,8 +8,8 @@ use std::error::Error;
 use std::time::Instant;
 
 use simdb::{
-    ClusterOptions, Content, Db, Distances, Export, Extractor, Filter, Ingest, Measure, RedundancyCheck,
-    SetReader, Space, Verdict,
+    ClusterOptions, Content, Db, Distances, Export, Extractor, Filter, Ingest, ItemBytes, Measure,
+    RedundancyCheck, SetReader, Space, Verdict,
 };
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -70,6 +70,16 @@ impl Held {
                 Distances::new(measure.parse::<Measure>()?).among(&self.sets[file][..count.parse()?])?.len()
             }
             ["verify", store] => usize::from(Db::verify(store)?.is_sound()),
+            ["repair", store] => Db::repair(store)?.items as usize,
+            ["remove", store, name] => {
+                let db = Db::open(store)?;
+                let mut batch = db.write()?;
+                batch.remove(name)?;
+                batch.commit().map(|()| 1)?
+            }
+            ["relocate", store, old, new] => {
+                Db::open(store)?.relocate(old, new, &Default::default())?.moved.len()
+            }
             ["compact", store] => self.stores[store].compact().map(|_| 1)?,
             [name, store, ref rest @ ..] => self.ask(&self.stores[store], name, rest)?,
             _ => return Err("run tools/interface_speed.py, which starts this program".into()),
@@ -98,6 +108,19 @@ impl Held {
                 let mut batch = db.write()?;
                 batch.mark(a, b, Verdict::Same)?;
                 batch.commit().map(|()| 1)?
+            }
+            ("compare stored", &[a, b]) => match (store.content(a)?, store.content(b)?) {
+                (Content::Video(a), Content::Video(b)) => a.compare(&b).segments().len(),
+                _ => return Err("these are no videos".into()),
+            },
+            ("extract", &[name, path]) => {
+                let item = store.item(name)?.ok_or("there is no such item")?;
+                ItemBytes::open(&item)?.save(path, || false).map(|()| 1)?
+            }
+            ("evaluate", &[file, count, group_size]) => {
+                let group_size = group_size.parse::<usize>()?;
+                let labels = (0..count.parse::<usize>()?).map(|it| (format!("{file}#{it}"), it / group_size));
+                store.evaluate(Measure::Dtw, labels)?.ranking.queries
             }
             ("export", &[path]) => store.export(Export::Points, path)?,
             ("backup", &[path]) => usize::from(db.backup(path)?.is_sound()),

@@ -196,7 +196,7 @@ def main() -> None:
         folder = (arguments.folder or work / "videos").resolve()
         if not arguments.folder:
             say("making videos")
-            make_pairs(folder, arguments.pairs)
+            make_pairs(folder, arguments.pairs, int(os.environ.get("SIMDB_SEED", "0")))
         is_right = compare(simdb, folder, work, arguments.runs)
         if arguments.gigabytes:
             is_right &= measure_memory(simdb, folder, work, arguments.gigabytes)

@@ -1,10 +1,13 @@
 """The inputs of interface_speed.py, and each feature as each interface asks for it."""
 
 import json
+import shutil
 import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from urllib.parse import quote, urlencode
 
 import numpy as np
 from footage import make_pairs
@@ -16,11 +19,12 @@ Words = list[str | Path]
 DIMENSION = 16
 SETS_PER_GROUP = 5
 MATRIX_SETS = 200
+HTTP_PAGE_ITEMS = 1000
 
 
 @dataclass
 class Job:
-    """An interface that lacks the feature has None."""
+    """An interface that lacks the feature has None. `prepare` fills the scratch folder, and is not timed."""
 
     name: str
     library: Words | None
@@ -28,6 +32,7 @@ class Job:
     python: Callable[[], int] | None
     http: str | None = None
     body: bytes | None = None
+    prepare: Callable[[], object] | None = None
 
 
 def make_videos(work: Path, count: int, seed: int) -> Path:
@@ -70,6 +75,12 @@ def video_jobs(store: Path, folder: Path, scratch: Path) -> list[Job]:
             name, ["search", store, query], tool, lambda: len(db.search(query)), "search", query.read_bytes()
         )
 
+    def relocate() -> int:
+        with simdb.open(new) as copy:
+            return len(copy.relocate(folder, moved).moved)
+
+    moved, out = folder.with_suffix(".moved"), scratch / "out.mp4"
+    shutil.copytree(folder, moved)
     verdict = json.dumps({"mark": "same", "items": [str(a), str(b)]}).encode()
     return [
         Job(
@@ -95,6 +106,27 @@ def video_jobs(store: Path, folder: Path, scratch: Path) -> list[Job]:
             ["compare videos", a, b],
             ["compare", a, b],
             lambda: len(simdb.compare(a, b).segments or []),
+        ),
+        Job(
+            "Compare two stored videos",
+            ["compare stored", store, a, b],
+            None,
+            lambda: len(simdb.compare(db.content(a), db.content(b)).segments or []),
+            "pair?" + urlencode({"query": a, "item": b}),
+        ),
+        Job(
+            "Extract",
+            ["extract", store, a, out],
+            ["extract", store, a, "-o", out],
+            lambda: len(db.extract(a, out)),
+            f"items/{quote(str(a), safe='')}/file",
+        ),
+        Job(
+            "Relocate",
+            ["relocate", new, folder, moved],
+            ["relocate", new, folder, moved],
+            relocate,
+            prepare=partial(shutil.copytree, store, new),
         ),
         Job(
             "Common footage", ["common", store], ["common", store], lambda: len(db.common_footage()), "common"
@@ -137,7 +169,9 @@ def set_jobs(store: Path, file: Path, scratch: Path) -> list[Job]:
             a.read_bytes(),
         )
 
-    out = scratch / "points.npz"
+    out, label_file = scratch / "points.npz", file.with_suffix(".labels.csv")
+    labels = {f"{file}#{number}": number // SETS_PER_GROUP for number in range(MATRIX_SETS)}
+    label_file.write_text("name,label\n" + "".join(f"{name},{label}\n" for name, label in labels.items()))
     return [
         Job(
             "Ingest",
@@ -159,6 +193,12 @@ def set_jobs(store: Path, file: Path, scratch: Path) -> list[Job]:
             None,
             lambda: simdb.distance_matrix(sets[:MATRIX_SETS], measure="dtw").size,
         ),
+        Job(
+            f"Evaluate {MATRIX_SETS}, `dtw`",
+            ["evaluate", store, file, str(MATRIX_SETS), str(SETS_PER_GROUP)],
+            ["eval", store, "--labels", label_file, "--measure", "dtw"],
+            lambda: db.evaluate(labels, measure="dtw").queries,
+        ),
         Job("Export", ["export", store, out], ["export", store, out], lambda: db.export(out)),
         *store_jobs(db, DIMENSION, scratch),
     ]
@@ -166,11 +206,20 @@ def set_jobs(store: Path, file: Path, scratch: Path) -> list[Job]:
 
 def store_jobs(db: simdb.Store, dimension: int | None, scratch: Path) -> list[Job]:
     """What both kinds of store can do. Compaction is last, as it replaces the files."""
-    store, new = db.path, scratch / "new.simdb"
+    store, new, first = db.path, scratch / "new.simdb", next(iter(db))
+    all_items = f"items?limit={HTTP_PAGE_ITEMS}" if len(db) <= HTTP_PAGE_ITEMS else None
 
     def merge() -> int:
         with simdb.create(new, dimension) as fresh:
             return fresh.merge(db).added
+
+    def remove() -> int:
+        with simdb.open(new) as copy, copy.write() as batch:
+            batch.remove(first)
+        return 1
+
+    def lose_catalog() -> None:
+        shutil.copytree(store, new, ignore=shutil.ignore_patterns("catalog.redb"))
 
     def compact() -> int:
         db.compact()
@@ -184,10 +233,24 @@ def store_jobs(db: simdb.Store, dimension: int | None, scratch: Path) -> list[Jo
             lambda: len(db.clusters(top=24)),
             "clusters?limit=24",
         ),
-        Job("List", ["list", store], ["list", store], lambda: len(db.items())),
+        Job("List", ["list", store], ["list", store], lambda: len(db.items()), all_items),
         Job("Info", ["info", store], ["info", store], lambda: db.info().items, "info"),
         Job("Verify", ["verify", store], ["verify", store], lambda: int(simdb.verify(store).sound)),
         Job("Back up", ["backup", store, new], ["backup", store, new], lambda: int(db.backup(new).sound)),
         Job("Merge", ["merge", store, new], ["merge", new, store], merge),
+        Job(
+            "Remove one",
+            ["remove", new, first],
+            ["remove", new, first],
+            remove,
+            prepare=partial(shutil.copytree, store, new),
+        ),
+        Job(
+            "Repair, the catalog lost",
+            ["repair", new],
+            ["repair", new],
+            lambda: simdb.repair(new).items,
+            prepare=lose_catalog,
+        ),
         Job("Compact", ["compact", store], ["compact", store], compact),
     ]

@@ -5,6 +5,7 @@ results of the same size. They keep their store open, as the server does; the to
 process. Python's results are left as it returns them, and HTTP's are read but not parsed.
 """
 
+import os
 import re
 import shutil
 import subprocess
@@ -72,6 +73,9 @@ class Race:
                 if call:
                     shutil.rmtree(self.scratch, ignore_errors=True)
                     self.scratch.mkdir()
+                    if job.prepare:
+                        job.prepare()
+                        os.sync()
                     runs.setdefault(interface, []).append(call())
             rounds += 1
         client.connection.close()

@@ -8,6 +8,7 @@ MMD is Gaussian and biased, with one given width, and both sides work out the se
 import importlib
 import itertools
 import math
+import os
 import subprocess
 import sys
 import tempfile
@@ -155,7 +156,7 @@ def cell(bench: str, measure: str, x: Points, y: Points) -> str:
 
 
 def main() -> None:
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(int(os.environ.get("SIMDB_SEED", "0")))
     for forms in FORMS.values():
         for form in forms(recording(random, 9, 3), recording(random, 9, 3)):
             form()
