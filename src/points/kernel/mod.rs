@@ -2,6 +2,8 @@
 //! changes no result.
 
 mod layout;
+#[cfg(target_arch = "x86_64")]
+mod maddubs;
 mod number;
 mod prefetch;
 mod scan;

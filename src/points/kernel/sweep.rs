@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use bytemuck::cast;
 use fearless_simd::{Level, dispatch, i32x16, prelude::*};
 
 use super::{
-    layout::{CodeList, Stripe},
-    sheaf::{HALF_STEP, PAIRED_GROUPS, SCALE_BITS, SHEAF_ROWS, Sheaf},
+    layout::CodeList,
+    sheaf::{SCALE_BITS, SHEAF_ROWS, Sheaf},
     tile::{TILE_CODES, Tile},
 };
 
@@ -116,16 +115,9 @@ fn best<S: Simd>(simd: S, sweep: Sweep<'_>, sheaves: &[Sheaf], found: &mut impl 
 /// For each probe of the tile, its dot product with each row.
 #[inline(always)]
 fn dots<S: Simd, const N: usize>(simd: S, tile: &Tile<'_, N>, sheaf: &Sheaf) -> [i32x16<S>; N] {
-    let (tops, halves) = (i32x16::splat(simd, cast([0xf0u8; 4])), i32x16::splat(simd, cast([HALF_STEP; 4])));
-    let mut stripes = [Stripe::default(); 2 * PAIRED_GROUPS];
-    for group in 0..PAIRED_GROUPS {
-        let paired = i32x16::simd_from(simd, cast::<_, [i32; SHEAF_ROWS]>(sheaf.stripes[group]));
-        stripes[group] = cast(<[i32; SHEAF_ROWS]>::from((paired & tops) | halves));
-        stripes[PAIRED_GROUPS + group] = cast(<[i32; SHEAF_ROWS]>::from(((paired << 4) & tops) | halves));
-    }
     let tags = i32x16::simd_from(simd, sheaf.tags.map(i32::from_le_bytes));
     let scales = tags & i32x16::splat(simd, (1 << SCALE_BITS) - 1);
-    let mut dots = tile.dots(simd, &stripes);
+    let mut dots = tile.cut_dots(simd, &sheaf.stripes);
     for dots in &mut dots {
         *dots = (*dots * scales) >> SCALE_BITS;
     }
@@ -174,6 +166,19 @@ mod tests {
                 let all = pairs.map(|(probe, row)| (probe, 1000 + row as u32, dots[probe as usize][row]));
                 assert_eq!(found.sorted(), Vec::from_iter(all.filter(|hit| hit.2 >= floor)), "{level:?}");
             }
+        });
+    }
+
+    #[test]
+    fn the_largest_numbers_overflow_at_no_level() {
+        let extremes = |random: &mut Random, count: usize| {
+            Vec::from_iter((0..count).flat_map(|_| [[i8::MIN, i8::MAX][random.below(2)]; DIMENSION]))
+        };
+        for_each_case(extremes, |level, sweep, sheaves, dots| {
+            let (mut found, rows) = (Gathered::from(i32::MIN), sheaves.len() * SHEAF_ROWS);
+            dispatch!(level, simd => hits(simd, sweep, sheaves, 0..rows, &mut found));
+            let expected = sweep.chosen.iter().flat_map(|&probe| dots[probe as usize].iter().copied());
+            assert!(found.sorted().into_iter().map(|hit| hit.2).eq(expected), "{level:?}");
         });
     }
 

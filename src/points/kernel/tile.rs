@@ -3,7 +3,10 @@
 use bytemuck::cast;
 use fearless_simd::{i16x32, i32x16, prelude::*};
 
-use super::layout::{BLOCK_ROWS, CodeList, Group, Stripe};
+use super::{
+    layout::{BLOCK_ROWS, CodeList, Group, Stripe},
+    sheaf::{HALF_STEP, PAIRED_GROUPS},
+};
 
 /// Two multiply-adds start in each cycle and take four, so eight independent sums keep the CPU busy.
 pub(super) const TILE_CODES: usize = 8;
@@ -58,6 +61,25 @@ impl<'a, const N: usize> Tile<'a, N> {
             dots[first..][..HALF.min(N)].copy_from_slice(&sums[..HALF.min(N)]);
         }
         dots
+    }
+
+    /// The same for the stripes of a sheaf, where each byte holds two cut numbers.
+    #[inline(always)]
+    pub(super) fn cut_dots<S: Simd>(&self, simd: S, paired: &[Stripe; PAIRED_GROUPS]) -> [i32x16<S>; N] {
+        #[cfg(target_arch = "x86_64")]
+        if let fearless_simd::Level::Avx2(avx2) = simd.level() {
+            return vectors(simd, super::maddubs::cut_dots(avx2, paired, &self.codes, &self.sums));
+        }
+
+        let (tops, halves) =
+            (i32x16::splat(simd, cast([0xf0u8; 4])), i32x16::splat(simd, cast([HALF_STEP; 4])));
+        let mut stripes = [Stripe::default(); 2 * PAIRED_GROUPS];
+        for group in 0..PAIRED_GROUPS {
+            let both = i32x16::simd_from(simd, cast::<_, [i32; BLOCK_ROWS]>(paired[group]));
+            stripes[group] = cast(<[i32; BLOCK_ROWS]>::from((both & tops) | halves));
+            stripes[PAIRED_GROUPS + group] = cast(<[i32; BLOCK_ROWS]>::from(((both << 4) & tops) | halves));
+        }
+        self.dots(simd, &stripes)
     }
 }
 
