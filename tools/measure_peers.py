@@ -147,7 +147,8 @@ def cell(bench: str, measure: str, x: Points, y: Points) -> str:
             points.astype("<f4").tofile(file)
         command = [bench, measure, str(width_for(x.shape[1])), str(x.shape[1]), *map(str, files)]
         ours, value = map(float, subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.split())
-    peers = [fastest(form) for form in FORMS[measure](x, y)]
+    # dtaidistance's pruning can abandon the best path, and then gives infinity for an answer.
+    peers = [peer for peer in map(fastest, FORMS[measure](x, y)) if peer[1] != math.inf]
     for _, expected in peers:
         if not math.isclose(value, expected, rel_tol=TOLERANCE):
             sys.exit(f"{measure} of {x.shape}: simdb gives {value}, and a peer {expected}")
