@@ -93,6 +93,8 @@ def search(
     parts = [dict(entries[start : start + size]) for start in range(0, len(entries), size)]
     settings = {name: _reusable(value) for name, value in options.items()}
     with _tasks(_search, parts, {**settings, "also": paths}, cpus=cpus, retries=retries) as tasks:
+        # A mistake fails all the tasks at about one moment, which is no safe one to cancel them.
+        ray.wait(tasks, num_returns=len(tasks))
         answers: list[Hits] = ray.get(tasks)
     return Hits(
         [hit for hits in answers for hit in hits],
@@ -124,7 +126,9 @@ def _tasks(
     try:
         yield tasks
     except BaseException:
-        for task in tasks:
+        # Ray can abort the whole process if a task is cancelled as its result comes in.
+        _, unfinished = ray.wait(tasks, num_returns=len(tasks), timeout=0, fetch_local=False)
+        for task in unfinished:
             ray.cancel(task)
         raise
 

@@ -5,7 +5,9 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -23,6 +25,16 @@ case " $* " in *" -i "*)
             rmdir "$life" 2>/dev/null && kill -KILL $PPID && exit 1
         done
     fi
+esac
+exec ffmpeg "$@"
+"""
+
+# Notes itself, and decodes nothing for as long as its worker lives.
+STUCK_FFMPEG = """#!/bin/sh
+case " $* " in *" -i "*)
+    echo $$ >>"{folder}/decoders"
+    while kill -0 $PPID; do sleep 0.1; done
+    exit 1
 esac
 exec ffmpeg "$@"
 """
@@ -77,6 +89,13 @@ def single(inputs, tmp_path_factory):
         yield store, reports
 
 
+@pytest.fixture
+def cancelled(cluster, monkeypatch):
+    tasks, cancel = [], cluster.ray.cancel
+    monkeypatch.setattr(cluster.ray, "cancel", lambda task: (tasks.append(task), cancel(task)))
+    return tasks
+
+
 def watched_ffmpeg(folder, lives=0, fatal_call=2):
     for life in range(lives):
         (folder / f"lives/{life}").mkdir(parents=True)
@@ -84,6 +103,13 @@ def watched_ffmpeg(folder, lives=0, fatal_call=2):
     script.write_text(FFMPEG.format(folder=folder, caller=os.getpid(), fatal_call=fatal_call))
     script.chmod(0o755)
     return script
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
 
 
 def pairs(store):
@@ -126,19 +152,37 @@ def test_a_share_that_keeps_killing_its_workers_fails_and_is_read_next_time(
     assert_equal_stores(path, single[0])
 
 
-def test_an_interrupted_ingest_is_taken_up(cluster, inputs, single, tmp_path):
+def test_an_interrupted_ingest_is_taken_up(cluster, inputs, single, tmp_path, cancelled):
     def interrupt(progress):
         if progress.done == 2:
-            raise KeyboardInterrupt
+            raise KeyboardInterrupt(progress.total - progress.done)
 
     path, options = tmp_path / "many.simdb", {"scratch": tmp_path / "scratch", "metadata": {"run": 1}}
-    with pytest.raises(KeyboardInterrupt):
+    with pytest.raises(KeyboardInterrupt) as raised:
         cluster.ingest(path, inputs, progress=interrupt, **options)
+    (shares_left,) = raised.value.args
+    assert len(cancelled) <= shares_left
     assert cluster.ingest(path, inputs, **options).counts()["unchanged"] >= 10
     assert_equal_stores(path, single[0])
 
 
-def test_a_search_of_several_stores_is_that_of_one(cluster, inputs, single, tmp_path, monkeypatch):
+def test_an_interrupted_ingest_leaves_no_task_running(cluster, inputs, tmp_path):
+    decoders, ffmpeg = tmp_path / "decoders", tmp_path / "ffmpeg"
+    ffmpeg.write_text(STUCK_FFMPEG.format(folder=tmp_path))
+    ffmpeg.chmod(0o755)
+
+    def interrupt(progress):
+        if progress.stage == "shares":
+            wait_until(lambda: decoders.exists() and decoders.read_text())
+            raise KeyboardInterrupt
+
+    options = {"scratch": tmp_path, "ffmpeg": ffmpeg, "timeout": 600, "progress": interrupt}
+    with pytest.raises(KeyboardInterrupt):
+        cluster.ingest(tmp_path / "many.simdb", inputs, **options)
+    wait_until(lambda: not any(Path("/proc", pid).exists() for pid in decoders.read_text().split()))
+
+
+def test_a_search_of_several_stores_is_that_of_one(cluster, inputs, single, tmp_path, monkeypatch, cancelled):
     stores = [tmp_path / "first.simdb", tmp_path / "second.simdb"]
     simdb.ingest(stores[0], [inputs / "0", inputs / "1"])
     simdb.ingest(stores[1], [inputs / "2", inputs / "3", inputs / "4"])
@@ -155,6 +199,8 @@ def test_a_search_of_several_stores_is_that_of_one(cluster, inputs, single, tmp_
     assert (hits.queries, list(hits.failed)) == (queries, ["2/broken.mp4"])
     with pytest.raises(simdb.MissingError):
         cluster.search([stores[0], tmp_path / "none.simdb"], queries)
+    assert not cancelled
+    assert not cluster.search(stores, [])
 
 
 @pytest.mark.parametrize("options", [{"watch": 1}, {"cpus": 0}, {"shares": 0}])
