@@ -179,6 +179,8 @@ def main() -> None:
     parser.add_argument("--loaded", type=int, default=5000, help="the videos in the store under load")
     parser.add_argument("--seconds", type=float, default=60, help="the length of the load; 0 for none")
     arguments = parser.parse_args()
+    if arguments.small >= arguments.large:
+        parser.error("--small must be less than --large")
     simdb, scale = arguments.simdb or build_simdb(), arguments.scale or build_bench("scale")
     time_pages(simdb, {items: generated(scale, items) for items in (arguments.small, arguments.large)})
     if arguments.seconds > 0:
